@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.25)
+project(entrosim VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C
+
+option(ENTROSIM_TESTS "Build the tests" OFF)
+option(ENTROSIM_MPI "Use MPI if it is found" ON)
+option(ENTROSIM_WERROR "Treat warnings in the source as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+find_program(CMAKE_CXX_COMPILER_LAUNCHER ccache)
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "")
+endif()
+
+include(cmake/dependencies.cmake)
+include(cmake/generated.cmake)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS framework/*.cpp experiments/*.cpp)
+if(ENTROSIM_MPI AND MPI_C_FOUND)
+  list(FILTER sources EXCLUDE REGEX "team_without_mpi")
+else()
+  list(FILTER sources EXCLUDE REGEX "team_mpi")
+endif()
+
+add_library(entrosim_objects STATIC ${sources} ${generated_sources})
+set_target_properties(entrosim_objects PROPERTIES OUTPUT_NAME entrosim)
+target_include_directories(entrosim_objects PUBLIC
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/framework;${PROJECT_SOURCE_DIR}/experiments>")
+target_compile_features(entrosim_objects PUBLIC cxx_std_20)
+# A fused multiply-add is written out where it is wanted, so that twins round alike.
+target_compile_options(entrosim_objects PRIVATE
+  -ffp-contract=off -fno-math-errno -fno-semantic-interposition
+  -Wall -Wextra -Wpedantic -Wconversion -Wshadow=local $<$<BOOL:${ENTROSIM_WERROR}>:-Werror>)
+target_link_libraries(entrosim_objects PRIVATE ${private_libraries})
+
+# One unity batch a folder keeps the build and the linter quick. A Highway file includes itself once
+# for each instruction set, so it stands alone.
+set_target_properties(entrosim_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  if(NOT source MATCHES "_simd\\.cpp$|/cli\\.cpp$")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  endif()
+endforeach()
+
+# Components register themselves, so nothing refers to them and the library must be linked whole.
+add_library(entrosim_library INTERFACE)
+add_library(entrosim::entrosim ALIAS entrosim_library)
+target_link_libraries(entrosim_library INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,entrosim_objects>")
+
+add_executable(entrosim tools/cli/main.cpp)
+target_link_libraries(entrosim PRIVATE entrosim::entrosim)
+
+if(ENTROSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,94 @@
+#include "histogram/bounds.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/fraction.hpp"
+
+namespace entrosim::histogram {
+namespace {
+
+/// The least N such that every edge, rescaled to [0, 1], is a multiple of 1/N; infinite if there is
+/// none that rounding could not fake.
+double grid_size(const std::vector<double>& edges) {
+  const double width = edges.back() - edges.front();
+  const double blur = 4 * 0x1p-52 * std::max(std::abs(edges.front()), std::abs(edges.back())) / width;
+  const auto bins = std::ssize(edges) - 1;
+  const double finest = std::max(0.03 / std::sqrt(blur), static_cast<double>(bins));
+  std::int64_t size = 1;
+  for (const double edge : edges) {
+    const double place = (edge - edges.front()) / width;
+    const auto steps = static_cast<double>(size);
+    if (std::abs(std::round(place * steps) / steps - place) <= blur) continue;
+    const auto fraction = as_fraction(place, finest, blur);
+    if (!fraction) return infinity;
+    size = std::lcm(size, static_cast<std::int64_t>(fraction->denominator));
+    if (static_cast<double>(size) > finest) return infinity;
+  }
+  return static_cast<double>(size);
+}
+
+std::string grid_failure(const Partition& partition, double n) {
+  if (n < 2) return "it needs n >= 2";
+  double size = 1;
+  for (std::size_t axis = 0; axis < partition.dimension(); ++axis) size *= grid_size(partition.edges(axis));
+  if (size <= n / square(std::log(n))) return "";
+  if (std::isinf(size)) return "the edges are not multiples of any 1/N with N <= n/(ln n)^2";
+  return fmt::format("the edges need a grid of N = {} steps, more than n/(ln n)^2", size);
+}
+
+}  // namespace
+
+Assumptions::Assumptions(const Distribution& law, const Partition* partition, const Model& model) {
+  if (law.atoms() || !partition) {
+    a1 = "the law is discrete";
+    return;
+  }
+  const Box range = partition->range();
+  const double log_size = log_volume(range);
+  const bool gap = model.size() < model.bins.total;
+  rho = gap ? 0 : std::exp(std::log(law.least_density(range)) + log_size);
+  delta = std::exp(model.bins.log_width_range.low - log_size);
+  if (range != law.support()) a1 = "the bins do not cover exactly the support";
+  if (!(rho > 0)) a2 = "the density's infimum over the bins is 0";
+  a3 = grid_failure(*partition, static_cast<double>(model.n));
+}
+
+Bounds::Bounds(const Model& model, double rho, double delta)
+    : n_(static_cast<double>(model.n)),
+      bins_(static_cast<double>(model.size())),
+      rho_(rho),
+      delta_(delta),
+      a_(-std::log(std::min(rho, delta)) / std::sqrt(n_)),
+      log_width_ratio_(std::ranges::max(model.bins.log_widths) - std::ranges::min(model.bins.log_widths)) {
+  for (const double p : model.bins.probabilities) inverse_sum_ += 1 / p;
+}
+
+double Bounds::log_bernstein(double eta, double width) const {
+  return std::log(2 / width) - n_ * rho_ * width * square(eta) / (2 * (1 + eta / 3));
+}
+
+double Bounds::log_probability_on_grid(double eta) const { return log_bernstein(eta, square(std::log(n_)) / n_); }
+
+double Bounds::restricted_bias_lower(double eta, double outside) const {
+  return c_plus(eta) * miller_bias() - a_ * std::sqrt(outside);
+}
+
+double Bounds::restricted_bias_upper(double eta, double outside) const {
+  return c_minus(eta) * miller_bias() + (c_minus(eta) / (rho_ * delta_) + a_) * std::sqrt(outside);
+}
+
+double Bounds::variance() const { return 9 * square(std::log(n_)) / (4 * n_); }
+
+double Bounds::largest_step() const { return (2 * std::log(n_) + log_width_ratio_) / n_; }
+
+double Bounds::chi4() const {
+  return (square(bins_) - 1 + (inverse_sum_ - square(bins_) - 2 * bins_ + 2) / n_) / square(n_);
+}
+
+double Bounds::restricted_variance(double eta) const { return square(a_ + c_plus(eta) / 2 * std::sqrt(chi4())); }
+
+}  // namespace entrosim::histogram

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <string>
+
+#include "histogram/model.hpp"
+
+/// The assumptions and bounds of Giurcăneanu, Luosto and Kontkanen, "On the Performance of
+/// Histogram-Based Entropy Estimators". docs/histogram.md states them.
+namespace entrosim::histogram {
+
+/// Each is empty if the assumption holds, and otherwise says why it does not.
+struct Assumptions {
+  Assumptions(const Distribution& law, const Partition* partition, const Model& model);
+
+  std::string a1;  // the bins cover exactly a bounded support
+  std::string a2;  // the density is bounded away from zero
+  std::string a3;  // the edges lie on a grid that is coarse beside n
+
+  /// The least density and width, with the bins rescaled to unit volume. NaN for a discrete law.
+  double rho = missing;
+  double delta = missing;
+};
+
+class Bounds {
+ public:
+  Bounds(const Model& model, double rho, double delta);
+
+  /// The logarithms of the bounds on P[Ω^c], of Eq. (7) and of Remark 3.2.
+  [[nodiscard]] double log_probability(double eta) const { return log_bernstein(eta, delta_); }
+  [[nodiscard]] double log_probability_on_grid(double eta) const;
+
+  /// Proposition 3.1, given P[Ω^c].
+  [[nodiscard]] double restricted_bias_lower(double eta, double outside) const;
+  [[nodiscard]] double restricted_bias_upper(double eta, double outside) const;
+
+  /// −(D − 1)/(2n), to which the sampling bias tends.
+  [[nodiscard]] double miller_bias() const { return -(bins_ - 1) / (2 * n_); }
+  /// Proposition 4.1, and Remark 4.1.
+  [[nodiscard]] double variance() const;
+  [[nodiscard]] double variance_sharp() const { return n_ * square(largest_step()) / 4; }
+  /// The most that moving one point can change Ĥ.
+  [[nodiscard]] double largest_step() const;
+  /// E (χ²)², exactly.
+  [[nodiscard]] double chi4() const;
+  /// Proposition 4.2, with that moment in place of its unknown constants.
+  [[nodiscard]] double restricted_variance(double eta) const;
+
+ private:
+  [[nodiscard]] double log_bernstein(double eta, double width) const;
+
+  double n_;
+  double bins_;
+  double rho_;
+  double delta_;
+  double a_;  // −ln min(ρ, δ)/√n
+  double log_width_ratio_;
+  double inverse_sum_ = 0;  // Σ 1/p_j
+};
+
+/// Lemma 3.1: on Ω_η, c₋·χ²/2 ≤ KL(ŝ‖s_M) ≤ c₊·χ²/2.
+constexpr double c_plus(double eta) { return (1 + eta) / square(1 - eta); }
+constexpr double c_minus(double eta) { return (1 - eta) / square(1 + eta); }
+
+}  // namespace entrosim::histogram

@@ -1,0 +1,118 @@
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "core/limits.hpp"
+#include "distributions/numerical.hpp"
+#include "histogram/cell.hpp"
+#include "histogram/measures.hpp"
+
+namespace entrosim::histogram {
+namespace {
+
+constexpr std::size_t most_bins_drawn = 2000;
+
+/// The density along a line, or over a rectangle.
+Sketch density_sketch(const Distribution& law, const Partition& partition) {
+  const Box range = partition.range();
+  std::vector<double> xs;
+  std::vector<double> ys;
+  std::vector<double> densities;
+  if (range.size() == 1) {
+    for (int i = 0; i <= 400; ++i) xs.push_back(std::lerp(range[0].low, range[0].high, i / 400.0));
+    for (const double knot : knots_within(law, range[0])) {
+      xs.push_back(std::nextafter(knot, range[0].low));
+      xs.push_back(std::nextafter(knot, range[0].high));
+    }
+    std::ranges::sort(xs);
+    for (const double x : xs) densities.push_back(law.density({&x, 1}));
+    return {"density", {{"x", xs}, {"density", densities}}};
+  }
+  constexpr int side = 60;
+  for (int pixel = 0; range.size() == 2 && pixel < side * side; ++pixel) {
+    const auto [column, row] = std::div(pixel, side);
+    xs.push_back(std::lerp(range[0].low, range[0].high, (column + 0.5) / side));
+    ys.push_back(std::lerp(range[1].low, range[1].high, (row + 0.5) / side));
+    densities.push_back(law.density(std::array{xs.back(), ys.back()}));
+  }
+  return {"density", {{"x", xs}, {"y", ys}, {"density", densities}}};
+}
+
+/// The edges of one axis and, on a line, the projection's height to the right of each.
+Sketch edges_sketch(const Distribution& law, const Partition& partition, std::size_t axis) {
+  const std::vector<double>& edges = partition.edges(axis);
+  if (edges.size() > most_bins_drawn) return {};
+  Sketch sketch{axis == 0 ? "x_edges" : "y_edges", {{"edge", edges}}};
+  if (partition.dimension() > 1) return sketch;
+  std::vector<double> heights(edges.size(), missing);
+  for (std::size_t j = 0; j + 1 < edges.size(); ++j) {
+    const Interval bin{edges[j], edges[j + 1]};
+    heights[j] = law.mass({&bin, 1}) / bin.width();
+  }
+  sketch.columns.emplace_back("height", heights);
+  return sketch;
+}
+
+Sketch probabilities_sketch(const Bins& bins) {
+  std::vector<double> numbers;
+  std::vector<double> probabilities;
+  const std::size_t stride = bins.probabilities.size() / most_bins_drawn + 1;
+  for (std::size_t j = 0; j < bins.probabilities.size(); j += stride) {
+    numbers.push_back(static_cast<double>(j + 1));
+    probabilities.push_back(bins.probabilities[j]);
+  }
+  return {"bins", {{"bin", numbers}, {"probability", probabilities}}};
+}
+
+class HistogramSeries final : public Series {
+ public:
+  explicit HistogramSeries(Arguments& arguments) : settings_(arguments) {}
+
+  std::vector<Axis> axes() const override {
+    return {axis_of("estimator", settings_.labels), axis_of("n", settings_.sizes), axis_of("eta", settings_.etas)};
+  }
+
+  std::unique_ptr<Cell> cell(std::int64_t n) const override { return std::make_unique<HistogramCell>(settings_, n); }
+
+  void conclude(std::span<const Outcomes> /*cells*/, const Recorder& out) const override {
+    out.put(measure::entropy, settings_.entropy);
+    if (!out.keeps_sketches()) return;
+    const Distribution& law = *settings_.law.law;
+    const HistogramCell first(settings_, settings_.sizes.front());
+    out.sketch(probabilities_sketch(first.model().bins));
+    if (law.atoms() || law.dimension() > 2) return;
+    out.sketch(density_sketch(law, *first.partition()));
+    for (std::size_t axis = 0; axis < law.dimension(); ++axis) out.sketch(edges_sketch(law, *first.partition(), axis));
+  }
+
+ private:
+  Settings settings_;
+};
+
+const Registry<Experiment>::Add histogram_experiment({
+    {"histogram", "the histogram estimator against the bounds of Giurcaneanu, Luosto and Kontkanen",
+     {{"distribution", "", "the law to sample"},
+      {"partition", "", "the bins, such as {bins: 10}; a discrete law needs none"},
+      {"n", "", "a grid of sample sizes"},
+      {"eta", "", "a grid of relative deviations between 0 and 1, for the event Omega"},
+      {"estimators", "plugin", "a list of estimators of counts, run on the same counts"}}},
+    {"n", "eta"},
+    {{{"entropy", "bins", "approximation_error", "rho", "delta"}, ""},
+     {{"bias", "sampling_bias", "sampling_bias_exact", "variance", "variance_exact", "rmse", "failures"}, ""},
+     {{"p_omega_c", "p_omega_c_exact", "p_omega_c_importance"}, "n"}},
+    [](Arguments& arguments) { return std::make_unique<HistogramSeries>(arguments); }});
+
+}  // namespace
+
+Settings::Settings(Arguments& arguments)
+    : common(arguments, {"monte_carlo", "exact", "importance"}),
+      law(read_distribution(arguments.node("distribution"))),
+      entropy(arguments.node("distribution").locate([&] { return law.law->entropy(); })),
+      estimators(arguments.node("estimators")),
+      labels(estimator_labels(estimators)),
+      sizes(read_sizes(arguments, 1, limit::sample_size)) {
+  if (!law.law->atoms() || arguments.has("partition")) partition = arguments.node("partition");
+  if (common.importance || arguments.has("eta")) etas = read_grid(arguments.node("eta"), Allowed::between(0, 1));
+}
+
+}  // namespace entrosim::histogram

@@ -1,0 +1,261 @@
+#include <algorithm>
+#include <cmath>
+
+#include "histogram/bounds.hpp"
+#include "histogram/cell.hpp"
+#include "histogram/measures.hpp"
+#include "histogram/omega.hpp"
+#include "information/union_sampler.hpp"
+#include "statistics/estimates.hpp"
+
+namespace entrosim::histogram {
+namespace {
+
+/// With fewer informative realizations than this, a normal test is not to be trusted at the small
+/// levels that many comparisons call for.
+constexpr double enough_realizations = 1000;
+
+/// A mean and variance, by whichever route.
+struct TwoMoments {
+  Estimate mean;
+  Estimate variance;
+  bool few = false;
+
+  static TwoMoments of(const std::vector<double>* values) {
+    return values ? TwoMoments{{(*values)[exact::mean]}, {(*values)[exact::variance]}} : TwoMoments{};
+  }
+
+  /// Allows for events that each move the variable by up to `step`, but are too rare to have shown.
+  void allow_for_unseen(double step, double realizations) {
+    const double chance = unseen_events / realizations;
+    mean = mean.widened(step * chance);
+    variance.high += square(step) * chance;
+    few = true;
+  }
+};
+
+/// P[Ω^c] by each route that ran.
+struct Routes {
+  const Tally* counts;
+  std::optional<UnionSampler::Result> importance;
+  std::optional<double> log_exact;
+
+  /// By the sharpest route, relative to the bound.
+  [[nodiscard]] Comparison at_most(double log_bound) const {
+    const auto relative = [&](double log_value) { return std::exp(std::min(log_value - log_bound, 700.0)); };
+    if (log_exact) return Comparison::at_most({relative(*log_exact)}, {1});
+    if (importance) return Comparison::at_most(importance->estimate.scaled(relative(importance->log_scale)), {1});
+    const double bound = std::exp(std::clamp(log_bound, -700.0, 700.0));
+    return Comparison::share_at_most(counts->counter(0), counts->realizations(), bound).scaled(1 / bound);
+  }
+};
+
+class CellReport {
+ public:
+  CellReport(const HistogramCell& cell, const Outcomes& outcomes)
+      : cell_(&cell),
+        model_(&cell.model()),
+        outcomes_(&outcomes),
+        assumptions_(*cell.settings().law.law, cell.partition(), cell.model()),
+        bounds_(cell.model(), assumptions_.rho, assumptions_.delta),
+        least_mean_(std::ranges::min(model_->means)) {
+    for (std::size_t j = 0; j < model_->size(); ++j) mean_slope_ += model_->bins.probabilities[j] * std::abs(model_->slopes[j]);
+  }
+
+  void facts(const Recorder& out) const {
+    out.put(measure::bins, static_cast<double>(model_->bins.total));
+    out.put(measure::approximation_error, approximation_error());
+    out.put(measure::rho, assumptions_.rho);
+    out.put(measure::delta, assumptions_.delta);
+    out.put(measure::sampling_bias_miller, bounds_.miller_bias());
+    out.put(measure::chi4_exact, bounds_.chi4());
+    out.put(measure::variance_bound, bounds_.variance());
+    out.put(measure::variance_bound_sharp, bounds_.variance_sharp());
+    if (!assumptions_.a1.empty()) out.note("assumption A1 is not met: " + assumptions_.a1);
+    if (!assumptions_.a2.empty()) out.note("assumption A2 is not met: " + assumptions_.a2);
+    if (!assumptions_.a3.empty()) out.note("assumption A3 is not met: " + assumptions_.a3);
+    if (cell_->settings().common.exact == CommonSettings::Exact::if_cheap && !cell_->runs_exact()) {
+      out.note("exact values are left out, as they are costly here; 'methods: [monte_carlo, exact]' asks for them");
+    }
+  }
+
+  void estimators(const Recorder& cell) const {
+    for (std::size_t i = 0; i < cell_->rivals().size(); ++i) {
+      const Rival& rival = cell_->rivals()[i];
+      const Recorder out = cell.at("estimator", cell_->settings().labels[i]);
+      const double offset = rival.projected - rival.truth;
+      if (const Tally* tally = outcomes_->tally("counts", rival.part)) {
+        const TwoMoments simulated = unrestricted(*tally, variable::error);
+        out.put(measure::sampling_bias, simulated.mean);
+        out.put(measure::bias, simulated.mean.shifted(offset));
+        out.put(measure::variance, simulated.variance);
+        out.put(measure::rmse, Moments(*tally).root_mean_square(-offset));
+        if (tally->failures() > 0) out.put(measure::failures, static_cast<double>(tally->failures()));
+      }
+      if (rival.part != part::plugin) continue;
+      const TwoMoments exact = TwoMoments::of(outcomes_->values("exact", part::plugin));
+      out.put(measure::sampling_bias_exact, exact.mean);
+      out.put(measure::bias_exact, exact.mean.value + offset);
+      out.put(measure::variance_exact, exact.variance);
+      out.put(measure::rmse_exact, std::sqrt(exact.variance.value + square(exact.mean.value + offset)));
+    }
+  }
+
+  void plugin_claims(const Recorder& out) const {
+    const Tally* tally = outcomes_->tally("counts", part::plugin);
+    const TwoMoments exact = TwoMoments::of(outcomes_->values("exact", part::plugin));
+    const TwoMoments simulated = tally ? unrestricted(*tally, variable::error) : TwoMoments{};
+    if (tally) {
+      const TwoMoments controlled = unrestricted(*tally, variable::minus_kl);
+      out.put(measure::sampling_bias_controlled, controlled.mean);
+      agreement(out, claim::agree_controlled, controlled.mean, exact.mean, controlled.few);
+      agreement(out, claim::agree_sampling_bias, simulated.mean, exact.mean, simulated.few);
+      agreement(out, claim::agree_variance, simulated.variance, exact.variance, simulated.few);
+      fourth_moment(*tally, out);
+    }
+    const TwoMoments& best = exact.mean.known() ? exact : simulated;
+    if (!best.mean.known()) return;
+    const auto at_most = [&](double bound) { return Comparison::at_most(best.variance, {bound}, 1e-28).doubted_if(best.few); };
+    out.judge(claim::prop_4_1, at_most(bounds_.variance()).assuming(on_grid()));
+    out.judge(claim::remark_4_1, at_most(bounds_.variance_sharp()));
+  }
+
+  void at_eta(std::size_t index, const Recorder& cell) const {
+    const double eta = cell_->settings().etas[index];
+    const Recorder out = cell.at("eta", eta);
+    const std::vector<double>* values = outcomes_->values("exact", part::first_eta + index);
+    Routes routes{outcomes_->tally("counts", part::first_eta + index), std::nullopt, std::nullopt};
+    if (values) routes.log_exact = (*values)[exact::log_outside];
+    if (const Tally* scores = outcomes_->tally("importance", index)) {
+      routes.importance = UnionSampler(omega_limits(model_->n, model_->bins.probabilities, eta)).result(*scores);
+    }
+    const double outside = probabilities(routes, out);
+    for (const bool grid : {false, true}) {
+      const double log_bound = grid ? bounds_.log_probability_on_grid(eta) : bounds_.log_probability(eta);
+      if (std::isfinite(log_bound)) out.put_probability(grid ? measure::p_omega_c_bound_grid : measure::p_omega_c_bound, {1}, log_bound);
+      if (std::isnan(outside)) continue;
+      out.judge(grid ? claim::remark_3_2 : claim::eq_7,
+                (std::isfinite(log_bound) ? routes.at_most(log_bound) : Comparison::at_most({}, {}))
+                    .vacuous_if(log_bound >= 0).assuming(grid ? on_grid() : regular()));
+    }
+    restricted_moments(eta, routes.counts, TwoMoments::of(values), outside, out);
+  }
+
+ private:
+  [[nodiscard]] bool regular() const { return assumptions_.a1.empty() && assumptions_.a2.empty(); }
+  [[nodiscard]] bool on_grid() const { return regular() && assumptions_.a3.empty(); }
+
+  /// A law that is its own projection must not show the rounding of two entropies as an error.
+  [[nodiscard]] double approximation_error() const {
+    const double difference = model_->projection_entropy - cell_->settings().entropy;
+    return std::abs(difference) < 1e-14 * (1 + std::abs(model_->projection_entropy)) ? 0 : difference;
+  }
+
+  static void agreement(const Recorder& out, const Measure& claim, const Estimate& simulated, const Estimate& exact, bool few) {
+    if (!simulated.known() || !exact.known()) return;
+    out.judge(claim, Comparison::equal(simulated, exact, claim.nats == 2 ? 1e-28 : 1e-14).doubted_if(few));
+  }
+
+  [[nodiscard]] TwoMoments unrestricted(const Tally& tally, std::size_t variable) const {
+    const Moments moments(tally, variable);
+    TwoMoments result{moments.mean(), moments.variance(), moments.count() < enough_realizations};
+    if (least_mean_ >= 1) return result;
+    // If all the spread amounts to a few points' moves, it comes from bins or collisions that are rare.
+    const double step = bounds_.largest_step() + (1 - std::log(least_mean_)) / static_cast<double>(model_->n);
+    if (result.variance.value * moments.count() < 3 * square(step)) result.allow_for_unseen(step, moments.count());
+    return result;
+  }
+
+  /// One point in a bin adds 1/(p·n³) to E (χ²)² however small p is, and the simulation misses the
+  /// share of bins that it hardly ever hits.
+  void fourth_moment(const Tally& tally, const Recorder& out) const {
+    const Moments moments(tally, variable::chi4);
+    double unseen = 0;
+    for (const double mean : model_->means) {
+      if (mean * moments.count() < 100) unseen += 1 / (mean * square(static_cast<double>(model_->n)));
+    }
+    Estimate chi4 = moments.mean().clamped(0, infinity);
+    chi4.high += unseen;
+    out.put(measure::chi4, chi4);
+    if (unseen > 0) out.note("some bins are hardly ever hit, so the simulated chi4 may be far too low; its upper limit allows for that");
+    out.judge(claim::lemma_4_1, Comparison::equal(chi4, {bounds_.chi4()}, 1e-28)
+                                    .inconclusive_if(unseen > 0)
+                                    .doubted_if(moments.count() * std::min(1.0, least_mean_) < 10 * enough_realizations));
+  }
+
+  /// Records each route and their agreement. Returns the P for Proposition 3.1; NaN if none ran.
+  static double probabilities(const Routes& routes, const Recorder& out) {
+    const Estimate simulated = routes.counts ? proportion(routes.counts->counter(0), routes.counts->realizations()) : Estimate{};
+    out.put_probability(measure::p_omega_c, simulated);
+    std::pair<double, double> used{simulated.high, 2};
+    if (routes.importance) {
+      const auto& [estimate, log_scale] = *routes.importance;
+      out.put_probability(measure::p_omega_c_importance, estimate, log_scale);
+      used = {estimate.high * std::exp(log_scale), 1};
+      const Estimate other = routes.log_exact ? Estimate{std::exp(*routes.log_exact - log_scale)}
+                                              : simulated.scaled(std::exp(std::min(-log_scale, 690.0)));
+      if (other.known()) out.judge(claim::agree_importance, Comparison::equal(estimate, other));
+    }
+    if (routes.log_exact) {
+      out.put_probability(measure::p_omega_c_exact, {1}, *routes.log_exact);
+      used = {std::exp(*routes.log_exact), 0};
+      if (routes.counts) {
+        out.judge(claim::agree_p, Comparison::share_equal(routes.counts->counter(0), routes.counts->realizations(), used.first));
+      }
+    }
+    out.put(measure::p_omega_c_used, used.first);
+    if (!std::isnan(used.first)) out.put(measure::p_omega_c_source, used.second);
+    return used.first;
+  }
+
+  void restricted_moments(double eta, const Tally* tally, const TwoMoments& exact, double outside, const Recorder& out) const {
+    TwoMoments simulated;
+    if (tally) {
+      const Moments moments(*tally);
+      const auto inside = static_cast<double>(tally->realizations() - tally->counter(0));
+      simulated = {moments.mean(), moments.variance(), inside < enough_realizations};
+      // On Ω, KL ≤ χ² ≤ η², and the linear part of Eq. (8) is at most η·Σ p·|ln(p/w) + H_M|.
+      if (inside < 30) simulated.allow_for_unseen(eta * (eta + mean_slope_), moments.count());
+    }
+    out.put(measure::restricted_bias, simulated.mean);
+    out.put(measure::restricted_variance, simulated.variance);
+    out.put(measure::restricted_bias_exact, exact.mean);
+    out.put(measure::restricted_variance_exact, exact.variance);
+    agreement(out, claim::agree_restricted_bias, simulated.mean, exact.mean, simulated.few);
+    agreement(out, claim::agree_restricted_variance, simulated.variance, exact.variance, simulated.few);
+
+    const auto finite = [](double bound) { return Estimate{std::isfinite(bound) ? bound : missing}; };
+    const Estimate lower = finite(bounds_.restricted_bias_lower(eta, outside));
+    const Estimate upper = finite(bounds_.restricted_bias_upper(eta, outside));
+    const Estimate spread = finite(bounds_.restricted_variance(eta));
+    out.put(measure::restricted_bias_lower_bound, lower);
+    out.put(measure::restricted_bias_upper_bound, upper);
+    out.put(measure::restricted_variance_bound, spread);
+    const TwoMoments& best = exact.mean.known() ? exact : simulated;
+    if (!best.mean.known()) return;
+    const bool applies = regular() && model_->size() >= 2;
+    out.judge(claim::prop_3_1_lower, Comparison::at_least(best.mean, lower).doubted_if(best.few).assuming(applies));
+    out.judge(claim::prop_3_1_upper, Comparison::at_most(best.mean, upper).doubted_if(best.few).assuming(applies));
+    out.judge(claim::prop_4_2, Comparison::at_most(best.variance, spread, 1e-28).doubted_if(best.few).assuming(regular()));
+  }
+
+  const HistogramCell* cell_;
+  const Model* model_;
+  const Outcomes* outcomes_;
+  Assumptions assumptions_;
+  Bounds bounds_;
+  double least_mean_;  // n·min p
+  double mean_slope_ = 0;
+};
+
+}  // namespace
+
+void HistogramCell::report(const Outcomes& outcomes, const Recorder& out) const {
+  const CellReport report(*this, outcomes);
+  report.facts(out);
+  report.estimators(out);
+  report.plugin_claims(out);
+  for (std::size_t index = 0; index < settings_->etas.size(); ++index) report.at_eta(index, out);
+}
+
+}  // namespace entrosim::histogram

@@ -1,0 +1,49 @@
+#include "app/commands.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace entrosim {
+
+int exit_status_of(const std::function<void()>& command) {
+  const auto fail = [](const std::string& message, int status) {
+    std::cerr << message + "\n";
+    return status;
+  };
+  try {
+    command();
+    if (!std::cout.flush()) return fail("standard output cannot be written; is the disk full?", 1);
+    return 0;
+  } catch (const InputError& error) {
+    return fail(error.what(), 2);
+  } catch (const std::bad_alloc&) {
+    return fail("out of memory; use fewer threads or a smaller study", 1);
+  } catch (const std::exception& error) {
+    return fail(error.what(), 1);
+  }
+}
+
+void print_summary(const Results& results) {
+  print_results(std::cout, results, {});
+  std::cout << fmt::format("Entropies are in {}. In brackets: the standard error of the last digits.\n", results.units);
+  if (std::ranges::all_of(results.cases, [](const CaseResults& one) { return one.claims.empty(); })) return;
+  std::cout << "Verdicts: " << verdict_counts(results) << "\n";
+}
+
+std::string index_ranges(const std::vector<std::int64_t>& ascending) {
+  std::vector<std::string> ranges;
+  for (auto first = ascending.begin(); first != ascending.end();) {
+    auto last = first;
+    while (last + 1 != ascending.end() && *(last + 1) == *last + 1) ++last;
+    ranges.push_back(first == last ? std::to_string(*first) : fmt::format("{}-{}", *first, *last));
+    first = last + 1;
+  }
+  return join(ranges, ",");
+}
+
+}  // namespace entrosim

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "report/report.hpp"
+
+/// The commands, as cli.cpp parses them. Each prints results to standard output and messages to
+/// standard error, and throws InputError or RunError.
+namespace entrosim {
+
+/// Runs `command`, prints any error, and returns the exit status.
+int exit_status_of(const std::function<void()>& command);
+
+struct ConfigSource {
+  std::string path;
+  std::vector<std::string> overrides;
+};
+
+struct RunCommand {
+  ConfigSource config;
+  std::string output;
+  std::string shard;
+  int threads = 0;
+  double checkpoint_every = 30;
+  bool overwrite = false;
+  bool quiet = false;
+
+  void execute() const;
+};
+
+struct CheckCommand {
+  ConfigSource config;
+  int threads = 0;
+
+  void execute() const;
+};
+
+struct ShowCommand {
+  std::string file;
+  Selection selection;
+  bool config = false;
+
+  void execute() const;
+};
+
+struct PlotCommand {
+  std::string file;
+  std::string output;
+  bool overwrite = false;
+
+  void execute() const;
+};
+
+struct MergeCommand {
+  std::vector<std::string> files;
+  std::string output;
+  bool partial = false;
+  bool overwrite = false;
+  bool quiet = false;
+
+  void execute() const;
+};
+
+struct SubmitCommand {
+  ConfigSource config;
+  std::string output;
+  std::int64_t shards = 0;
+  std::vector<std::string> sbatch_options;
+  bool dry_run = false;
+  bool overwrite = false;
+
+  void execute() const;
+};
+
+struct ListCommand {
+  std::string name;
+  bool markdown = false;
+
+  void execute() const;
+};
+
+/// The tables of every case, then the count of each verdict.
+void print_summary(const Results& results);
+
+/// "0-3,7", as Slurm reads it and people do.
+std::string index_ranges(const std::vector<std::int64_t>& ascending);
+
+}  // namespace entrosim

@@ -1,0 +1,75 @@
+#include "app/loading.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "config/overrides.hpp"
+#include "config/yaml.hpp"
+#include "core/text.hpp"
+#include "engine/agenda.hpp"
+#include "engine/derive.hpp"
+
+namespace entrosim {
+
+std::filesystem::path default_output(const std::filesystem::path& config, Shard shard) {
+  const std::string part = shard.count > 1 ? fmt::format(".shard-{}-of-{}", shard.index, shard.count) : "";
+  return std::filesystem::path("results") / (config.stem().string() + part + ".h5");
+}
+
+Node load_config(const std::string& path, const std::vector<std::string>& overrides) {
+  Node config = load_yaml(path);
+  for (const std::string& assignment : overrides) apply_override(config, assignment);
+  return config;
+}
+
+StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study) {
+  constexpr std::string_view remedy = "choose another file with -o, or replace it with --overwrite";
+  StudyFile file;
+  try {
+    file = read_study_file(path, Reading::work);
+  } catch (const InputError& error) {
+    const std::string_view message = error.what();
+    throw InputError(fmt::format("{}; {}", message.substr(0, message.rfind(';')), remedy));
+  }
+  if (const auto risk = work_at_risk(study, file.work)) {
+    throw InputError(Location::in(path.string()), fmt::format("{}; {}", *risk, remedy));
+  }
+  return file;
+}
+
+Study study_of(const StudyFile& file, const std::filesystem::path& path, const Threads& threads) {
+  return {parse_yaml_value(file.config, "the config in " + path.string()), threads};
+}
+
+std::string share_done(const Study& study, const WorkStore& work) {
+  const Effort all = Agenda(study, {}).effort;
+  const Effort left = Agenda(study, work).effort;
+  std::vector<std::string> parts;
+  if (all.realizations > 0) {
+    const double done = all.realizations - left.realizations;
+    parts.push_back(fmt::format("{:.1f}% of the realizations ({} of {})", std::floor(1000 * done / all.realizations) / 10,
+                                grouped_text(done), grouped_text(all.realizations)));
+  }
+  if (all.computations > 0) {
+    parts.push_back(fmt::format("{} of {} exact computations", grouped_text(all.computations - left.computations),
+                                grouped_text(all.computations)));
+  }
+  return join(parts, " and ");
+}
+
+Loaded load_results(const std::filesystem::path& path) {
+  StudyFile file = read_study_file(path, Reading::results);
+  if (file.results && file.complete) return {std::move(file.config), std::move(*file.results), ""};
+  if (file.results) file = read_study_file(path, Reading::all);
+  const Threads threads(default_threads());
+  const Study study = study_of(file, path, threads);
+  std::string state = fmt::format("Unfinished study: {} are done.", share_done(study, file.work));
+  if (file.shards.size() == 1) {
+    state += fmt::format(" This is shard {}/{}, which is {}.", *file.shards.begin(), file.shard_count,
+                         file.complete ? "finished" : "not finished");
+  }
+  return {std::move(file.config), file.results ? std::move(*file.results) : derive_results(study, file.work, threads), state};
+}
+
+}  // namespace entrosim

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "engine/shard.hpp"
+#include "engine/study.hpp"
+#include "storage/study_file.hpp"
+
+/// From files to configs, studies and results.
+namespace entrosim {
+
+/// results/STEM.h5, or results/STEM.shard-I-of-N.h5.
+std::filesystem::path default_output(const std::filesystem::path& config, Shard shard);
+
+/// A config file with each `--set KEY=VALUE` applied.
+Node load_config(const std::string& path, const std::vector<std::string>& overrides);
+
+/// The file's work, if the study can go on from it. Otherwise throws InputError, naming the difference.
+StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study);
+
+/// The study that a file was made by.
+Study study_of(const StudyFile& file, const std::filesystem::path& path, const Threads& threads);
+
+/// "37% of the realizations (3,700 of 10,000) and 2 of 5 exact values".
+std::string share_done(const Study& study, const WorkStore& work);
+
+/// A file's results. Those of a checkpoint or shard are derived from its work so far.
+struct Loaded {
+  std::string config;
+  Results results;
+  std::string unfinished;  // how much is done, in words; empty for a finished study
+};
+
+Loaded load_results(const std::filesystem::path& path);
+
+}  // namespace entrosim

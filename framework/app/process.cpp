@@ -1,0 +1,57 @@
+#include "app/process.hpp"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace entrosim {
+
+Finished run_program(std::vector<std::string> arguments, bool silence_errors) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw RunError("too many files are open; raise 'ulimit -n'");
+  posix_spawn_file_actions_t actions{};
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+  if (silence_errors) posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  std::vector<char*> pointers(arguments.size() + 1);
+  std::ranges::transform(arguments, pointers.begin(), [](std::string& word) { return word.data(); });
+  pid_t child = 0;
+  const bool started = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ) == 0;
+  posix_spawn_file_actions_destroy(&actions);
+  close(ends[1]);
+
+  Finished finished{127, ""};
+  std::array<char, 4096> chunk{};
+  for (ssize_t size = 0; (size = read(ends[0], chunk.data(), chunk.size())) > 0;) {
+    finished.output.append(chunk.data(), static_cast<std::size_t>(size));
+  }
+  close(ends[0]);
+  if (int status = 0; started && waitpid(child, &status, 0) == child) {
+    finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  }
+  return finished;
+}
+
+std::string shell_word(const std::string& text) {
+  const auto plain = [](unsigned char c) {
+    return (c < 128 && std::isalnum(c) != 0) || std::string_view("_-./:=,%+").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return text;
+  return "'" + join(split(text, "'"), "'\\''") + "'";
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted(words.size());
+  std::ranges::transform(words, quoted.begin(), shell_word);
+  return join(quoted, " ");
+}
+
+}  // namespace entrosim

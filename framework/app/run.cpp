@@ -1,0 +1,79 @@
+#include <fmt/core.h>
+
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <iostream>
+
+#include "app/commands.hpp"
+#include "app/loading.hpp"
+#include "app/progress.hpp"
+#include "app/runner.hpp"
+#include "core/text.hpp"
+
+namespace entrosim {
+namespace {
+
+std::atomic<int> caught_signal = 0;  // NOLINT(*-avoid-non-const-global-variables): a handler's only outlet
+
+void catch_stop_signals() {
+  struct sigaction action {};
+  action.sa_handler = [](int signal) { caught_signal = signal; };
+  action.sa_flags = SA_RESTART;
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) sigaction(signal, &action, nullptr);
+  // A lost terminal stops a run cleanly too, unless it was started under nohup.
+  if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
+}
+
+std::string closing_line(const RunOutcome& outcome, const RunOptions& options, double seconds, int ranks) {
+  const std::string file = options.output.string();
+  if (outcome.done.none()) return fmt::format("{} already holds all of this work.", file);
+  std::vector<std::string> work;
+  if (outcome.done.realizations > 0) work.push_back(grouped_text(outcome.done.realizations) + " realizations");
+  if (outcome.done.computations > 0) {
+    work.push_back(counted(static_cast<std::int64_t>(outcome.done.computations), "exact computation"));
+  }
+  return fmt::format("{} {}: {} in {}, on {}{}.", outcome.resumed ? "Added to" : "Wrote", file, join(work, " and "),
+                     duration_text(seconds), ranks > 1 ? counted(ranks, "rank") + " of " : "", counted(outcome.threads, "thread"));
+}
+
+void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
+  ProgressDisplay display;
+  RunHooks hooks;
+  if (!command.quiet) hooks.progress = [&](const Effort& done, const Effort& total) { display.update(done, total); };
+  // Until the first call there is nothing to save, so a signal may end the program as usual.
+  hooks.stop_signal = [] {
+    [[maybe_unused]] static const bool catching = (catch_stop_signals(), true);
+    return caught_signal.load();
+  };
+  hooks.stopped = [&](int signal) {
+    display.clear();
+    if (team.leads()) {
+      std::cerr << fmt::format("Stopped. Finished work is in {}; the same command goes on from there.\n", options.output.string());
+    }
+    std::_Exit(128 + signal);
+  };
+  const RunOutcome outcome = run_study([&] { return load_config(command.config.path, command.config.overrides); }, options, team, hooks);
+  display.clear();
+  if (command.quiet || !team.leads() || !outcome.file.complete) return;
+  const double seconds = display.seconds();
+  if (outcome.file.results) print_summary(*outcome.file.results);
+  std::cout.flush();
+  std::cerr << (outcome.done.none() && !outcome.resumed ? fmt::format("Wrote {}, which has no work to hold.", options.output.string())
+                                                       : closing_line(outcome, options, seconds, team.size())) + "\n";
+}
+
+}  // namespace
+
+void RunCommand::execute() const {
+  const Shard part = shard.empty() ? Shard{} : Shard::parse(shard);
+  const RunOptions options{output.empty() ? default_output(config.path, part) : std::filesystem::path(output), part,
+                           threads, overwrite, checkpoint_every};
+  // With --shard, a launcher's processes are independent runs.
+  const std::unique_ptr<Team> team = shard.empty() ? join_launched_team() : std::make_unique<Team>();
+  if (team->size() == 1) return run_in(*team, *this, options);
+  if (const int status = exit_status_of([&] { run_in(*team, *this, options); }); status != 0) team->abort(status);
+  team->finish();
+}
+
+}  // namespace entrosim

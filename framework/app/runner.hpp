@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+
+#include "app/team.hpp"
+#include "engine/agenda.hpp"
+#include "storage/study_file.hpp"
+
+namespace entrosim {
+
+struct RunOptions {
+  std::filesystem::path output;  // if empty, nothing is read or written
+  Shard shard;
+  int threads = 0;  // 0 follows the CPU affinity and the Slurm allocation
+  bool overwrite = false;
+  double checkpoint_every = 30;  // seconds
+};
+
+/// How a run keeps in touch with its caller. All are called on the caller's thread, except
+/// `stop_signal`, which must be thread-safe.
+struct RunHooks {
+  /// Some twenty times a second, with the work of this run.
+  std::function<void(const Effort& done, const Effort& total)> progress = [](const Effort&, const Effort&) {};
+  /// The signal that asks the run to stop, or 0.
+  std::function<int()> stop_signal = [] { return 0; };
+  /// The stopped run's work is saved and its file released. Threads may still be busy with a slow
+  /// realization, so a program may exit here rather than wait for them.
+  std::function<void(int signal)> stopped = [](int /*signal*/) {};
+};
+
+struct RunOutcome {
+  /// Without results if the run was stopped, was a shard, or was not the team's leader.
+  StudyFile file;
+  Effort done;           // by this run
+  bool resumed = false;  // from stored work
+  int threads = 0;
+};
+
+/// Runs, resumes or extends a study. `config` is called by the leader only.
+RunOutcome run_study(const std::function<Node()>& config, const RunOptions& options, Team& team, const RunHooks& hooks);
+
+}  // namespace entrosim

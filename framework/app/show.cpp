@@ -1,0 +1,21 @@
+#include <iostream>
+
+#include "app/commands.hpp"
+#include "app/loading.hpp"
+
+namespace entrosim {
+
+void ShowCommand::execute() const {
+  if (config) {
+    std::cout << read_study_file(file, Reading::results).config;
+    return;
+  }
+  const Loaded loaded = load_results(file);
+  const bool text = selection.format == Format::text;
+  if (!loaded.unfinished.empty()) (text ? std::cout : std::cerr) << loaded.unfinished << (text ? "\n\n" : "\n");
+  if (text && !selection.checks && selection.names.empty()) return print_summary(loaded.results);
+  print_results(std::cout, loaded.results, selection);
+  if (text && selection.checks) std::cout << "Verdicts: " << verdict_counts(loaded.results) << "\n";
+}
+
+}  // namespace entrosim

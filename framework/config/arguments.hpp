@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "config/values.hpp"
+
+namespace entrosim {
+
+struct Parameter {
+  std::string name;
+  std::string fallback;  // as a user would type it; empty if there is no default
+  std::string help;
+};
+
+/// The settings of one component, checked against its parameters. Every value that is read is
+/// remembered in a normal form, so that `1/4`, `0.25` and a default of 0.25 name the same thing.
+class Arguments {
+ public:
+  /// `node` is `name` or `{type: name, ...}`. Refuses unknown keys.
+  Arguments(const Node& node, std::string owner, const std::vector<Parameter>& parameters,
+            Variables variables = {});
+
+  /// Whether the user gave it.
+  [[nodiscard]] bool has(const std::string& name) const { return given_->find(name) != nullptr; }
+  /// The value given or else the default; an error if there is neither.
+  [[nodiscard]] const Node& node(const std::string& name) const;
+  /// The one of `names` that was given, or "" if none was. An error if several were.
+  [[nodiscard]] std::string one_of(const std::vector<std::string>& names) const;
+  [[nodiscard]] const Variables& variables() const { return variables_; }
+
+  double number(const std::string& name, Allowed allowed = {});
+  std::int64_t integer(const std::string& name, std::int64_t least, std::int64_t most);
+  std::vector<double> numbers(const std::string& name, Allowed allowed = {});
+  /// Non-negative numbers, divided by their sum.
+  std::vector<double> weights(const std::string& name);
+  std::string choice(const std::string& name, const std::vector<std::string>& choices);
+
+  /// Remembers a value that was read through `node`.
+  void remember(const std::string& name, std::string normal_form);
+  [[nodiscard]] const std::map<std::string, std::string>& remembered() const { return read_; }
+  /// "normal(mean=0.5, sd=0.25)".
+  [[nodiscard]] std::string identity() const;
+
+  /// Reports an error at the component as a whole.
+  [[noreturn]] void fail(const std::string& message) const { given_->fail(message); }
+
+ private:
+  const Node* given_;
+  std::string owner_;
+  const std::vector<Parameter>* parameters_;
+  Variables variables_;
+  std::vector<Node> defaults_;
+  std::map<std::string, std::string> read_;
+};
+
+}  // namespace entrosim

@@ -1,0 +1,148 @@
+#include "config/cases.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "config/overrides.hpp"
+#include "config/values.hpp"
+#include "config/yaml.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace entrosim {
+namespace {
+
+void refuse_if_study_wide(const Node& entry, std::string_view attempt) {
+  if (entry.key != "experiment" && entry.key != "units" && entry.key != "cases") return;
+  throw InputError(entry.key_where, fmt::format("'{}' holds for the whole study, and cannot {}; "
+                                                "move it to the top level", entry.key, attempt));
+}
+
+/// A case becomes an HDF5 group, beside the group "entrosim".
+void check_case_name(const Node& own) {
+  const std::string& name = own.key;
+  const auto unfit = [](char c) { return c == '/' || static_cast<unsigned char>(c) < ' '; };
+  if (name.empty() || name == "." || name == "entrosim" || std::ranges::any_of(name, unfit)) {
+    throw InputError(own.key_where, "a case needs a name other than 'entrosim' or '.', without '/' "
+                                    "or line breaks; rename it");
+  }
+}
+
+/// Whole numbers, real numbers or text, whichever fits every value.
+std::vector<Label> labels_of(const std::vector<Node>& values) {
+  std::vector<Label> labels;
+  try {
+    std::vector<double> numbers;
+    numbers.reserve(values.size());
+    for (const Node& value : values) numbers.push_back(read_number(value));
+    const bool whole =
+        std::ranges::all_of(numbers, [](double x) { return x == std::round(x) && std::abs(x) <= 0x1p53; });
+    for (const double x : numbers) labels.push_back(whole ? Label(static_cast<std::int64_t>(x)) : x);
+  } catch (const InputError&) {
+    for (const Node& value : values) labels.emplace_back(yaml_line(value));
+  }
+  return labels;
+}
+
+}  // namespace
+
+Case::Case(const Node& config, const Node* own, std::span<const std::string> grid_keys)
+    : settings_{Node::Kind::map, "", "", {}, config.where, config.where} {
+  for (const Node& entry : config.children) {
+    if (entry.key != "cases") settings_.children.push_back(entry);
+  }
+  if (own) {
+    check_case_name(*own);
+    name_ = own->key;
+    settings_.where = own->key_where;
+    if (!own->is_map()) own->fail("a case is a map of settings; write NAME: {key: value, ...}");
+    for (const Node& entry : own->children) {
+      refuse_if_study_wide(entry, "differ between cases");
+      settings_.put(entry);
+    }
+  }
+  if (!settings_.find("sweep")) return;
+  const Node sweep = *settings_.find("sweep");
+  settings_.erase("sweep");
+  if (!sweep.is_map()) sweep.fail("'sweep' is a map; write sweep: {KEY: [VALUE, ...]}");
+  for (const Node& entry : sweep.children) {
+    refuse_if_study_wide(entry, "be swept");
+    if (std::ranges::find(grid_keys, entry.key) != grid_keys.end()) {
+      settings_.put(entry);
+    } else {
+      add_axis(entry);
+    }
+  }
+}
+
+void Case::add_axis(const Node& entry) {
+  std::vector<Node> values;
+  if (entry.is_map()) {
+    for (const double x : read_numbers(entry)) {
+      values.push_back(Node::scalar(entry.key, number_text(x), entry.where));
+    }
+  } else {
+    values.assign(entry.items().begin(), entry.items().end());
+  }
+  std::vector<Label> labels = labels_of(values);
+  std::set<Label> seen;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    values[i].key_where = entry.key_where;
+    if (!seen.insert(labels[i]).second) {
+      values[i].fail(fmt::format("'{}' is swept over {} twice; keep one", entry.key, label_text(labels[i])));
+    }
+  }
+  points_ *= labels.size();
+  if (points_ > limit::cells || std::ssize(axes_) == limit::swept_keys) {
+    entry.fail(fmt::format("a sweep may have {} keys and {}; split it into several studies",
+                           limit::swept_keys, counted(limit::cells, "point")));
+  }
+  axes_.push_back({entry.key, std::move(labels)});
+  values_.push_back(std::move(values));
+}
+
+Position Case::position(std::size_t point) const {
+  Position at(axes_.size());
+  for (std::size_t a = axes_.size(); a-- > 0;) {
+    at[a] = point % values_[a].size();
+    point /= values_[a].size();
+  }
+  return at;
+}
+
+Node Case::settings(std::size_t point) const {
+  Node result = settings_;
+  const Position at = position(point);
+  // Shorter keys first, so that a swept `distribution` does not undo a swept `distribution.sd`.
+  std::set<std::pair<std::size_t, std::size_t>> order;
+  for (std::size_t a = 0; a < axes_.size(); ++a) order.emplace(axes_[a].name.size(), a);
+  for (const auto& [length, a] : order) {
+    const Node& value = values_[a][at[a]];
+    set_path(result, axes_[a].name, value, value.key_where);
+  }
+  return result;
+}
+
+std::string Case::describe(std::size_t point) const {
+  const Position at = position(point);
+  std::vector<std::string> words;
+  for (std::size_t a = 0; a < axes_.size(); ++a) {
+    words.push_back(axes_[a].name + "=" + label_text(axes_[a].labels[at[a]]));
+  }
+  return join(words, ", ");
+}
+
+std::vector<Case> read_cases(const Node& config, std::span<const std::string> grid_keys) {
+  const Node* listed = config.find("cases");
+  if (!listed) return {Case(config, nullptr, grid_keys)};
+  if (!listed->is_map() || listed->children.empty()) {
+    listed->fail("'cases' maps names to settings; write cases: {NAME: {key: value, ...}}");
+  }
+  std::vector<Case> cases;
+  for (const Node& own : listed->children) cases.emplace_back(config, &own, grid_keys);
+  return cases;
+}
+
+}  // namespace entrosim

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "config/node.hpp"
+#include "core/results.hpp"
+
+namespace entrosim {
+
+/// One named case of a config: the shared settings with its own on top, and its sweep.
+class Case {
+ public:
+  /// Sweeping one of `grid_keys`, which are axes already, just sets that grid.
+  Case(const Node& config, const Node* own, std::span<const std::string> grid_keys);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::vector<Axis>& swept() const { return axes_; }
+  /// The size of the sweep's product; 1 without a sweep.
+  [[nodiscard]] std::size_t points() const { return points_; }
+  /// The index on each swept axis; the last varies fastest.
+  [[nodiscard]] Position position(std::size_t point) const;
+  [[nodiscard]] Node settings(std::size_t point) const;
+  /// "distribution.sd=0.1, partition.bins=4".
+  [[nodiscard]] std::string describe(std::size_t point) const;
+
+ private:
+  void add_axis(const Node& entry);
+
+  std::string name_ = "default";
+  Node settings_;
+  std::vector<Axis> axes_;
+  std::vector<std::vector<Node>> values_;  // of each axis
+  std::size_t points_ = 1;
+};
+
+std::vector<Case> read_cases(const Node& config, std::span<const std::string> grid_keys);
+
+}  // namespace entrosim

@@ -1,0 +1,188 @@
+#include "config/formula.hpp"
+
+#include <fmt/core.h>
+#include <muParser.h>
+
+#include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
+#include <charconv>
+#include <cmath>
+#include <mutex>
+#include <numbers>
+#include <set>
+
+#include "core/error.hpp"
+#include "core/limits.hpp"
+#include "core/numbers.hpp"
+
+namespace entrosim {
+namespace {
+
+using namespace std::string_view_literals;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+/// (10^5)^(1/5) is 10.000000000000002, whose ceiling must still be 10.
+double snapped(double x) {
+  const double whole = std::round(x);
+  return std::abs(x - whole) <= 16 * 0x1p-52 * std::abs(whole) ? whole : x;
+}
+
+/// muparser with entrosim's vocabulary.
+class Calculator : public mu::Parser {
+ public:
+  Calculator() {
+    EnableOptimizer(false);  // it would turn (x − a)·b into x·b − a·b
+    ClearConst();
+    DefineConst("pi", std::numbers::pi);
+    DefineConst("e", std::numbers::e);
+    DefineConst("inf", infinity);
+    ClearFun();
+    using Unary = double (*)(double);
+    const std::initializer_list<std::pair<const char*, Unary>> functions{
+        {"abs", std::fabs},   {"sqrt", std::sqrt},  {"cbrt", std::cbrt},
+        {"exp", std::exp},    {"log", std::log},    {"ln", std::log},
+        {"log2", std::log2},  {"log10", std::log10}, {"log1p", std::log1p},
+        {"sin", std::sin},    {"cos", std::cos},    {"tan", std::tan},
+        {"asin", std::asin},  {"acos", std::acos},  {"atan", std::atan},
+        {"sinh", std::sinh},  {"cosh", std::cosh},  {"tanh", std::tanh},
+        {"erf", std::erf},    {"erfc", std::erfc},  {"gamma", std::tgamma},
+        {"round", std::round},
+        {"ceil", [](double x) { return std::ceil(snapped(x)); }},
+        {"floor", [](double x) { return std::floor(snapped(x)); }}};
+    for (const auto& [name, function] : functions) DefineFun(name, function);
+    DefineFun("min", +[](double a, double b) { return std::min(a, b); });
+    DefineFun("max", +[](double a, double b) { return std::max(a, b); });
+    DefineFun("pow", +[](double a, double b) { return std::pow(a, b); });
+  }
+
+  double compile(const std::string& text) {
+    try {
+      SetExpr(text);
+      const double value = Eval();
+      if (GetNumResults() == 1) return value;
+    } catch (const mu::ParserError& error) {
+      std::string names;
+      for (const auto& variable : GetVar()) names += " in " + variable.first;
+      throw ValueError(fmt::format("'{}' is not a number or a formula{} ({}); write it like 0.5, "
+                                   "1e6, 2/7 or 2*sqrt(3)", text, names, reason(error)));
+    }
+    throw ValueError(fmt::format("'{}' has a comma; write decimals with a point, thousands as "
+                                 "1_000, and lists in [brackets]", text));
+  }
+
+ private:
+  static std::string reason(const mu::ParserError& error) {
+    if (error.GetCode() == mu::ecUNASSIGNABLE_TOKEN) {
+      return fmt::format("'{}' is unknown here",
+                         error.GetToken().substr(0, error.GetToken().find(' ')));
+    }
+    return error.GetMsg();
+  }
+};
+
+/// Spells a formula as muparser wants it, and refuses assignments.
+std::string tidied(std::string text) {
+  if (std::ssize(text) > limit::formula_length) {
+    throw ValueError(fmt::format("a formula may have at most {} characters; shorten it, or look "
+                                 "for an unclosed quote", limit::formula_length));
+  }
+  boost::replace_all(text, "**", "^");
+  boost::replace_all(text, "−", "-");
+  for (const char* spelling : {".inf", ".Inf", ".INF"}) boost::replace_all(text, spelling, "inf");
+  const auto at = [&](std::size_t i) { return i < text.size() ? text[i] : ' '; };
+  std::string tidy;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const bool compares = at(i + 1) == '=' || "<>!="sv.find(at(i - 1)) != std::string_view::npos;
+    if (at(i) == '=' && !compares) {
+      throw ValueError(fmt::format("'{}' assigns with '='; give only the right-hand side", text));
+    }
+    const bool groups_digits = at(i) == '_' && is_digit(at(i - 1)) && is_digit(at(i + 1));
+    if (!groups_digits) tidy += text[i];
+  }
+  return tidy;
+}
+
+/// Splits at the given characters, wherever no bracket is open.
+std::vector<std::string> split_outside_brackets(const std::string& text, std::string_view marks) {
+  std::vector<std::string> pieces(1);
+  int depth = 0;
+  for (const char c : text) {
+    depth += (c == '(') - (c == ')');
+    if (depth > 0 || marks.find(c) == std::string_view::npos) {
+      pieces.back() += c;
+    } else if (!pieces.back().empty()) {
+      pieces.emplace_back();
+    }
+  }
+  return pieces;
+}
+
+}  // namespace
+
+double evaluate(const std::string& text, const Variables& variables) {
+  double value = 0;
+  const char* const end = text.data() + text.size();
+  const auto plain = std::from_chars(text.data(), end, value);
+  if (plain.ptr != end || plain.ec != std::errc{}) {
+    thread_local Calculator calculator;
+    Variables values = variables;
+    calculator.ClearVar();
+    for (auto& [name, number] : values) calculator.DefineVar(name, &number);
+    value = calculator.compile(tidied(text));
+  } else if (text.size() > 1 && text[0] == '0' && is_digit(text[1])) {
+    throw ValueError(fmt::format("'{}' starts with a zero; remove it, and write decimals with a "
+                                 "point and thousands as 1_000", text));
+  }
+  if (std::isnan(value)) throw ValueError(fmt::format("'{}' is undefined; give a number", text));
+  return value;
+}
+
+struct Formula::Compiled {
+  Calculator calculator;
+  double x = 0;
+  std::mutex turn;
+};
+
+Formula::Formula(const std::string& text, const std::string& variable)
+    : compiled_(std::make_unique<Compiled>()) {
+  compiled_->calculator.DefineVar(variable, &compiled_->x);
+  compiled_->calculator.compile(tidied(text));
+}
+
+Formula::~Formula() = default;
+
+double Formula::operator()(double x) const {
+  const std::scoped_lock lock(compiled_->turn);
+  compiled_->x = x;
+  return compiled_->calculator.Eval();
+}
+
+std::vector<std::string> inner_expressions(const std::string& text) {
+  const std::string whole = "(" + tidied(text) + ")";
+  std::set<std::string> found;
+  std::vector<std::size_t> opened;
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    if (whole[i] == '(') opened.push_back(i + 1);
+    if (whole[i] != ')' || opened.empty()) continue;
+    const std::string inside = whole.substr(opened.back(), i - opened.back());
+    const std::string_view function = std::string_view(whole).substr(0, opened.back() - 1);
+    opened.pop_back();
+    if (function.ends_with("floor") || function.ends_with("ceil") || function.ends_with("round")) {
+      found.insert(fmt::format("sin(2*pi*({}))", inside));  // zero at every jump
+    }
+    if (const auto pair = split_outside_brackets(inside, ","); pair.size() == 2) {
+      found.insert(fmt::format("({})-({})", pair[0], pair[1]));
+    }
+    for (const std::string& argument : split_outside_brackets(inside, ",?:&|")) {
+      const std::vector<std::string> sides = split_outside_brackets(argument, "<>=!");
+      if (sides.size() == 1) found.insert(argument);
+      for (std::size_t side = 1; side < sides.size(); ++side) {
+        found.insert(fmt::format("({})-({})", sides[side - 1], sides[side]));
+      }
+    }
+  }
+  return {found.begin(), found.end()};
+}
+
+}  // namespace entrosim

@@ -1,0 +1,57 @@
+#include "config/node.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace entrosim {
+
+Node Node::scalar(std::string key, std::string text, const Location& where) {
+  return {Kind::scalar, std::move(key), std::move(text), {}, where, where};
+}
+
+const Node* Node::find(std::string_view name) const {
+  const auto found = std::ranges::find(children, name, &Node::key);
+  return is_map() && found != children.end() ? &*found : nullptr;
+}
+
+Node* Node::find(std::string_view name) {
+  const auto found = std::ranges::find(children, name, &Node::key);
+  return is_map() && found != children.end() ? &*found : nullptr;
+}
+
+Node& Node::put(Node entry) {
+  if (Node* present = find(entry.key)) return *present = std::move(entry);
+  return children.emplace_back(std::move(entry));
+}
+
+void Node::erase(std::string_view name) {
+  std::erase_if(children, [&](const Node& child) { return child.key == name; });
+}
+
+std::span<const Node> Node::items() const {
+  if (!is_list()) return {this, 1};
+  if (children.empty()) fail(fmt::format("'{}' is an empty list; give at least one value", key));
+  return children;
+}
+
+const std::string& Node::word() const {
+  if (!is_scalar()) {
+    fail(fmt::format("'{}' cannot be a {}; give a single value", key, is_list() ? "list" : "map"));
+  }
+  return text;
+}
+
+void Node::allow_only(std::span<const std::string> valid, std::string_view owner) const {
+  for (const Node& child : children) {
+    if (std::ranges::find(valid, child.key) != valid.end()) continue;
+    throw InputError(child.key_where, fmt::format("unknown key '{}' in {}; {}", child.key, owner,
+                                                  suggestion(child.key, valid)));
+  }
+}
+
+void Node::fail(const std::string& message) const { throw InputError(where, message); }
+
+}  // namespace entrosim

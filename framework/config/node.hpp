@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/error.hpp"
+
+namespace entrosim {
+
+/// A value of a config, which knows where it was typed. Scalars stay text until they are read.
+struct Node {
+  enum class Kind : std::uint8_t { scalar, list, map };
+
+  Kind kind = Kind::scalar;
+  std::string key;  // its name in the parent map; an item of a list has the list's
+  std::string text;
+  std::vector<Node> children;
+  Location where;
+  Location key_where;
+
+  static Node scalar(std::string key, std::string text, const Location& where);
+
+  [[nodiscard]] bool is_scalar() const { return kind == Kind::scalar; }
+  [[nodiscard]] bool is_list() const { return kind == Kind::list; }
+  [[nodiscard]] bool is_map() const { return kind == Kind::map; }
+
+  [[nodiscard]] const Node* find(std::string_view name) const;
+  [[nodiscard]] Node* find(std::string_view name);
+  /// Adds an entry to a map, or replaces the one with the same key.
+  Node& put(Node entry);
+  void erase(std::string_view name);
+
+  /// The items of a list. Any other value counts as a list of one.
+  [[nodiscard]] std::span<const Node> items() const;
+  /// The text of a scalar.
+  [[nodiscard]] const std::string& word() const;
+  /// Refuses a key that is not one of `valid`, and names the nearest.
+  void allow_only(std::span<const std::string> valid, std::string_view owner) const;
+
+  [[noreturn]] void fail(const std::string& message) const;
+
+  /// Runs `action`, and reports any ValueError from it at this node.
+  template <class Action>
+  auto locate(const Action& action) const {
+    try {
+      return action();
+    } catch (const ValueError& error) {
+      fail(error.what());
+    }
+  }
+};
+
+}  // namespace entrosim

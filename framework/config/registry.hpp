@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "config/arguments.hpp"
+
+namespace entrosim {
+
+/// What `list`, the typo check and the docs know of a distribution, estimator or experiment.
+struct Description {
+  std::string name;
+  std::string help;
+  std::vector<Parameter> parameters;
+};
+
+/// The node that holds a component's name: the component itself, or its `type`.
+const Node& type_of(const Node& component, std::string_view kind);
+
+[[noreturn]] void fail_unknown(const Node& type, std::string_view kind,
+                               std::span<const std::string> known);
+
+/// The components of one kind. `Entry` has a Description `about`, and statically the `kind`'s name
+/// and the `common_parameters()` that every entry takes.
+template <class Entry>
+class Registry {
+ public:
+  /// Define one at namespace scope to add a component.
+  struct Add {
+    explicit Add(Entry entry) {
+      for (Parameter& common : Entry::common_parameters()) {
+        entry.about.parameters.push_back(std::move(common));
+      }
+      const std::string name = entry.about.name;
+      if (!entries().emplace(name, std::move(entry)).second) {
+        throw std::logic_error("the name '" + name + "' is registered twice");
+      }
+    }
+  };
+
+  static const std::map<std::string, Entry>& all() { return entries(); }
+
+  static const Entry& find(const Node& component) {
+    const Node& type = type_of(component, Entry::kind);
+    if (const auto found = all().find(type.text); found != all().end()) return found->second;
+    std::vector<std::string> known;
+    for (const auto& entry : all()) known.push_back(entry.first);
+    fail_unknown(type, Entry::kind, known);
+  }
+
+ private:
+  static std::map<std::string, Entry>& entries() {
+    static std::map<std::string, Entry> registered;
+    return registered;
+  }
+};
+
+}  // namespace entrosim

@@ -1,0 +1,53 @@
+#include "core/results.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace entrosim {
+
+Estimate Estimate::clamped(double least, double most) const {
+  return {std::clamp(value, least, most), se, std::clamp(low, least, most),
+          std::clamp(high, least, most)};
+}
+
+std::string label_text(const Label& label) {
+  if (const auto* whole = std::get_if<std::int64_t>(&label)) return std::to_string(*whole);
+  if (const auto* real = std::get_if<double>(&label)) return number_text(*real);
+  return std::get<std::string>(label);
+}
+
+const Quantity* CaseResults::quantity(std::string_view wanted) const {
+  const auto found = std::ranges::find(quantities, wanted, &Quantity::name);
+  return found == quantities.end() ? nullptr : &*found;
+}
+
+std::optional<std::size_t> CaseResults::axis(std::string_view wanted) const {
+  const auto found = std::ranges::find(axes, wanted, &Axis::name);
+  if (found == axes.end()) return std::nullopt;
+  return found - axes.begin();
+}
+
+std::size_t CaseResults::size(std::span<const std::size_t> over) const {
+  std::size_t product = 1;
+  for (const std::size_t a : over) product *= axes[a].labels.size();
+  return product;
+}
+
+std::size_t CaseResults::offset(std::span<const std::size_t> over, const Position& at) const {
+  std::size_t flat = 0;
+  for (const std::size_t a : over) flat = flat * axes[a].labels.size() + at[a];
+  return flat;
+}
+
+Position CaseResults::position(std::span<const std::size_t> over, std::size_t offset) const {
+  Position at(axes.size());
+  for (std::size_t i = over.size(); i-- > 0;) {
+    const std::size_t length = axes[over[i]].labels.size();
+    at[over[i]] = offset % length;
+    offset /= length;
+  }
+  return at;
+}
+
+}  // namespace entrosim

@@ -1,0 +1,117 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/numbers.hpp"
+
+namespace entrosim {
+
+/// A number with its standard error and 95% limits, which are NaN if it was not simulated.
+struct Estimate {
+  double value = missing;
+  double se = missing;
+  double low = missing;
+  double high = missing;
+
+  [[nodiscard]] bool known() const { return !std::isnan(value); }
+  [[nodiscard]] Estimate shifted(double by) const { return {value + by, se, low + by, high + by}; }
+  /// `by` is positive.
+  [[nodiscard]] Estimate scaled(double by) const {
+    return {value * by, se * by, low * by, high * by};
+  }
+  [[nodiscard]] Estimate widened(double by) const { return {value, se, low - by, high + by}; }
+  [[nodiscard]] Estimate clamped(double least, double most) const;
+};
+
+/// The numbers are part of the file format.
+enum class Verdict : std::int8_t {
+  none = -1,
+  holds,
+  violated,
+  inconclusive,
+  vacuous,
+  assumption_not_met
+};
+inline constexpr std::array<std::string_view, 5> verdict_names{
+    "holds", "violated", "inconclusive", "vacuous", "assumption_not_met"};
+
+using Label = std::variant<std::int64_t, double, std::string>;
+std::string label_text(const Label& label);
+
+struct Axis {
+  std::string name;
+  std::vector<Label> labels;  // all of one type
+};
+
+/// What quantities and claims share: a row-major array over some of their case's axes.
+struct Labelled {
+  std::string name;
+  std::string meaning;
+  std::string unit;
+  std::vector<std::size_t> axes;  // ascending indices into CaseResults::axes
+};
+
+struct Quantity : Labelled {
+  std::vector<double> value;          // NaN where missing
+  std::vector<double> se, low, high;  // empty unless simulated
+
+  [[nodiscard]] bool simulated() const { return !se.empty(); }
+  [[nodiscard]] Estimate at(std::size_t i) const {
+    return simulated() ? Estimate{value[i], se[i], low[i], high[i]} : Estimate{value[i]};
+  }
+};
+
+struct Claim : Labelled {
+  std::vector<Verdict> verdict;
+  std::vector<double> margin;  // positive when satisfied
+};
+
+/// Columns of equal length that a figure draws: a density, a sample, the edges of a graph.
+struct Sketch {
+  std::string name;
+  std::vector<std::pair<std::string, std::vector<double>>> columns;
+};
+
+/// An index on each axis of a case.
+using Position = std::vector<std::size_t>;
+
+struct CaseResults {
+  std::string name;
+  std::vector<Axis> axes;  // the swept keys, then the experiment's own
+  std::size_t swept = 0;   // how many of them are swept keys
+  std::vector<Quantity> quantities;
+  std::vector<Claim> claims;
+  std::vector<std::string> notes;
+  std::vector<Sketch> sketches;
+
+  [[nodiscard]] const Quantity* quantity(std::string_view wanted) const;
+  [[nodiscard]] std::optional<std::size_t> axis(std::string_view wanted) const;
+  /// The number of entries in an array over the axes `over`.
+  [[nodiscard]] std::size_t size(std::span<const std::size_t> over) const;
+  [[nodiscard]] std::size_t offset(std::span<const std::size_t> over, const Position& at) const;
+  /// The inverse of `offset`; the index on every other axis is 0.
+  [[nodiscard]] Position position(std::span<const std::size_t> over, std::size_t offset) const;
+};
+
+/// One table of the text summary. With `across`, the labels of that axis head the columns, and the
+/// table shows the first of `quantities` that the case has.
+struct SummaryTable {
+  std::vector<std::string> quantities;
+  std::string across;
+};
+
+struct Results {
+  std::string experiment;
+  std::string units;
+  std::vector<CaseResults> cases;
+  std::vector<SummaryTable> summary;
+};
+
+}  // namespace entrosim

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace entrosim {
+
+/// The shortest text that reads back as the same double.
+std::string number_text(double value);
+
+/// "[1, 2.5]". A long list is cut short and ends in a digest, so that it still identifies itself.
+std::string list_text(std::span<const double> values);
+
+/// "1,000,000".
+std::string grouped_text(std::int64_t value);
+std::string grouped_text(double value);
+
+/// "1 cell", "9 cells".
+std::string counted(std::int64_t count, std::string_view noun);
+
+/// "40 ms", "3.2 s", "12 min", "1.5 h".
+std::string duration_text(double seconds);
+
+/// "48 MB", "1.2 GB".
+std::string bytes_text(double bytes);
+
+std::string join(std::span<const std::string> words, std::string_view separator);
+
+/// The first `most` words joined by commas, then how many more there are.
+std::string join_some(std::span<const std::string> words, std::size_t most);
+
+std::vector<std::string> split(std::string_view text, std::string_view separator);
+
+/// "did you mean 'x'?" if a valid word is close to `typed`; otherwise the valid words.
+std::string suggestion(std::string_view typed, std::span<const std::string> valid);
+
+/// XXH3. Keys and random streams rest on it, so it must never change.
+std::uint64_t digest(std::string_view bytes);
+
+}  // namespace entrosim

@@ -1,0 +1,62 @@
+#include <boost/random/gamma_distribution.hpp>
+#include <cmath>
+
+#include "distributions/univariate.hpp"
+#include "statistics/special.hpp"
+
+namespace entrosim {
+namespace {
+
+class Beta final : public Univariate {
+ public:
+  Beta(double a, double b) : Univariate({0, 1}), a_(a), b_(b), log_norm_(log_beta(a, b)) {}
+
+  double pdf(double x) const override {
+    return std::exp((a_ == 1 ? 0 : (a_ - 1) * std::log(x)) + (b_ == 1 ? 0 : (b_ - 1) * std::log1p(-x)) - log_norm_);
+  }
+  double below(double x) const override { return beta_lower(a_, b_, x); }
+  double above(double x) const override { return beta_upper(a_, b_, x); }
+
+  double renyi(double order) const override {
+    if (order == 1) {
+      return log_norm_ - (a_ - 1) * digamma(a_) - (b_ - 1) * digamma(b_) + (a_ + b_ - 2) * digamma(a_ + b_);
+    }
+    const double a = order * (a_ - 1) + 1;
+    const double b = order * (b_ - 1) + 1;
+    if (a <= 0 || b <= 0) return divergent_renyi(order);
+    return (log_beta(a, b) - order * log_norm_) / (1 - order);
+  }
+
+  std::vector<double> knots(Point /*earlier*/) const override {
+    const double mean = a_ / (a_ + b_);
+    std::vector<double> all = knots_around(mean, std::sqrt(mean * (1 - mean) / (a_ + b_ + 1)));
+    all.insert(all.end(), {0, 1});
+    return all;
+  }
+
+  void sample(RandomEngine& engine, std::span<double> points) const override {
+    boost::random::gamma_distribution<double> left(a_);
+    boost::random::gamma_distribution<double> right(b_);
+    for (double& x : points) {
+      const double part = left(engine);
+      x = part / (part + right(engine));
+    }
+  }
+
+ private:
+  double a_;
+  double b_;
+  double log_norm_;
+};
+
+const Registry<Family>::Add beta_family({
+    {"beta", "density proportional to x^(a-1) (1-x)^(b-1) on [0, 1]",
+     {{"a", "", "the shape at 0"}, {"b", "", "the shape at 1"}}},
+    [](Arguments& arguments) {
+      constexpr Allowed shapes = Allowed::from_to(0.05, 1e6);  // doubles cannot hold sharper laws
+      const double a = arguments.number("a", shapes);
+      return std::make_shared<Beta>(a, arguments.number("b", shapes));
+    }});
+
+}  // namespace
+}  // namespace entrosim

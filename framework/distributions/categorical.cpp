@@ -1,0 +1,35 @@
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "distributions/discrete.hpp"
+
+namespace entrosim {
+namespace {
+
+Law make_categorical(Arguments& arguments) {
+  const bool equally_likely = arguments.has("values") && !arguments.has("probabilities");
+  Atoms atoms;
+  if (!equally_likely) atoms.probabilities = arguments.weights("probabilities");
+  if (arguments.has("values")) {
+    atoms.points = arguments.numbers("values");
+  } else {
+    atoms.points.resize(atoms.probabilities.size());
+    std::iota(atoms.points.begin(), atoms.points.end(), 1.0);
+  }
+  if (equally_likely) atoms.probabilities.assign(atoms.points.size(), 1);
+  if (atoms.points.size() != atoms.probabilities.size()) {
+    arguments.node("values").fail(fmt::format("there are {} values for {} probabilities; give one for each",
+                                              atoms.points.size(), atoms.probabilities.size()));
+  }
+  return discrete_law(1, atoms);
+}
+
+const Registry<Family>::Add categorical_family({
+    {"categorical", "a law on finitely many numbers",
+     {{"probabilities", "", "a list, divided by its sum; equal if only values are given"},
+      {"values", "", "a list or grid of numbers; by default 1, 2, 3, ..."}}},
+    make_categorical});
+
+}  // namespace
+}  // namespace entrosim

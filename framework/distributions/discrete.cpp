@@ -1,0 +1,77 @@
+#include "distributions/discrete.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/lazy.hpp"
+#include "information/entropy.hpp"
+#include "random/alias.hpp"
+
+namespace entrosim {
+namespace {
+
+class Discrete final : public Distribution {
+ public:
+  Discrete(Box hull, Atoms atoms) : Distribution(std::move(hull)), atoms_(std::move(atoms)) {}
+
+  const Atoms* atoms() const override { return &atoms_; }
+  double density(Point /*x*/) const override { return 0; }
+  double least_density(BoxView /*box*/) const override { return 0; }
+  std::vector<double> knots(Point /*earlier*/) const override { return {}; }
+  double renyi(double order) const override { return renyi_entropy(atoms_.probabilities, order); }
+  double mass(BoxView box) const override { return sum_of(inside(box).probabilities); }
+  bool charges(BoxView box) const override { return mass(box) > 0; }
+  Law truncated(BoxView box) const override { return discrete_law(dimension(), inside(box)); }
+
+  void sample(RandomEngine& engine, std::span<double> points) const override {
+    const AliasTable& table = table_.get([&] { return AliasTable(atoms_.probabilities); });
+    for (auto out = points.begin(); out != points.end();) {
+      out = std::ranges::copy(point(table.pick(engine())), out).out;
+    }
+  }
+
+ private:
+  [[nodiscard]] Point point(std::size_t index) const {
+    return Point(atoms_.points).subspan(index * dimension(), dimension());
+  }
+
+  [[nodiscard]] Atoms inside(BoxView box) const {
+    Atoms kept;
+    for (std::size_t i = 0; i < atoms_.probabilities.size(); ++i) {
+      if (!holds(box, point(i))) continue;
+      std::ranges::copy(point(i), std::back_inserter(kept.points));
+      kept.probabilities.push_back(atoms_.probabilities[i]);
+    }
+    return kept;
+  }
+
+  Atoms atoms_;
+  Lazy<AliasTable> table_;
+};
+
+}  // namespace
+
+Law discrete_law(std::size_t dimension, const Atoms& atoms) {
+  const auto point = [&](std::size_t i) { return Point(atoms.points).subspan(i * dimension, dimension); };
+  std::vector<std::size_t> order(atoms.probabilities.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::ranges::lexicographical_compare, point);
+
+  const double total = sum_of(atoms.probabilities);
+  Atoms merged;
+  Box hull(dimension, {infinity, -infinity});
+  for (const std::size_t i : order) {
+    const Point x = point(i);
+    if (merged.points.empty() || !std::ranges::equal(x, Point(merged.points).last(dimension))) {
+      merged.points.insert(merged.points.end(), x.begin(), x.end());
+      merged.probabilities.push_back(0);
+    }
+    merged.probabilities.back() += atoms.probabilities[i] / total;
+    for (std::size_t axis = 0; axis < dimension; ++axis) {
+      hull[axis] = {std::min(hull[axis].low, x[axis]), std::max(hull[axis].high, x[axis])};
+    }
+  }
+  return std::make_shared<Discrete>(std::move(hull), std::move(merged));
+}
+
+}  // namespace entrosim

@@ -1,0 +1,68 @@
+#include "distributions/distribution.hpp"
+
+#include <fmt/core.h>
+
+#include "core/limits.hpp"
+#include "distributions/numerical.hpp"
+#include "distributions/product.hpp"
+#include "geometry/partition.hpp"
+#include "information/entropy.hpp"
+
+namespace entrosim {
+namespace {
+
+Law read_truncation(Arguments& arguments, const Law& law) {
+  const Node& node = arguments.node("truncate");
+  const Box box = read_box(node, law->dimension(), Allowed::with_infinities());
+  std::vector<double> ends;
+  for (const Interval side : box) ends.insert(ends.end(), {side.low, side.high});
+  arguments.remember("truncate", list_text(ends));
+  if (intersection(box, law->support()) == law->support()) return law;
+  if (!law->charges(box)) node.fail("the distribution has no mass there; truncate to where it has some");
+  return node.locate([&] { return law->truncated(box); });
+}
+
+}  // namespace
+
+bool Distribution::charges(BoxView box) const { return has_volume(intersection(box, support_)); }
+
+double Distribution::renyi(double order) const { return renyi_by_quadrature(*this, order); }
+
+double Distribution::tsallis(double order) const { return tsallis_from_renyi(renyi(order), order); }
+
+double Distribution::least_density(BoxView box) const { return search_least_density(*this, box); }
+
+std::vector<Parameter> Family::common_parameters() {
+  return {{"type", "", "the name of the distribution"},
+          {"truncate", "", "[a, b], or one such pair for each axis: the law given that it lies there"},
+          {"dimension", "1", "the number of independent copies"}};
+}
+
+NamedLaw read_distribution(const Node& node) {
+  const Family& family = Registry<Family>::find(node);
+  Arguments arguments(node, family.about.name, family.about.parameters);
+  return node.locate([&] {
+    Law law = family.make(arguments);
+    const std::int64_t copies = read_integer(arguments.node("dimension"), 1, limit::dimension);
+    if (copies > 1) {
+      arguments.remember("dimension", std::to_string(copies));
+      law = product_of(std::vector<Law>(static_cast<std::size_t>(copies), law));
+    }
+    if (arguments.has("truncate")) law = read_truncation(arguments, law);
+    return NamedLaw{law, arguments.identity()};
+  });
+}
+
+std::vector<Law> read_distributions(Arguments& arguments, const std::string& name) {
+  std::vector<Law> laws;
+  std::vector<std::string> identities;
+  for (const Node& item : arguments.node(name).items()) {
+    NamedLaw named = read_distribution(item);
+    laws.push_back(std::move(named.law));
+    identities.push_back(std::move(named.identity));
+  }
+  arguments.remember(name, "[" + join(identities, ", ") + "]");
+  return laws;
+}
+
+}  // namespace entrosim

@@ -1,0 +1,40 @@
+#include <boost/random/exponential_distribution.hpp>
+#include <cmath>
+
+#include "distributions/univariate.hpp"
+
+namespace entrosim {
+namespace {
+
+class Exponential final : public Univariate {
+ public:
+  explicit Exponential(double mean) : Univariate({0, infinity}), mean_(mean) {}
+
+  double pdf(double x) const override { return std::exp(-x / mean_) / mean_; }
+  double below(double x) const override { return -std::expm1(-x / mean_); }
+  double above(double x) const override { return std::exp(-x / mean_); }
+  double renyi(double order) const override { return std::log(mean_) + renyi_excess(order); }
+  std::vector<double> knots(Point /*earlier*/) const override { return knots_around(0, 2 * mean_); }
+
+  void sample(RandomEngine& engine, std::span<double> points) const override {
+    boost::random::exponential_distribution<double> draw;
+    for (double& x : points) x = mean_ * draw(engine);
+  }
+
+ private:
+  double mean_;
+};
+
+const Registry<Family>::Add exponential_family({
+    {"exponential", "density exp(-x/mean)/mean on x >= 0",
+     {{"mean", "1", "the mean"}, {"rate", "", "1/mean, in place of mean"}}},
+    [](Arguments& arguments) {
+      const double mean = arguments.one_of({"mean", "rate"}) == "rate"
+                              ? 1 / read_number(arguments.node("rate"), positive)
+                              : read_number(arguments.node("mean"), positive);
+      arguments.remember("mean", number_text(mean));
+      return std::make_shared<Exponential>(mean);
+    }});
+
+}  // namespace
+}  // namespace entrosim

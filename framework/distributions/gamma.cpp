@@ -1,0 +1,58 @@
+#include <boost/random/gamma_distribution.hpp>
+#include <cmath>
+
+#include "distributions/univariate.hpp"
+#include "statistics/special.hpp"
+
+namespace entrosim {
+namespace {
+
+class Gamma final : public Univariate {
+ public:
+  Gamma(double shape, double scale)
+      : Univariate({0, infinity}), shape_(shape), scale_(scale), log_norm_(log_gamma(shape)) {}
+
+  double pdf(double x) const override {
+    const double z = x / scale_;
+    return std::exp((shape_ == 1 ? 0 : (shape_ - 1) * std::log(z)) - z - log_norm_) / scale_;
+  }
+  double below(double x) const override { return gamma_lower(shape_, x / scale_); }
+  double above(double x) const override { return gamma_upper(shape_, x / scale_); }
+
+  double renyi(double order) const override {
+    if (order == 1) return std::log(scale_) + shape_ + log_norm_ + (1 - shape_) * digamma(shape_);
+    const double shape = order * (shape_ - 1) + 1;
+    if (shape <= 0) return divergent_renyi(order);
+    return std::log(scale_) + (log_gamma(shape) - shape * std::log(order) - order * log_norm_) / (1 - order);
+  }
+
+  std::vector<double> knots(Point /*earlier*/) const override {
+    std::vector<double> all = knots_around(shape_ * scale_, std::sqrt(shape_) * scale_);
+    all.push_back(0);
+    return all;
+  }
+
+  void sample(RandomEngine& engine, std::span<double> points) const override {
+    boost::random::gamma_distribution<double> draw(shape_, scale_);
+    for (double& x : points) x = draw(engine);
+  }
+
+ private:
+  double shape_;
+  double scale_;
+  double log_norm_;
+};
+
+const Registry<Family>::Add gamma_family({
+    {"gamma", "density proportional to x^(shape-1) exp(-x/scale) on x >= 0",
+     {{"shape", "", "the shape"}, {"scale", "1", "the scale"}, {"rate", "", "1/scale, in place of scale"}}},
+    [](Arguments& arguments) {
+      const double scale = arguments.one_of({"scale", "rate"}) == "rate"
+                               ? 1 / read_number(arguments.node("rate"), positive)
+                               : read_number(arguments.node("scale"), positive);
+      arguments.remember("scale", number_text(scale));
+      return std::make_shared<Gamma>(arguments.number("shape", Allowed::from_to(0.05, 1e6)), scale);
+    }});
+
+}  // namespace
+}  // namespace entrosim

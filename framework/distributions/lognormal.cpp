@@ -1,0 +1,46 @@
+#include <array>
+#include <cmath>
+
+#include "distributions/normal.hpp"
+#include "statistics/special.hpp"
+
+namespace entrosim {
+namespace {
+
+class Lognormal final : public Univariate {
+ public:
+  Lognormal(double mu, double sigma) : Univariate({0, infinity}), log_(mu, sigma) {}
+
+  double pdf(double x) const override { return x > 0 ? log_.density(std::array{std::log(x)}) / x : 0; }
+  double below(double x) const override { return normal_cdf((std::log(x) - log_.mean()) / log_.sd()); }
+  double above(double x) const override { return normal_cdf((log_.mean() - std::log(x)) / log_.sd()); }
+
+  double renyi(double order) const override {
+    return log_.renyi(order) + log_.mean() + square(log_.sd()) * (1 - order) / (2 * order);
+  }
+
+  std::vector<double> knots(Point /*earlier*/) const override {
+    std::vector<double> all{0};
+    for (int z = -12; z <= 12; ++z) all.push_back(std::exp(log_.mean() + z * log_.sd()));
+    return all;
+  }
+
+  void sample(RandomEngine& engine, std::span<double> points) const override {
+    log_.sample(engine, points);
+    for (double& x : points) x = std::exp(x);
+  }
+
+ private:
+  Normal log_;
+};
+
+const Registry<Family>::Add lognormal_family({
+    {"lognormal", "the law of exp(Y) for a normal Y",
+     {{"mu", "0", "the mean of Y"}, {"sigma", "1", "the standard deviation of Y"}}},
+    [](Arguments& arguments) {
+      const double mu = arguments.number("mu", Allowed::from_to(-300, 300));
+      return std::make_shared<Lognormal>(mu, arguments.number("sigma", {0, 30, false, true}));
+    }});
+
+}  // namespace
+}  // namespace entrosim

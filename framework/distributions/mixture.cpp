@@ -1,0 +1,93 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "distributions/discrete.hpp"
+#include "distributions/product.hpp"
+#include "random/alias.hpp"
+
+namespace entrosim {
+namespace {
+
+class Mixture final : public Distribution {
+ public:
+  Mixture(Box hull, std::vector<Law> components, std::vector<double> weights)
+      : Distribution(std::move(hull)), components_(std::move(components)), weights_(std::move(weights)), choice_(weights_) {}
+
+  double density(Point x) const override { return averaged(x, &Distribution::density); }
+  double mass(BoxView box) const override { return averaged(box, &Distribution::mass); }
+  bool charges(BoxView box) const override { return averaged(box, &Distribution::charges) > 0; }
+
+  std::vector<double> knots(Point earlier) const override {
+    std::vector<double> all;
+    for (const Law& law : components_) std::ranges::copy(law->knots(earlier), std::back_inserter(all));
+    return all;
+  }
+
+  void sample(RandomEngine& engine, std::span<double> points) const override {
+    for (; !points.empty(); points = points.subspan(dimension())) {
+      components_[choice_.pick(engine())]->sample(engine, points.first(dimension()));
+    }
+  }
+
+ private:
+  template <class Argument, class Method>
+  double averaged(Argument argument, Method method) const {
+    double sum = 0;
+    for (std::size_t i = 0; i < weights_.size(); ++i) {
+      sum += weights_[i] * static_cast<double>((*components_[i].*method)(argument));
+    }
+    return sum;
+  }
+
+  std::vector<Law> components_;
+  std::vector<double> weights_;
+  AliasTable choice_;
+};
+
+Law mixture_of(const std::vector<Law>& laws, std::span<const double> weights) {
+  require_one_kind(laws);
+  const std::size_t dimension = laws[0]->dimension();
+  std::vector<Law> components;
+  std::vector<double> shares;
+  Box hull(dimension, {infinity, -infinity});
+  Atoms atoms;
+  for (std::size_t i = 0; i < laws.size(); ++i) {
+    if (laws[i]->dimension() != dimension) {
+      throw ValueError("the components differ in dimension; give them all the same");
+    }
+    if (weights[i] == 0) continue;
+    components.push_back(laws[i]);
+    shares.push_back(weights[i]);
+    for (std::size_t axis = 0; axis < dimension; ++axis) {
+      const Interval side = laws[i]->support()[axis];
+      hull[axis] = {std::min(hull[axis].low, side.low), std::max(hull[axis].high, side.high)};
+    }
+    if (const Atoms* own = laws[i]->atoms()) {
+      atoms.points.insert(atoms.points.end(), own->points.begin(), own->points.end());
+      for (const double p : own->probabilities) atoms.probabilities.push_back(weights[i] * p);
+    }
+  }
+  if (components.size() == 1) return components[0];
+  if (laws[0]->atoms()) return discrete_law(dimension, atoms);
+  return std::make_shared<Mixture>(std::move(hull), std::move(components), std::move(shares));
+}
+
+Law make_mixture(Arguments& arguments) {
+  const std::vector<Law> laws = read_distributions(arguments, "components");
+  const std::vector<double> weights =
+      arguments.has("weights") ? arguments.weights("weights") : std::vector(laws.size(), 1 / static_cast<double>(laws.size()));
+  if (weights.size() != laws.size()) {
+    arguments.node("weights").fail(fmt::format("there are {} weights for {} components; give one for each",
+                                               weights.size(), laws.size()));
+  }
+  return mixture_of(laws, weights);
+}
+
+const Registry<Family>::Add mixture_family({
+    {"mixture", "a draw from one of several laws",
+     {{"components", "", "a list of distributions"}, {"weights", "", "a list, divided by its sum; by default equal"}}},
+    make_mixture});
+
+}  // namespace
+}  // namespace entrosim

@@ -1,0 +1,145 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <cmath>
+
+#include "core/limits.hpp"
+#include "distributions/normal.hpp"
+#include "distributions/numerical.hpp"
+#include "distributions/product.hpp"
+
+namespace entrosim {
+namespace {
+
+using Rows = std::vector<std::vector<double>>;
+
+/// x = mean + L·z for standard normal z, where L·Lᵀ is the covariance.
+class MultivariateNormal final : public Distribution {
+ public:
+  MultivariateNormal(std::vector<double> mean, Rows lower)
+      : Distribution(Box(mean.size(), {-infinity, infinity})), mean_(std::move(mean)), lower_(std::move(lower)) {}
+
+  double density(Point x) const override {
+    const std::vector<double>& z = standardised(x);
+    double product = 1;
+    for (std::size_t i = 0; i < z.size(); ++i) product *= standard_.density(Point(z).subspan(i, 1)) / lower_[i][i];
+    return product;
+  }
+
+  double renyi(double order) const override {
+    double sum = 0;
+    for (std::size_t i = 0; i < dimension(); ++i) sum += standard_.renyi(order) + std::log(lower_[i][i]);
+    return sum;
+  }
+
+  std::vector<double> knots(Point earlier) const override {
+    const std::size_t axis = earlier.size();
+    return Normal(centre(axis, standardised(earlier)), lower_[axis][axis]).knots({});
+  }
+
+  /// ∫ φ(z)·P[the second coordinate is in its side | z] dz, over the first side.
+  double mass(BoxView box) const override {
+    if (dimension() != 2) {
+      throw ValueError("a correlated normal can be truncated or binned only in two dimensions; use "
+                       "a diagonal covariance, or a product of pairs");
+    }
+    if (!has_volume(box)) return 0;
+    const Interval span{(box[0].low - mean_[0]) / lower_[0][0], (box[0].high - mean_[0]) / lower_[0][0]};
+    std::vector<double> knots = knots_within(standard_, span);
+    for (const double end : {box[1].low, box[1].high}) {  // where the conditional mass steps
+      const Normal step((end - mean_[1]) / lower_[1][0], std::abs(lower_[1][1] / lower_[1][0]));
+      std::ranges::copy_if(step.knots({}), std::back_inserter(knots),
+                           [&](double z) { return span.holds(z) && std::abs(z) < 40; });
+    }
+    std::ranges::sort(knots);
+    const auto integrand = [&](double z) {
+      const double middle = centre(1, {&z, 1});
+      const Interval side{(box[1].low - middle) / lower_[1][1], (box[1].high - middle) / lower_[1][1]};
+      return standard_.density({&z, 1}) * standard_.mass({&side, 1});
+    };
+    return integrate(integrand, knots).value;
+  }
+
+  void sample(RandomEngine& engine, std::span<double> points) const override {
+    standard_.sample(engine, points);
+    for (; !points.empty(); points = points.subspan(dimension())) {
+      for (std::size_t i = dimension(); i-- > 0;) points[i] = centre(i, points) + lower_[i][i] * points[i];
+    }
+  }
+
+ private:
+  /// The mean of a coordinate, given the earlier z.
+  [[nodiscard]] double centre(std::size_t axis, Point z) const {
+    double sum = mean_[axis];
+    for (std::size_t j = 0; j < axis; ++j) sum += lower_[axis][j] * z[j];
+    return sum;
+  }
+
+  [[nodiscard]] const std::vector<double>& standardised(Point x) const {
+    thread_local std::vector<double> z;
+    z.clear();
+    for (std::size_t i = 0; i < x.size(); ++i) z.push_back((x[i] - centre(i, z)) / lower_[i][i]);
+    return z;
+  }
+
+  std::vector<double> mean_;
+  Rows lower_;
+  Normal standard_{0, 1};
+};
+
+Rows read_covariance(const Node& node) {
+  Rows matrix;
+  for (const Node& row : node.items()) {
+    matrix.push_back(read_numbers(row));
+    if (matrix.back().size() != node.items().size() || std::ssize(matrix) > limit::dimension) {
+      row.fail(fmt::format("the covariance is a square matrix of up to {} rows; write it like "
+                           "[[1, 0.5], [0.5, 1]]", limit::dimension));
+    }
+    const std::size_t i = matrix.size() - 1;
+    for (std::size_t j = 0; j < i; ++j) {
+      if (std::abs(matrix[i][j] - matrix[j][i]) <= 1e-14 * std::abs(matrix[i][j])) continue;
+      row.fail(fmt::format("the covariance has {} on one side of its diagonal and {} on the other; "
+                           "make it symmetric", matrix[i][j], matrix[j][i]));
+    }
+  }
+  return matrix;
+}
+
+Law make_multivariate_normal(Arguments& arguments) {
+  const Node& node = arguments.node("covariance");
+  Rows lower = read_covariance(node);
+  const std::size_t d = lower.size();
+  std::vector<double> mean = arguments.numbers("mean");
+  if (arguments.node("mean").is_scalar()) mean.resize(d, mean[0]);
+  if (mean.size() != d) {
+    arguments.node("mean").fail(fmt::format("the mean has {} numbers for {} dimensions; give one for each", mean.size(), d));
+  }
+  std::vector<double> entries;
+  bool diagonal = true;
+  for (std::size_t i = 0; i < d; ++i) {  // Cholesky's factor, in place
+    for (std::size_t j = 0; j <= i; ++j) {
+      entries.push_back(lower[i][j]);
+      diagonal = diagonal && (i == j || lower[i][j] == 0);
+      double rest = lower[i][j];
+      for (std::size_t k = 0; k < j; ++k) rest -= lower[i][k] * lower[j][k];
+      if (i == j && !(rest > 1e-12 * std::abs(lower[i][i]))) {
+        node.items()[i].fail("the covariance is not positive definite from this row on; make the "
+                             "variances positive and the correlations weaker");
+      }
+      lower[i][j] = i == j ? std::sqrt(rest) : rest / lower[j][j];
+    }
+  }
+  arguments.remember("covariance", list_text(entries));
+  if (!diagonal) return std::make_shared<MultivariateNormal>(std::move(mean), std::move(lower));
+  std::vector<Law> factors;
+  for (std::size_t i = 0; i < d; ++i) factors.push_back(std::make_shared<Normal>(mean[i], lower[i][i]));
+  return product_of(std::move(factors));
+}
+
+const Registry<Family>::Add multivariate_normal_family({
+    {"multivariate_normal", "the Gaussian law in several dimensions",
+     {{"mean", "0", "a list, or one number for every axis"}, {"covariance", "", "a list of rows"}}},
+    make_multivariate_normal});
+
+}  // namespace
+}  // namespace entrosim

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "distributions/univariate.hpp"
+
+namespace entrosim {
+
+class Normal final : public Univariate {
+ public:
+  Normal(double mean, double sd) : Univariate({-infinity, infinity}), mean_(mean), sd_(sd) {}
+
+  [[nodiscard]] double mean() const { return mean_; }
+  [[nodiscard]] double sd() const { return sd_; }
+
+  void sample(RandomEngine& engine, std::span<double> points) const override;
+  [[nodiscard]] double renyi(double order) const override;
+  [[nodiscard]] std::vector<double> knots(Point /*earlier*/) const override { return knots_around(mean_, sd_); }
+
+ private:
+  [[nodiscard]] double pdf(double x) const override;
+  [[nodiscard]] double below(double x) const override;
+  [[nodiscard]] double above(double x) const override;
+
+  double mean_;
+  double sd_;
+};
+
+}  // namespace entrosim

@@ -1,0 +1,121 @@
+#include "distributions/product.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/limits.hpp"
+#include "distributions/discrete.hpp"
+
+namespace entrosim {
+namespace {
+
+class Product final : public Distribution {
+ public:
+  Product(Box support, std::vector<Law> factors) : Distribution(std::move(support)), factors_(std::move(factors)) {}
+
+  double density(Point x) const override { return multiplied(x, &Distribution::density); }
+  double mass(BoxView box) const override { return multiplied(box, &Distribution::mass); }
+  bool charges(BoxView box) const override { return multiplied(box, &Distribution::charges) > 0; }
+  double least_density(BoxView box) const override { return multiplied(box, &Distribution::least_density); }
+
+  double renyi(double order) const override {
+    double sum = 0;
+    for (const Law& factor : factors_) sum += factor->renyi(order);
+    return sum;
+  }
+
+  std::vector<double> knots(Point earlier) const override {
+    auto factor = factors_.begin();
+    for (; earlier.size() >= (*factor)->dimension(); ++factor) earlier = earlier.subspan((*factor)->dimension());
+    return (*factor)->knots(earlier);
+  }
+
+  Law truncated(BoxView box) const override {
+    std::vector<Law> parts;
+    for (const Law& factor : factors_) {
+      const bool whole = intersection(factor->support(), box) == factor->support();
+      parts.push_back(whole ? factor : factor->truncated(box.first(factor->dimension())));
+      box = box.subspan(factor->dimension());
+    }
+    return product_of(std::move(parts));
+  }
+
+  void sample(RandomEngine& engine, std::span<double> points) const override {
+    if (std::ranges::count(factors_, factors_[0]) == std::ssize(factors_)) {
+      return factors_[0]->sample(engine, points);
+    }
+    while (!points.empty()) {
+      for (const Law& factor : factors_) {
+        factor->sample(engine, points.first(factor->dimension()));
+        points = points.subspan(factor->dimension());
+      }
+    }
+  }
+
+ private:
+  /// The product of a method's values, each factor given its own axes of a point or box.
+  template <class Axes, class Method>
+  double multiplied(Axes axes, Method method) const {
+    double product = 1;
+    for (const Law& factor : factors_) {
+      const auto value = static_cast<double>((*factor.*method)(axes.first(factor->dimension())));
+      if (value == 0) return 0;
+      product *= value;
+      axes = axes.subspan(factor->dimension());
+    }
+    return product;
+  }
+
+  std::vector<Law> factors_;
+};
+
+Law product_of_atoms(std::span<const Law> factors) {
+  Atoms joint{{}, {1}};
+  std::size_t dimension = 0;
+  for (const Law& factor : factors) {
+    const Atoms& own = *factor->atoms();
+    if (joint.probabilities.size() * own.probabilities.size() * (dimension + factor->dimension()) > 2 * limit::bins) {
+      throw ValueError("this discrete product has too many points to list; use fewer symbols or dimensions");
+    }
+    Atoms next;
+    for (std::size_t i = 0; i < joint.probabilities.size(); ++i) {
+      for (std::size_t j = 0; j < own.probabilities.size(); ++j) {
+        const auto out = std::back_inserter(next.points);
+        std::ranges::copy(Point(joint.points).subspan(i * dimension, dimension), out);
+        std::ranges::copy(Point(own.points).subspan(j * factor->dimension(), factor->dimension()), out);
+        next.probabilities.push_back(joint.probabilities[i] * own.probabilities[j]);
+      }
+    }
+    joint = std::move(next);
+    dimension += factor->dimension();
+  }
+  return discrete_law(dimension, joint);
+}
+
+const Registry<Family>::Add product_family({
+    {"product", "independent coordinates", {{"factors", "", "a list of distributions"}}},
+    [](Arguments& arguments) { return product_of(read_distributions(arguments, "factors")); }});
+
+}  // namespace
+
+void require_one_kind(std::span<const Law> laws) {
+  const auto discrete = std::ranges::count_if(laws, [](const Law& law) { return law->atoms() != nullptr; });
+  if (discrete != 0 && discrete != std::ssize(laws)) {
+    throw ValueError("a law that is partly discrete has neither kind of entropy; use discrete laws only, or none");
+  }
+}
+
+Law product_of(std::vector<Law> factors) {
+  if (factors.size() == 1) return factors[0];
+  require_one_kind(factors);
+  Box support;
+  for (const Law& factor : factors) std::ranges::copy(factor->support(), std::back_inserter(support));
+  if (std::ssize(support) > limit::dimension) {
+    throw ValueError(fmt::format("the law has {} dimensions; use at most {}", support.size(), limit::dimension));
+  }
+  if (factors[0]->atoms()) return product_of_atoms(factors);
+  return std::make_shared<Product>(std::move(support), std::move(factors));
+}
+
+}  // namespace entrosim

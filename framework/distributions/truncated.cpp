@@ -1,0 +1,59 @@
+#include <fmt/core.h>
+
+#include "core/lazy.hpp"
+#include "distributions/distribution.hpp"
+#include "distributions/inverse_cdf.hpp"
+
+namespace entrosim {
+namespace {
+
+class Truncated final : public Distribution {
+ public:
+  Truncated(Law whole, BoxView box)
+      : Distribution(intersection(box, whole->support())),
+        whole_(std::move(whole)),
+        kept_(whole_->mass(support())) {
+    if (!(kept_ >= (dimension() == 1 ? 1e-280 : 1e-4))) {
+      throw ValueError(fmt::format("truncation keeps only {:.2g} of the mass, too little to work with; "
+                                   "move the interval nearer to the bulk of the law", kept_));
+    }
+  }
+
+  double density(Point x) const override { return holds(support(), x) ? whole_->density(x) / kept_ : 0; }
+  double mass(BoxView box) const override { return whole_->mass(intersection(box, support())) / kept_; }
+  bool charges(BoxView box) const override { return whole_->charges(intersection(box, support())); }
+  std::vector<double> knots(Point earlier) const override {
+    std::vector<double> all = whole_->knots(earlier);
+    all.insert(all.end(), {support()[earlier.size()].low, support()[earlier.size()].high});
+    return all;
+  }
+  double least_density(BoxView box) const override {
+    return std::ranges::equal(intersection(box, support()), box) ? whole_->least_density(box) / kept_ : 0;
+  }
+  Law truncated(BoxView box) const override { return whole_->truncated(intersection(box, support())); }
+
+  void sample(RandomEngine& engine, std::span<double> points) const override {
+    if (dimension() == 1) {
+      const InverseCdf& quantile = quantile_.get([&] { return InverseCdf(*this); });
+      for (double& x : points) x = quantile(engine.uniform());
+      return;
+    }
+    while (!points.empty()) {
+      whole_->sample(engine, points.first(dimension()));
+      if (holds(support(), points)) points = points.subspan(dimension());
+    }
+  }
+
+ private:
+  Law whole_;
+  double kept_;
+  Lazy<InverseCdf> quantile_;
+};
+
+}  // namespace
+
+Law Distribution::truncated(BoxView box) const {
+  return std::make_shared<Truncated>(shared_from_this(), box);
+}
+
+}  // namespace entrosim

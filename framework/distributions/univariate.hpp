@@ -1,0 +1,31 @@
+#pragma once
+
+#include "distributions/distribution.hpp"
+
+namespace entrosim {
+
+/// A unimodal or U-shaped law on the line, given by its density and both tails.
+class Univariate : public Distribution {
+ public:
+  explicit Univariate(Interval support) : Distribution({support}) {}
+
+  [[nodiscard]] double density(Point x) const final;
+  [[nodiscard]] double mass(BoxView box) const override;
+
+ protected:
+  /// These three are asked only within the support.
+  [[nodiscard]] virtual double pdf(double x) const = 0;
+  [[nodiscard]] virtual double below(double x) const = 0;
+  [[nodiscard]] virtual double above(double x) const = 0;
+
+  /// Knots at a centre and at growing multiples of a scale on either side.
+  static std::vector<double> knots_around(double centre, double scale);
+};
+
+/// ln α/(α − 1), which is 1 at α = 1. Many Rényi entropies are a constant plus a multiple of it.
+double renyi_excess(double order);
+
+/// Rényi's entropy when ∫f^α diverges.
+inline double divergent_renyi(double order) { return order < 1 ? infinity : -infinity; }
+
+}  // namespace entrosim

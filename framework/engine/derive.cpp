@@ -1,0 +1,79 @@
+#include "engine/derive.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+namespace entrosim {
+namespace {
+
+constexpr Measure realizations_done{"realizations_done", "the realizations behind the cell's simulated numbers"};
+
+/// The swept axes, then each own axis with the labels that any point of the sweep has: numbers in
+/// ascending order, and text in the order given.
+std::vector<Axis> case_axes(const Study& study, std::size_t index) {
+  std::vector<Axis> axes = study.cases()[index].swept();
+  std::map<std::string, std::set<Label>> seen;
+  for (const PlannedSeries& planned : study.series()) {
+    if (planned.in_case != index) continue;
+    for (Axis& own : planned.series->axes()) {
+      auto axis = std::ranges::find(axes, own.name, &Axis::name);
+      if (axis == axes.end()) axis = axes.insert(axes.end(), {own.name, {}});
+      std::set<Label>& labels = seen[own.name];
+      for (Label& label : own.labels) {
+        if (labels.insert(label).second) axis->labels.push_back(std::move(label));
+      }
+    }
+  }
+  std::erase_if(axes, [](const Axis& axis) { return axis.labels.empty(); });
+  for (Axis& axis : std::span(axes).subspan(study.cases()[index].swept().size())) {
+    if (!std::holds_alternative<std::string>(axis.labels[0])) std::ranges::sort(axis.labels);
+  }
+  return axes;
+}
+
+Outcomes report_cell(const Study& study, const PlannedCell& cell, const WorkStore& work, const Recorder& out) {
+  Outcomes outcomes;
+  std::optional<std::int64_t> fewest;
+  for (const PlannedTask& task : cell.tasks) {
+    for (const std::string& part : task.parts) {
+      Record record = work.find(task.stored_key, part);
+      Tally tally = record.total();
+      if (task.simulated()) fewest = std::min(fewest.value_or(INT64_MAX), tally.realizations());
+      outcomes.add(task.name, {std::move(tally), std::move(record.values)});
+    }
+  }
+  if (fewest) out.put(realizations_done, static_cast<double>(*fewest));
+  study.open(cell)->report(outcomes, out);
+  return outcomes;
+}
+
+}  // namespace
+
+std::optional<Results> derive_results(const Study& study, const WorkStore& work, const Threads& threads,
+                                      const std::function<bool()>& interrupted) {
+  std::deque<CaseBuilder> builders;
+  for (const Case& own : study.cases()) {
+    builders.emplace_back(own.name(), case_axes(study, builders.size()), own.swept().size(), study.units());
+  }
+  threads.for_each(study.series().size(), [&](std::size_t index) {
+    const PlannedSeries& planned = study.series()[index];
+    const Recorder out(builders[planned.in_case], study.cases()[planned.in_case].position(planned.point), planned.point);
+    std::vector<Outcomes> outcomes(planned.cells);
+    threads.for_each(planned.cells, [&](std::size_t i) {
+      const PlannedCell& cell = study.cells()[planned.first_cell + i];
+      if (!interrupted()) outcomes[i] = report_cell(study, cell, work, out.at("n", cell.n));
+    });
+    if (!interrupted()) planned.series->conclude(outcomes, out);
+  });
+  if (interrupted()) return std::nullopt;
+  Results results{study.experiment().about.name, study.units(), {}, study.experiment().summary};
+  for (CaseBuilder& builder : builders) results.cases.push_back(builder.take());
+  return results;
+}
+
+Results derive_results(const Study& study, const WorkStore& work, const Threads& threads) {
+  return derive_results(study, work, threads, [] { return false; }).value_or(Results{});
+}
+
+}  // namespace entrosim

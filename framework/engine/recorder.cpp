@@ -1,0 +1,142 @@
+#include "engine/recorder.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "statistics/estimates.hpp"
+
+namespace entrosim {
+namespace {
+
+constexpr std::size_t sketched_points = 12;
+constexpr std::size_t unplaced = SIZE_MAX;
+
+}  // namespace
+
+CaseBuilder::CaseBuilder(std::string name, std::vector<Axis> axes, std::size_t swept, std::string units)
+    : results_{std::move(name), std::move(axes), swept, {}, {}, {}, {}}, units_(std::move(units)) {
+  for (const Axis& axis : results_.axes) {
+    std::map<Label, std::size_t>& indices = indices_.emplace_back();
+    for (const Label& label : axis.labels) indices.emplace(label, indices.size());
+  }
+}
+
+std::string CaseBuilder::place_text(const Position& at) const {
+  std::vector<std::string> words;
+  for (std::size_t a = 0; a < at.size(); ++a) {
+    if (at[a] != unplaced) words.push_back(results_.axes[a].name + "=" + label_text(results_.axes[a].labels[at[a]]));
+  }
+  return join(words, " ");
+}
+
+CaseResults CaseBuilder::take() {
+  for (auto& entry : quantities_) results_.quantities.push_back(std::move(entry.second));
+  for (auto& entry : claims_) results_.claims.push_back(std::move(entry.second));
+  for (auto& entry : sketches_) results_.sketches.push_back(std::move(entry.second));
+  for (const auto& [text, positions] : notes_) {
+    std::vector<std::string> places;
+    for (const Position& at : positions) places.push_back(place_text(at));
+    results_.notes.push_back(places[0].empty() ? text : fmt::format("{}: {}", join_some(places, 4), text));
+  }
+  return std::move(results_);
+}
+
+Recorder::Recorder(CaseBuilder& builder, const Position& swept, std::size_t point)
+    : builder_(&builder), position_(swept), axes_(swept.size()), point_(point) {
+  position_.resize(builder.results_.axes.size(), unplaced);
+  std::iota(axes_.begin(), axes_.end(), 0);
+}
+
+Recorder Recorder::at(std::string_view axis, const Label& label) const {
+  const auto index = builder_->results_.axis(axis);
+  if (!index) throw std::logic_error(fmt::format("the axis '{}' was not declared", axis));
+  Recorder narrower = *this;
+  narrower.position_[*index] = builder_->indices_[*index].at(label);
+  narrower.axes_.insert(std::ranges::upper_bound(narrower.axes_, *index), *index);
+  return narrower;
+}
+
+Recorder Recorder::without_units() const {
+  Recorder plain = *this;
+  plain.has_units_ = false;
+  return plain;
+}
+
+double Recorder::unit_factor(const Measure& measure) const {
+  return has_units_ && builder_->units_ == "bits" ? std::pow(std::numbers::log2e, measure.nats) : 1;
+}
+
+template <class Array>
+Array& Recorder::array_in(std::map<std::string, Array, std::less<>>& arrays, const Measure& measure) const {
+  auto found = arrays.find(measure.name);
+  if (found == arrays.end()) {
+    if (builder_->results_.axis(measure.name)) {
+      throw std::logic_error(fmt::format("'{}' names both an axis and a result", measure.name));
+    }
+    found = arrays.emplace(measure.name, Array{}).first;
+    static_cast<Labelled&>(found->second) = {std::string(measure.name), std::string(measure.meaning), "", axes_};
+  }
+  Array& array = found->second;
+  if (array.axes != axes_) throw std::logic_error(fmt::format("'{}' is put with varying axes", measure.name));
+  if (has_units_ && measure.nats != 0 && array.unit.empty()) {
+    array.unit = measure.nats == 1 ? builder_->units_ : fmt::format("{}^{}", builder_->units_, measure.nats);
+  }
+  return array;
+}
+
+void Recorder::put(const Measure& measure, const Estimate& estimate) const {
+  if (!estimate.known()) return;
+  const Estimate shown = estimate.scaled(unit_factor(measure));
+  const std::size_t size = builder_->results_.size(axes_);
+  const std::size_t offset = builder_->results_.offset(axes_, position_);
+  const std::scoped_lock lock(builder_->writing_);
+  Quantity& quantity = array_in(builder_->quantities_, measure);
+  quantity.value.resize(size, missing);
+  quantity.value[offset] = shown.value + 0.0;  // not −0
+  if (std::isnan(shown.low)) return;
+  for (std::vector<double>* errors : {&quantity.se, &quantity.low, &quantity.high}) errors->resize(size, missing);
+  quantity.se[offset] = std::isnan(shown.se) ? missing : shown.se;  // NaNs differ in their bits
+  quantity.low[offset] = shown.low;
+  quantity.high[offset] = shown.high;
+}
+
+void Recorder::put_probability(const Measure& measure, const Estimate& estimate, double log_scale) const {
+  put(measure, estimate.scaled(std::exp(log_scale)));
+  const std::string name = fmt::format("log10_{}", measure.name);
+  const std::string meaning = fmt::format("log10 of {}", measure.name);
+  put({name, meaning}, log10_of(estimate, log_scale));
+}
+
+void Recorder::judge(const Measure& claim, const Comparison& comparison) const {
+  const std::size_t size = builder_->results_.size(axes_);
+  const std::size_t offset = builder_->results_.offset(axes_, position_);
+  const auto [verdict, margin] = comparison.decide(size);
+  const std::scoped_lock lock(builder_->writing_);
+  Claim& array = array_in(builder_->claims_, claim);
+  array.verdict.resize(size, Verdict::none);
+  array.margin.resize(size, missing);
+  array.verdict[offset] = verdict;
+  array.margin[offset] = std::isnan(margin) ? missing : margin * unit_factor(claim);
+}
+
+void Recorder::note(const std::string& text) const {
+  const std::scoped_lock lock(builder_->writing_);
+  builder_->notes_[text].insert(position_);
+}
+
+bool Recorder::keeps_sketches() const { return point_ < sketched_points; }
+
+void Recorder::sketch(Sketch drawn) const {
+  if (!keeps_sketches() || drawn.columns.empty() || drawn.columns[0].second.empty()) return;
+  drawn.name += fmt::format("_{}", point_);
+  const std::scoped_lock lock(builder_->writing_);
+  builder_->sketches_.emplace(drawn.name, std::move(drawn));
+}
+
+}  // namespace entrosim

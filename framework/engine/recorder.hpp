@@ -1,0 +1,77 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <set>
+
+#include "core/results.hpp"
+#include "statistics/verdict.hpp"
+
+namespace entrosim {
+
+/// A quantity or claim of an experiment.
+struct Measure {
+  std::string_view name;
+  std::string_view meaning;
+  int nats = 0;  // the power of the unit of entropy: 1 for a bias, 2 for a variance
+};
+
+/// Gathers the arrays of one case, from any number of threads and in any order.
+class CaseBuilder {
+ public:
+  CaseBuilder(std::string name, std::vector<Axis> axes, std::size_t swept, std::string units);
+
+  [[nodiscard]] CaseResults take();
+
+ private:
+  friend class Recorder;
+
+  [[nodiscard]] std::string place_text(const Position& at) const;
+
+  CaseResults results_;
+  std::string units_;
+  std::vector<std::map<Label, std::size_t>> indices_;  // of the labels of each axis
+  std::mutex writing_;
+  std::map<std::string, Quantity, std::less<>> quantities_;
+  std::map<std::string, Claim, std::less<>> claims_;
+  std::map<std::string, std::set<Position>> notes_;
+  std::map<std::string, Sketch> sketches_;
+};
+
+/// Where a cell puts its results, in nats: a position on some of the case's axes. A quantity has
+/// the axes of the recorder that it is put through.
+class Recorder {
+ public:
+  /// `swept` is the position on the swept axes, which is the sweep's `point`.
+  Recorder(CaseBuilder& builder, const Position& swept, std::size_t point);
+
+  [[nodiscard]] Recorder at(std::string_view axis, const Label& label) const;
+  /// For an estimator whose target is no logarithm, and so has no unit.
+  [[nodiscard]] Recorder without_units() const;
+
+  /// A missing value is left out.
+  void put(const Measure& measure, const Estimate& estimate) const;
+  void put(const Measure& measure, double value) const { put(measure, Estimate{value}); }
+  /// Puts a probability, and its twin `log10_NAME`. The value is `estimate`·exp(`log_scale`).
+  void put_probability(const Measure& measure, const Estimate& estimate, double log_scale = 0) const;
+  void judge(const Measure& claim, const Comparison& comparison) const;
+  /// A remark for the summary. Equal remarks are shown once, with the places that made them.
+  void note(const std::string& text) const;
+  /// Data for the figure, which only the first points of a sweep keep.
+  void sketch(Sketch drawn) const;
+  [[nodiscard]] bool keeps_sketches() const;
+
+ private:
+  [[nodiscard]] double unit_factor(const Measure& measure) const;
+  /// Finds or makes the measure's array; the caller holds the lock.
+  template <class Array>
+  Array& array_in(std::map<std::string, Array, std::less<>>& arrays, const Measure& measure) const;
+
+  CaseBuilder* builder_;
+  Position position_;
+  std::vector<std::size_t> axes_;
+  std::size_t point_;
+  bool has_units_ = true;
+};
+
+}  // namespace entrosim

@@ -1,0 +1,171 @@
+#include "engine/scheduler.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace entrosim {
+
+using namespace std::chrono_literals;
+
+/// Deals out the blocks of a job, in order.
+class Scheduler::Cursor {
+ public:
+  Cursor(std::span<const Stretch> stretches, int block_size, int threads)
+      : rest_(stretches), next_(stretches.front().range.begin), block_size_(block_size), threads_(threads) {
+    for (const Stretch& stretch : stretches) left_ += (stretch.range.size() - 1) / block_size + 1;
+  }
+
+  [[nodiscard]] std::int64_t blocks_left() {
+    const std::scoped_lock lock(dealing_);
+    return left_;
+  }
+
+  /// Up to `most` blocks, and fewer near the end, so that the threads finish together.
+  std::pair<Range, const Stretch*> claim(std::int64_t most) {
+    const std::scoped_lock lock(dealing_);
+    if (rest_.empty()) return {};
+    const Stretch& stretch = rest_.front();
+    const std::int64_t blocks = std::clamp<std::int64_t>(left_ / (2 * threads_), 1, most);
+    const Range range{next_, std::min(stretch.range.end, next_ + blocks * block_size_)};
+    left_ -= (range.size() - 1) / block_size_ + 1;
+    next_ = range.end;
+    if (next_ == stretch.range.end) {
+      rest_ = rest_.subspan(1);
+      if (!rest_.empty()) next_ = rest_.front().range.begin;
+    }
+    return {range, &stretch};
+  }
+
+ private:
+  std::mutex dealing_;
+  std::span<const Stretch> rest_;
+  std::int64_t next_;
+  std::int64_t left_ = 0;
+  std::int64_t block_size_;
+  std::int64_t threads_;
+};
+
+Scheduler::Scheduler(const Study& study, const Agenda& agenda, const Threads& threads)
+    : study_(&study), threads_(&threads) {
+  running_ = std::async(std::launch::async, [this, &agenda] {
+    threads_->for_each(agenda.cells.size(), [&](std::size_t i) {
+      guarded([&] { run_cell(study_->cells()[agenda.cells[i].first], agenda.cells[i].second); });
+    });
+  });
+}
+
+Scheduler::~Scheduler() {
+  stop();
+  running_.wait();
+}
+
+bool Scheduler::wait(std::chrono::milliseconds patience) const {
+  return running_.wait_for(patience) == std::future_status::ready;
+}
+
+WorkStore Scheduler::take_finished() {
+  const std::scoped_lock lock(shared_);
+  return std::exchange(finished_, {});
+}
+
+Effort Scheduler::progress() const {
+  const std::scoped_lock lock(shared_);
+  return progress_;
+}
+
+std::exception_ptr Scheduler::failure() const {
+  const std::scoped_lock lock(shared_);
+  return failure_;
+}
+
+void Scheduler::guarded(const std::function<void()>& action) {
+  try {
+    if (!stopping_) action();
+  } catch (...) {
+    const std::scoped_lock lock(shared_);
+    if (!failure_) failure_ = std::current_exception();
+    stop();
+  }
+}
+
+void Scheduler::run_cell(const PlannedCell& planned, std::span<const Job> jobs) {
+  const std::unique_ptr<Cell> cell = study_->open(planned);
+  const std::vector<Task> tasks = cell->tasks();
+  for (const Job& job : jobs) {
+    const Task& task = tasks[job.task];
+    const PlannedTask& plan = planned.tasks[job.task];
+    if (task.simulated()) {
+      Cursor cursor(job.stretches, task.block_size, threads_->count());
+      const std::int64_t workers = std::min<std::int64_t>(threads_->count(), cursor.blocks_left());
+      threads_->for_each(static_cast<std::size_t>(workers), [&](std::size_t /*worker*/) {
+        guarded([&] { simulate(task, plan, cursor); });
+      });
+      continue;
+    }
+    threads_->for_each(job.computed.size(), [&](std::size_t i) {
+      guarded([&] {
+        Record record;
+        record.values = task.compute(job.computed[i]);
+        WorkStore done;
+        done.add(plan.stored_key, task.version, task.parts[job.computed[i]], record);
+        hand_in(std::move(done), {0, 1, task.cost});
+      });
+    });
+  }
+}
+
+void Scheduler::simulate(const Task& task, const PlannedTask& planned, Cursor& cursor) {
+  using Clock = std::chrono::steady_clock;
+  if (cursor.blocks_left() == 0) return;
+  const std::unique_ptr<Simulator> simulator = task.make_simulator();
+  std::vector<Record> records(task.parts.size());
+  std::vector<Tally*> tallies(task.parts.size());
+  double realizations = 0;
+
+  const auto run = [&](Range range, const Stretch& stretch) {
+    if (range.size() == 0) return;
+    const bool whole = range.size() >= task.block_size;
+    for (std::size_t part = 0; part < records.size(); ++part) {
+      Record& record = records[part];
+      tallies[part] = !stretch.wanted[part] ? nullptr : whole ? &record.tally : &record.short_tally;
+      if (tallies[part] && whole) record.blocks.add(range);
+      if (tallies[part] && !whole) record.short_block = range;
+    }
+    for (std::int64_t first = range.begin; first < range.end; first += task.block_size) {
+      simulator->run({first, static_cast<int>(std::min<std::int64_t>(task.block_size, range.size()))}, tallies);
+    }
+    realizations += static_cast<double>(range.size());
+  };
+  const auto hand_in_records = [&] {
+    WorkStore done;
+    for (std::size_t part = 0; part < records.size(); ++part) {
+      const Record record = std::exchange(records[part], {});
+      if (!record.realizations().empty()) done.add(planned.stored_key, task.version, task.parts[part], record);
+    }
+    hand_in(std::move(done), {realizations, 0, realizations * task.cost});
+    realizations = 0;
+  };
+
+  std::int64_t appetite = 1;  // blocks a claim: about a millisecond's worth
+  for (auto handed_in = Clock::now(), claimed = handed_in; !stopping_;) {
+    const auto [range, stretch] = cursor.claim(appetite);
+    if (!stretch) break;
+    const std::int64_t whole_end = range.end - range.size() % task.block_size;
+    run({range.begin, whole_end}, *stretch);
+    run({whole_end, range.end}, *stretch);
+    const auto now = Clock::now();
+    appetite = now - std::exchange(claimed, now) < 1ms ? std::min<std::int64_t>(2 * appetite, 4096) : (appetite + 1) / 2;
+    if (now - handed_in < 100ms) continue;
+    hand_in_records();
+    handed_in = now;
+  }
+  hand_in_records();
+}
+
+void Scheduler::hand_in(WorkStore work, Effort effort) {
+  const std::scoped_lock lock(shared_);
+  finished_.merge(std::move(work));
+  progress_ = progress_ + effort;
+}
+
+}  // namespace entrosim

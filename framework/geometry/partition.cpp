@@ -1,0 +1,112 @@
+#include "geometry/partition.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "core/fraction.hpp"
+#include "core/limits.hpp"
+#include "core/text.hpp"
+
+namespace entrosim {
+
+Partition::Partition(std::vector<std::vector<double>> edges) : edges_(std::move(edges)) {
+  for (const std::vector<double>& axis : edges_) {
+    if ((size_ *= axis.size() - 1) > limit::bins) {
+      throw ValueError(fmt::format("the partition has more than {}; use fewer on each axis",
+                                   counted(limit::bins, "bin")));
+    }
+  }
+}
+
+Box Partition::range() const {
+  Box box;
+  for (const std::vector<double>& axis : edges_) box.push_back({axis.front(), axis.back()});
+  return box;
+}
+
+void Partition::bounds(std::size_t bin, std::span<Interval> box) const {
+  for (std::size_t axis = edges_.size(); axis-- > 0;) {
+    const std::size_t bins = edges_[axis].size() - 1;
+    box[axis] = {edges_[axis][bin % bins], edges_[axis][bin % bins + 1]};
+    bin /= bins;
+  }
+}
+
+std::optional<std::size_t> Partition::locate(Point x) const {
+  std::size_t bin = 0;
+  for (std::size_t axis = 0; axis < edges_.size(); ++axis) {
+    const std::vector<double>& edges = edges_[axis];
+    if (!Interval{edges.front(), edges.back()}.holds(x[axis])) return std::nullopt;
+    bin = bin * (edges.size() - 1) + locate_on_axis(edges, x[axis]);
+  }
+  return bin;
+}
+
+std::size_t locate_on_axis(std::span<const double> edges, double x) {
+  // Guess as if the bins were equal, and search only if that is wrong.
+  const std::size_t bins = edges.size() - 1;
+  const double share = (x - edges.front()) / (edges.back() - edges.front());
+  const std::size_t guess = share < 1 ? static_cast<std::size_t>(share * static_cast<double>(bins)) : bins - 1;
+  if (guess < bins && edges[guess] <= x && x < edges[guess + 1]) return guess;
+  return static_cast<std::size_t>(std::upper_bound(edges.begin() + 1, edges.end() - 1, x) - edges.begin() - 1);
+}
+
+double log_volume(BoxView box) {
+  double sum = 0;
+  for (const Interval side : box) sum += std::log(side.width());
+  return sum;
+}
+
+std::vector<double> equal_edges(Interval range, std::int64_t bins) {
+  const EvenPoints points(range.low, range.high, static_cast<double>(bins));
+  std::vector<double> edges{range.low};
+  for (std::int64_t i = 1; i <= bins; ++i) {
+    edges.push_back(i == bins ? range.high : points(static_cast<double>(i)));
+    if (!(edges.back() > edges[edges.size() - 2])) {
+      throw ValueError(fmt::format("{} bins from {} to {} are too narrow for doubles to tell apart; "
+                                   "use fewer", bins, range.low, range.high));
+    }
+  }
+  return edges;
+}
+
+std::vector<double> read_edges(const Node& node, const Variables& variables) {
+  std::vector<double> edges = read_numbers(node, Allowed::with_infinities(), variables);
+  if (edges.size() < 2) node.fail("one edge makes no bin; give at least two");
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    const Node& place = node.is_list() && node.children.size() == edges.size() ? node.children[i] : node;
+    if (std::isinf(edges[i])) {
+      place.fail("a bin of infinite width has no density estimate; use finite edges, and "
+                 "'truncate' the distribution to them");
+    }
+    if (i > 0 && edges[i] <= edges[i - 1]) {
+      place.fail(fmt::format("the edge {} comes after {}; list the edges in increasing order, each once",
+                             edges[i], edges[i - 1]));
+    }
+  }
+  return edges;
+}
+
+Box read_box(const Node& node, std::size_t dimension, Allowed allowed) {
+  const bool per_axis = node.is_list() && node.items().front().is_list();
+  if (per_axis && node.children.size() != dimension) {
+    node.fail(fmt::format("'{}' has {} intervals for {}; give one for each, or one for all", node.key,
+                          node.children.size(), counted(static_cast<std::int64_t>(dimension), "dimension")));
+  }
+  Box box;
+  for (std::size_t axis = 0; axis < dimension; ++axis) {
+    const Node& pair = per_axis ? node.children[axis] : node;
+    if (!pair.is_list() || pair.children.size() != 2) {
+      pair.fail(fmt::format("'{}' is an interval; write [low, high]", node.key));
+    }
+    box.push_back({read_number(pair.children[0], allowed), read_number(pair.children[1], allowed)});
+    if (box.back().empty()) {
+      pair.fail(fmt::format("'{}' runs from {} to {}; put the smaller number first", node.key,
+                            box.back().low, box.back().high));
+    }
+  }
+  return box;
+}
+
+}  // namespace entrosim

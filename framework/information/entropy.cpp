@@ -1,0 +1,31 @@
+#include "information/entropy.hpp"
+
+#include <cmath>
+#include <vector>
+
+#include "core/numbers.hpp"
+
+namespace entrosim {
+
+double renyi_entropy(std::span<const double> probabilities, double order,
+                     std::span<const double> log_widths) {
+  long double shannon = 0;
+  std::vector<double> log_terms;
+  for (std::size_t j = 0; j < probabilities.size(); ++j) {
+    if (probabilities[j] == 0) continue;
+    const double log_p = std::log(probabilities[j]);
+    const double log_density = log_p - (log_widths.empty() ? 0 : log_widths[j]);
+    if (order == 1) {
+      shannon -= probabilities[j] * log_density;
+    } else {
+      log_terms.push_back(log_p + (order - 1) * log_density);
+    }
+  }
+  return order == 1 ? static_cast<double>(shannon) : log_sum_exp(log_terms) / (1 - order);
+}
+
+double tsallis_from_renyi(double renyi, double order) {
+  return order == 1 ? renyi : std::expm1((1 - order) * renyi) / (1 - order);
+}
+
+}  // namespace entrosim

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "information/count_limits.hpp"
+
+/// Exact laws of multinomial counts. Independent Poisson(t·n·p_j) counts, given that they sum to n,
+/// are multinomial for any tilt t > 0, so each result is a convolution across the bins. The tilt
+/// moves the counts that matter to the middle of their laws, where doubles have range to spare and
+/// windows of ±10σ lose nothing.
+namespace entrosim {
+
+/// ln P[some count is out of its range], however small; −∞ if that cannot happen.
+double log_probability_outside(const CountLimits& limits);
+
+struct RestrictedMoments {
+  double log_probability;  // that every count is in its range
+  double mean;             // given that; 0 if it cannot happen
+  double variance;
+};
+
+/// Of the statistic Σ_j term(j, k_j).
+RestrictedMoments moments_inside(const CountLimits& limits,
+                                 const std::function<double(std::size_t, std::int64_t)>& term);
+
+/// About how many multiplications either of the two takes, whatever the ranges.
+double exact_operations(std::int64_t n, std::span<const double> probabilities);
+
+}  // namespace entrosim

@@ -1,0 +1,77 @@
+#include "random/philox.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "random/philox_simd.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace entrosim::philox::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+// Each 32-bit word lives in the low half of a 64-bit lane. The multiplication ignores the high
+// half, so whatever collects there is cleared only at the end.
+void generate_lanes(std::uint64_t key, Words counter, Words step, std::uint64_t* first,
+                    std::uint64_t* second, std::size_t count) {
+  const hn::CappedTag<std::uint64_t, 8> d;
+  const std::size_t lanes = hn::Lanes(d);
+  using Vector = hn::Vec<decltype(d)>;
+#if HWY_TARGET == HWY_SCALAR
+  const hn::CappedTag<std::uint32_t, 1> halves;
+  const auto narrow = [&](Vector v) { return hn::TruncateTo(halves, v); };
+#else
+  const hn::Repartition<std::uint32_t, decltype(d)> halves;
+  const auto narrow = [&](Vector v) { return hn::BitCast(halves, v); };
+#endif
+  const auto by_0 = hn::Set(halves, multiplier_0);
+  const auto by_1 = hn::Set(halves, multiplier_1);
+  const auto low = hn::Set(d, 0xFFFFFFFF);
+
+  std::array<std::uint64_t, 8> start_0{};
+  std::array<std::uint64_t, 8> start_1{};
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    start_0[lane] = counter[0] + lane * step[0];
+    start_1[lane] = counter[1] + lane * step[1];
+  }
+  auto counter_0 = hn::LoadU(d, start_0.data());
+  auto counter_1 = hn::LoadU(d, start_1.data());
+  for (std::size_t i = 0; i < count; i += lanes) {
+    auto x0 = counter_0;
+    auto x1 = hn::ShiftRight<32>(counter_0);
+    auto x2 = counter_1;
+    auto x3 = hn::ShiftRight<32>(counter_1);
+    auto key_0 = static_cast<std::uint32_t>(key);
+    auto key_1 = static_cast<std::uint32_t>(key >> 32);
+#pragma GCC unroll 10
+    for (int round = 0; round < rounds; ++round) {
+      const auto product_0 = hn::MulEven(narrow(x0), by_0);
+      const auto product_1 = hn::MulEven(narrow(x2), by_1);
+      x0 = hn::Xor(hn::ShiftRight<32>(product_1), hn::Xor(x1, hn::Set(d, key_0)));
+      x2 = hn::Xor(hn::ShiftRight<32>(product_0), hn::Xor(x3, hn::Set(d, key_1)));
+      x1 = product_1;
+      x3 = product_0;
+      key_0 += key_step_0;
+      key_1 += key_step_1;
+    }
+    hn::StoreU(hn::OrAnd(hn::ShiftLeft<32>(x1), x0, low), d, first + i);
+    hn::StoreU(hn::OrAnd(hn::ShiftLeft<32>(x3), x2, low), d, second + i);
+    counter_0 = hn::Add(counter_0, hn::Set(d, lanes * step[0]));
+    counter_1 = hn::Add(counter_1, hn::Set(d, lanes * step[1]));
+  }
+}
+
+}  // namespace entrosim::philox::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace entrosim::philox {
+
+HWY_EXPORT(generate_lanes);
+
+void generate_many(std::uint64_t key, Words counter, Words step, std::span<std::uint64_t> first,
+                   std::span<std::uint64_t> second) {
+  HWY_DYNAMIC_DISPATCH(generate_lanes)(key, counter, step, first.data(), second.data(), first.size());
+}
+
+}  // namespace entrosim::philox
+#endif

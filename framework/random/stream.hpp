@@ -1,0 +1,111 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "core/text.hpp"
+#include "random/philox.hpp"
+
+namespace entrosim {
+
+/// Randomness with an address. A stream is named by the seed, what is sampled and why; within it a
+/// word is found by realization, lane and position. Nothing else, such as a thread, has any say.
+class Stream {
+ public:
+  explicit Stream(std::string_view name) : key_(digest(name)) {}
+
+  [[nodiscard]] philox::Words at(std::int64_t realization, std::uint32_t lane,
+                                 std::uint64_t position) const {
+    return philox::generate(key_, counter(realization, lane, position));
+  }
+
+  /// The words at position 0 of one lane, for consecutive realizations; a multiple of 8 of them.
+  void across(std::int64_t realization, std::uint32_t lane, std::span<std::uint64_t> first,
+              std::span<std::uint64_t> second) const {
+    philox::generate_many(key_, counter(realization, lane, 0), {1, 0}, first, second);
+  }
+
+  /// The words at consecutive positions, for one realization; a multiple of 8 of them.
+  void along(std::int64_t realization, std::uint32_t lane, std::uint64_t position,
+             std::span<std::uint64_t> first, std::span<std::uint64_t> second) const {
+    philox::generate_many(key_, counter(realization, lane, position), {0, 1}, first, second);
+  }
+
+ private:
+  /// 64 bits of realization, 26 of lane and 38 of position.
+  static philox::Words counter(std::int64_t realization, std::uint32_t lane, std::uint64_t position) {
+    return {static_cast<std::uint64_t>(realization), std::uint64_t{lane} << 38 | position};
+  }
+
+  std::uint64_t key_;
+};
+
+/// A uniform number in (0, 1), never 0 or 1, from the top 52 bits of a word.
+constexpr double unit_interval(std::uint64_t word) {
+  return (static_cast<double>(static_cast<std::int64_t>(word >> 12)) + 0.5) * 0x1p-52;
+}
+
+/// What Boost.Random asks of an engine, besides its call operator.
+struct WordSource {
+  using result_type = std::uint64_t;
+  static constexpr result_type min() { return 0; }
+  static constexpr result_type max() { return ~result_type{0}; }
+};
+
+/// The words of one realization, in order, as a Boost.Random engine. Lane 0 is its alone.
+class RandomEngine : public WordSource {
+ public:
+  RandomEngine(Stream stream, std::int64_t realization)
+      : stream_(stream), realization_(realization) {}
+
+  result_type operator()() {
+    if (next_ == words_.size()) refill();
+    return words_[next_++];
+  }
+
+  double uniform() { return unit_interval((*this)()); }
+
+ private:
+  static constexpr std::size_t batch = 32;
+
+  void refill() {
+    const std::span all(words_);
+    stream_.along(realization_, 0, position_, all.first(batch), all.last(batch));
+    position_ += batch;
+    next_ = 0;
+  }
+
+  Stream stream_;
+  std::int64_t realization_;
+  std::uint64_t position_ = 0;
+  std::array<std::uint64_t, 2 * batch> words_{};
+  std::size_t next_ = 2 * batch;
+};
+
+/// An engine for one draw that needs only a word or two. It starts with the words at position 0,
+/// which the caller has made in bulk, and seldom has to make more.
+class LaneEngine : public WordSource {
+ public:
+  LaneEngine(Stream stream, std::int64_t realization, std::uint32_t lane, philox::Words opening)
+      : stream_(stream), realization_(realization), lane_(lane), words_(opening) {}
+  LaneEngine(Stream stream, std::int64_t realization, std::uint32_t lane)
+      : LaneEngine(stream, realization, lane, stream.at(realization, lane, 0)) {}
+
+  result_type operator()() {
+    if (used_ > 0 && used_ % 2 == 0) words_ = stream_.at(realization_, lane_, used_ / 2);
+    return words_[used_++ % 2];
+  }
+
+  double uniform() { return unit_interval((*this)()); }
+
+ private:
+  Stream stream_;
+  std::int64_t realization_;
+  std::uint32_t lane_;
+  philox::Words words_;
+  std::uint64_t used_ = 0;
+};
+
+}  // namespace entrosim

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+
+#include "core/results.hpp"
+#include "report/grid.hpp"
+
+/// Lays out result arrays as tables for people.
+namespace entrosim {
+
+/// A table of the summary, with at most `most_rows` rows; it has none if the case lacks its
+/// quantities. With `fold_constants`, exact columns that never change go above the table.
+Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::size_t most_rows, bool fold_constants);
+
+/// All of one quantity, with its meaning.
+Grid quantity_grid(const CaseResults& results, const Quantity& quantity);
+
+/// The verdict and margin in every cell.
+Grid claim_grid(const CaseResults& results, const Claim& claim);
+
+}  // namespace entrosim

@@ -1,0 +1,72 @@
+#include "report/number.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace entrosim {
+namespace {
+
+int decade(double x) { return static_cast<int>(std::floor(std::log10(x))); }
+
+Rounded significant(double value, int digits) {
+  const std::string text = fmt::format("{:.{}g}", value, digits);
+  const std::size_t mark = text.find('e');
+  return {"", text.substr(0, mark), mark == std::string::npos ? 0 : std::stoi(text.substr(mark + 1))};
+}
+
+Rounded with_error(double value, double error, bool scientific) {
+  error = std::max(error, 1e-16 * std::abs(value));
+  // The error gets one digit, or two if it starts with 1 or 2.
+  int place = decade(error);
+  if (error < 2.95 * std::pow(10.0, place)) --place;
+  const int leading = decade(std::max(std::abs(value), error));
+  const int exponent = scientific || leading < -4 || leading > 5 || place > 0 ? leading : 0;
+  const int decimals = std::max(0, exponent - place);
+  std::string digits = fmt::format("{:.{}f}", value / std::pow(10.0, exponent), decimals);
+  if (digits.find_first_not_of("-0.") == std::string::npos && digits[0] == '-') digits.erase(0, 1);
+  return {"", fmt::format("{}({:.0f})", digits, error / std::pow(10.0, exponent - decimals)), exponent};
+}
+
+}  // namespace
+
+std::string Rounded::text() const {
+  return relation + digits + (exponent == 0 ? "" : fmt::format("e{:+03}", exponent));
+}
+
+std::string Rounded::latex() const {
+  if (digits.empty()) return "";
+  const std::string power = exponent == 0 ? "" : fmt::format("\\times 10^{{{}}}", exponent);
+  const std::string body = digits == "inf" ? "\\infty" : digits == "-inf" ? "-\\infty" : digits;
+  return fmt::format("${}{}{}$", relation, body, power);
+}
+
+Rounded rounded(const Estimate& estimate) {
+  const auto [value, se, low, high] = estimate;
+  if (!estimate.known()) return {};
+  if (std::isinf(se)) return {"", significant(value, 2).text() + "(?)", 0};
+  if (se > 0 && std::isfinite(value)) return with_error(value, se, false);
+  if (!(low < high)) {
+    const bool whole = value == std::round(value) && std::abs(value) < 1e15;
+    return significant(value, whole ? 15 : 5);
+  }
+  if (value != low && value != high) return with_error(value, (high - low) / 4, false);
+  const double limit = value == low ? high : low;
+  const int extra = std::isnormal(value) && std::isnormal(limit) ? decade(std::abs(value)) - decade(high - low) : 0;
+  Rounded shown = significant(limit, std::clamp(extra + 1, 2, 15));
+  shown.relation = value == low ? "<" : ">";
+  return shown;
+}
+
+Rounded rounded_from_log10(const Estimate& logarithm) {
+  const double exponent = std::floor(logarithm.value);
+  const double value = std::pow(10.0, logarithm.value - exponent);
+  const double se = value * logarithm.se * std::numbers::ln10;
+  Rounded shown = se > 0 ? with_error(value, se, true) : significant(value, 5);
+  shown.exponent += static_cast<int>(std::max(exponent, -2e9));
+  return shown;
+}
+
+}  // namespace entrosim

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+
+#include "core/results.hpp"
+
+namespace entrosim {
+
+/// A number as a person reads it: `relation` `digits` ×10^`exponent`.
+struct Rounded {
+  std::string relation;  // "<" or ">" for a limit
+  std::string digits;    // "-0.03112(6)": the standard error is in units of the last digit
+  int exponent = 0;
+
+  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string latex() const;
+};
+
+/// With no more digits than the error supports; an exact number has five. An event that never
+/// happened, or always did, shows its 95% limit.
+Rounded rounded(const Estimate& estimate);
+
+/// The same for a positive number that is known by its decimal logarithm.
+Rounded rounded_from_log10(const Estimate& logarithm);
+
+}  // namespace entrosim

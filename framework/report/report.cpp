@@ -1,0 +1,103 @@
+#include "report/report.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "report/layout.hpp"
+#include "report/tidy.hpp"
+
+namespace entrosim {
+namespace {
+
+constexpr std::size_t summary_rows = 40;
+constexpr std::size_t summary_notes = 12;
+
+void require_names(const Results& results, const Selection& selection) {
+  std::set<std::string> known;
+  for (const CaseResults& one : results.cases) {
+    for (const Quantity& quantity : one.quantities) {
+      if (!selection.checks) known.insert(quantity.name);
+    }
+    for (const Claim& claim : one.claims) {
+      if (selection.checks) known.insert(claim.name);
+    }
+  }
+  for (const std::string& name : selection.names) {
+    if (known.contains(name)) continue;
+    throw InputError(fmt::format("the results have no {} '{}'; {}", selection.checks ? "claim" : "quantity", name,
+                                 suggestion(name, std::vector(known.begin(), known.end()))));
+  }
+}
+
+std::vector<Grid> grids_of(const Results& results, const CaseResults& one, const Selection& selection) {
+  std::vector<Grid> grids;
+  if (selection.checks) {
+    for (const Claim& claim : one.claims) {
+      if (selection.includes(claim)) grids.push_back(claim_grid(one, claim));
+    }
+  } else if (selection.names.empty()) {
+    const bool text = selection.format == Format::text;
+    for (const SummaryTable& table : results.summary) {
+      grids.push_back(summary_grid(one, table, text ? summary_rows : SIZE_MAX, text));
+    }
+  } else {
+    for (const std::string& name : selection.names) {
+      if (const Quantity* quantity = one.quantity(name)) grids.push_back(quantity_grid(one, *quantity));
+    }
+  }
+  std::erase_if(grids, [](const Grid& grid) { return grid.rows.empty() && grid.constants.empty(); });
+  return grids;
+}
+
+void print_notes(std::ostream& out, const CaseResults& one) {
+  for (const std::string& note : std::span(one.notes).first(std::min(summary_notes, one.notes.size()))) {
+    // A command in a note must stay on one line, to be copied.
+    const bool has_command = note.find("'entrosim ") != std::string::npos;
+    out << "  - " << wrapped(has_command ? std::vector{note} : split(note, " "), " ", 4).substr(4);
+  }
+  if (one.notes.size() > summary_notes) {
+    out << fmt::format("  - {} more notes are in the file\n", one.notes.size() - summary_notes);
+  }
+  if (!one.notes.empty()) out << "\n";
+}
+
+}  // namespace
+
+bool Selection::includes(const Labelled& array) const {
+  return names.empty() || std::ranges::find(names, array.name) != names.end();
+}
+
+void print_results(std::ostream& out, const Results& results, const Selection& selection) {
+  require_names(results, selection);
+  if (selection.format == Format::csv || selection.format == Format::json) {
+    return print_tidy(out, selection.format, results, selection);
+  }
+  const bool text = selection.format == Format::text;
+  if (!text) out << "% Needs \\usepackage{booktabs}. Brackets hold the standard error of the last digits.\n\n";
+  for (const CaseResults& one : results.cases) {
+    if (text && (results.cases.size() > 1 || one.name != "default")) out << "Case " << one.name << "\n";
+    for (Grid& grid : grids_of(results, one, selection)) {
+      if (!text) grid.title = grid.title.empty() ? one.name : one.name + ", " + grid.title;
+      out << (text ? grid_text(grid) : grid_latex(grid)) << "\n";
+    }
+    if (text && selection.names.empty()) print_notes(out, one);
+  }
+}
+
+std::string verdict_counts(const Results& results) {
+  std::vector<std::string> counts;
+  for (std::size_t verdict = 0; verdict < verdict_names.size(); ++verdict) {
+    std::int64_t count = 0;
+    for (const CaseResults& one : results.cases) {
+      for (const Claim& claim : one.claims) count += std::ranges::count(claim.verdict, static_cast<Verdict>(verdict));
+    }
+    counts.push_back(fmt::format("{} {}", grouped_text(count), verdict_names[verdict]));
+  }
+  return join(counts, ", ");
+}
+
+}  // namespace entrosim

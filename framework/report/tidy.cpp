@@ -1,0 +1,111 @@
+#include "report/tidy.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace entrosim {
+namespace {
+
+/// A spreadsheet would run text that starts like a formula; the apostrophe keeps it text.
+std::string csv_text(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  return "\"" + join(split(text, "\""), "\"\"") + "\"";
+}
+
+std::string json_text(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char c : text) {
+    if (c == '"' || c == '\\') quoted += '\\';
+    quoted += c >= 0 && c < ' ' ? fmt::format("\\u{:04x}", static_cast<int>(c)) : std::string(1, c);
+  }
+  return quoted + "\"";
+}
+
+std::string field_text(const Label& field, Format format) {
+  const bool csv = format == Format::csv;
+  if (const auto* text = std::get_if<std::string>(&field)) return csv ? csv_text(*text) : json_text(*text);
+  const auto* real = std::get_if<double>(&field);
+  if (real && std::isnan(*real)) return csv ? "" : "null";
+  return real && std::isinf(*real) && !csv ? json_text(label_text(field)) : label_text(field);
+}
+
+}  // namespace
+
+RowWriter::RowWriter(std::ostream& out, Format format, std::vector<std::string> columns)
+    : out_(&out), format_(format), columns_(std::move(columns)) {
+  for (std::string& column : columns_) column = field_text(column, format);
+  out << (format == Format::csv ? join(columns_, ",") + "\n" : "[");
+}
+
+void RowWriter::write(const std::vector<Label>& row) {
+  const bool csv = format_ == Format::csv;
+  std::string line = csv ? "" : first_ ? "\n  {" : ",\n  {";
+  for (std::size_t c = 0; c < row.size(); ++c) {
+    if (c > 0) line += csv ? "," : ", ";
+    if (!csv) line += columns_[c] + ": ";
+    line += field_text(row[c], format_);
+  }
+  *out_ << line << (csv ? '\n' : '}');
+  first_ = false;
+}
+
+void RowWriter::finish() {
+  if (format_ == Format::json) *out_ << "\n]\n";
+}
+
+std::vector<std::string> axis_columns(const Results& results) {
+  std::vector<std::string> names;
+  for (const bool swept : {true, false}) {
+    for (const CaseResults& one : results.cases) {
+      for (std::size_t a = 0; a < one.axes.size(); ++a) {
+        const std::string& name = one.axes[a].name;
+        if ((a < one.swept) == swept && std::ranges::find(names, name) == names.end()) names.push_back(name);
+      }
+    }
+  }
+  return names;
+}
+
+void print_tidy(std::ostream& out, Format format, const Results& results, const Selection& selection) {
+  const std::vector<std::string> axes = axis_columns(results);
+  std::vector<std::string> columns{"case"};
+  columns.insert(columns.end(), axes.begin(), axes.end());
+  if (selection.checks) {
+    columns.insert(columns.end(), {"claim", "verdict", "margin"});
+  } else {
+    columns.insert(columns.end(), {"quantity", "value", "se", "ci_low", "ci_high"});
+  }
+  RowWriter writer(out, format, columns);
+  for (const CaseResults& one : results.cases) {
+    const auto write = [&](const Labelled& array, std::size_t offset, std::initializer_list<Label> fields) {
+      std::vector<Label> row(1 + axes.size(), missing);
+      row[0] = one.name;
+      const Position at = one.position(array.axes, offset);
+      for (const std::size_t a : array.axes) {
+        row[static_cast<std::size_t>(std::ranges::find(axes, one.axes[a].name) - axes.begin()) + 1] = one.axes[a].labels[at[a]];
+      }
+      row.emplace_back(array.name);
+      row.insert(row.end(), fields);
+      writer.write(row);
+    };
+    for (const Quantity& quantity : one.quantities) {
+      for (std::size_t i = 0; !selection.checks && selection.includes(quantity) && i < quantity.value.size(); ++i) {
+        const Estimate estimate = quantity.at(i);
+        if (estimate.known()) write(quantity, i, {estimate.value, estimate.se, estimate.low, estimate.high});
+      }
+    }
+    for (const Claim& claim : one.claims) {
+      for (std::size_t i = 0; selection.checks && selection.includes(claim) && i < claim.verdict.size(); ++i) {
+        if (claim.verdict[i] == Verdict::none) continue;
+        write(claim, i, {std::string(verdict_names[static_cast<std::size_t>(claim.verdict[i])]), claim.margin[i]});
+      }
+    }
+  }
+  writer.finish();
+}
+
+}  // namespace entrosim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "report/report.hpp"
+
+namespace entrosim {
+
+/// Writes rows as CSV, or as a JSON list of objects, with every digit of each double. NaN is an
+/// empty field or null. JSON has no infinities, so they are the strings "inf" and "-inf".
+class RowWriter {
+ public:
+  RowWriter(std::ostream& out, Format format, std::vector<std::string> columns);
+
+  void write(const std::vector<Label>& row);
+  void finish();
+
+ private:
+  std::ostream* out_;
+  Format format_;
+  std::vector<std::string> columns_;
+  bool first_ = true;
+};
+
+/// The columns of the tidy table that say where a row is: the swept keys, then the experiments' axes.
+std::vector<std::string> axis_columns(const Results& results);
+
+/// One row for each number, or for each verdict.
+void print_tidy(std::ostream& out, Format format, const Results& results, const Selection& selection);
+
+}  // namespace entrosim

@@ -1,0 +1,117 @@
+#include "statistics/calculus.hpp"
+
+#include <algorithm>
+#include <boost/math/quadrature/gauss_kronrod.hpp>
+#include <boost/math/tools/minima.hpp>
+#include <boost/math/tools/toms748_solve.hpp>
+#include <cmath>
+#include <vector>
+
+#include "core/numbers.hpp"
+
+namespace entrosim {
+namespace {
+
+/// A stretch of x or, in a tail, of t ∈ (0, 1] with x = origin + scale·(1 − t)/t.
+struct Panel {
+  double from;
+  double to;
+  double origin = 0;
+  double scale = 0;  // 0 unless in a tail; negative in the left one
+  double value = 0;
+  double error = 0;
+  double magnitude = 0;
+
+  [[nodiscard]] Panel part(const RealFunction& f, double a, double b) const {
+    using Rule = boost::math::quadrature::gauss_kronrod<double, 21>;
+    const double half = (b - a) / 2;
+    const auto integrand = [&](double u) {
+      const double t = a + half * (1 + u);
+      if (scale == 0) return f(t) * half;
+      const double y = f(origin + scale * (1 - t) / t);
+      return y == 0 ? 0 : y * (std::abs(scale) / t) * (half / t);
+    };
+    Panel result{a, b, origin, scale};
+    result.value = Rule::integrate(integrand, -1.0, 1.0, 0, 0.0, &result.error, &result.magnitude);
+    return result;
+  }
+
+  /// Halving further would put the rule's points on the ends, or overflow.
+  [[nodiscard]] bool indivisible() const {
+    return to - from < 1e-13 * std::max(std::abs(from), std::abs(to)) || to - from < 1e-280;
+  }
+};
+
+std::vector<Panel> first_panels(const RealFunction& f, std::span<const double> knots) {
+  std::vector<double> finite;
+  std::ranges::copy_if(knots, std::back_inserter(finite), [](double x) { return std::isfinite(x); });
+  if (finite.empty()) finite.push_back(0);
+  std::vector<Panel> panels;
+  for (std::size_t i = 1; i < finite.size(); ++i) {
+    if (finite[i] > finite[i - 1]) panels.push_back(Panel{}.part(f, finite[i - 1], finite[i]));
+  }
+  const double spread = finite.back() - finite.front();
+  const double scale = spread > 0 ? spread : std::max(1.0, std::abs(finite.front()));
+  if (knots.front() == -infinity) panels.push_back(Panel{0, 1, finite.front(), -scale}.part(f, 0, 1));
+  if (knots.back() == infinity) panels.push_back(Panel{0, 1, finite.back(), scale}.part(f, 0, 1));
+  return panels;
+}
+
+}  // namespace
+
+Integral integrate(const RealFunction& f, std::span<const double> knots, double tolerance) {
+  std::vector<Panel> open;  // a heap, with the largest error on top
+  std::vector<Panel> closed;
+  long double error = 0;
+  long double magnitude = 0;
+  const auto add = [&](const Panel& panel) {
+    magnitude += panel.magnitude;
+    if (panel.indivisible()) return closed.push_back(panel);
+    error += panel.error;
+    open.push_back(panel);
+    std::ranges::push_heap(open, {}, &Panel::error);
+  };
+  for (const Panel& panel : first_panels(f, knots)) add(panel);
+  for (std::size_t left = 1500 + 8 * knots.size();
+       left > 0 && !open.empty() && error > tolerance * magnitude + 1e-305; --left) {
+    std::ranges::pop_heap(open, {}, &Panel::error);
+    const Panel worst = open.back();
+    open.pop_back();
+    error -= worst.error;
+    magnitude -= worst.magnitude;
+    const double middle = worst.from + (worst.to - worst.from) / 2;
+    add(worst.part(f, worst.from, middle));
+    add(worst.part(f, middle, worst.to));
+  }
+  long double value = 0;
+  Integral result;
+  closed.insert(closed.end(), open.begin(), open.end());
+  for (const Panel& panel : closed) {
+    value += panel.value;
+    result.error += panel.error;
+  }
+  result.value = static_cast<double>(value);
+  if (!std::isfinite(result.value + result.error)) result.error = infinity;
+  return result;
+}
+
+double find_root(const RealFunction& f, double a, double b) {
+  boost::uintmax_t iterations = 4000;
+  const auto adjacent = [](double x, double y) { return std::nextafter(x, y) == y; };
+  const boost::math::tools::eps_tolerance<double> close;
+  const auto [low, high] = boost::math::tools::toms748_solve(
+      f, a, b, [&, near = close](double x, double y) mutable { return near(x, y) || adjacent(x, y); },
+      iterations);
+  return std::abs(f(low)) <= std::abs(f(high)) ? low : high;
+}
+
+Minimum find_minimum(const RealFunction& f, double a, double b) {
+  // On the unit interval, so that the tolerance is relative to b − a.
+  const auto point = [&](double u) { return std::lerp(a, b, u); };
+  boost::uintmax_t iterations = 200;
+  const auto [u, value] = boost::math::tools::brent_find_minima(
+      [&](double t) { return f(point(t)); }, 0.0, 1.0, 26, iterations);
+  return {point(u), value};
+}
+
+}  // namespace entrosim

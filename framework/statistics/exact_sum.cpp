@@ -1,0 +1,119 @@
+#include "statistics/exact_sum.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace entrosim {
+namespace {
+
+constexpr std::uint32_t terms_between_carries = 1 << 29;
+constexpr std::int64_t digit_mask = 0xFFFFFFFF;
+
+}  // namespace
+
+void ExactSum::cover(int from, int to) {
+  if (digits_.empty()) {
+    digits_.reserve(8);
+    lowest_ = from;
+  }
+  if (from < lowest_) {
+    digits_.insert(digits_.begin(), static_cast<std::size_t>(lowest_ - from), 0);
+    lowest_ = from;
+  }
+  if (to - lowest_ > std::ssize(digits_)) digits_.resize(static_cast<std::size_t>(to - lowest_));
+}
+
+void ExactSum::carry() {
+  std::int64_t carried = 0;
+  for (std::size_t i = 0; i < digits_.size() || carried != 0; ++i) {
+    if (i == digits_.size()) digits_.push_back(0);
+    const std::int64_t total = digits_[i] + carried;
+    digits_[i] = static_cast<std::int32_t>(total);
+    carried = (total - digits_[i]) >> 32;
+  }
+  while (!digits_.empty() && digits_.back() == 0) digits_.pop_back();
+  const auto first = std::ranges::find_if(digits_, [](std::int64_t digit) { return digit != 0; });
+  lowest_ = digits_.empty() ? 0 : lowest_ + static_cast<int>(first - digits_.begin());
+  digits_.erase(digits_.begin(), first);
+  terms_ = 1;
+}
+
+ExactSum& ExactSum::operator+=(double value) {
+  if (value == 0) return *this;
+  if (!std::isfinite(value)) throw RunError("a sum overflowed; rescale the quantity");
+  const auto bits = std::bit_cast<std::uint64_t>(value);
+  const int biased = static_cast<int>(bits >> 52 & 0x7FF);
+  const std::uint64_t mantissa = (bits << 12 >> 12) | (biased > 0 ? std::uint64_t{1} << 52 : 0);
+  const int exponent = std::max(biased, 1) - 1075;  // |value| = mantissa·2^exponent
+  const int place = exponent >> 5;
+  const int shift = exponent & 31;
+  if (place < lowest_ || place + 3 > lowest_ + std::ssize(digits_)) cover(place, place + 3);
+
+  const std::int64_t sign = value < 0 ? -1 : 1;
+  const auto upper = static_cast<std::int64_t>(mantissa >> (32 - shift));
+  std::int64_t* const digit = digits_.data() + (place - lowest_);
+  digit[0] += sign * (static_cast<std::int64_t>(mantissa << shift) & digit_mask);
+  digit[1] += sign * (upper & digit_mask);
+  digit[2] += sign * (upper >> 32);
+  if (++terms_ >= terms_between_carries) carry();
+  return *this;
+}
+
+ExactSum& ExactSum::add(const ExactSum& other, std::int64_t sign) {
+  if (other.digits_.empty()) return *this;
+  cover(other.lowest_, other.lowest_ + static_cast<int>(other.digits_.size()));
+  std::int64_t* digit = digits_.data() + (other.lowest_ - lowest_);
+  for (const std::int64_t term : other.digits_) *digit++ += sign * term;
+  if ((terms_ += other.terms_) >= terms_between_carries) carry();
+  return *this;
+}
+
+ExactSum operator*(ExactSum a, ExactSum b) {
+  a.carry();
+  b.carry();
+  ExactSum product;
+  product.lowest_ = a.lowest_ + b.lowest_;
+  product.digits_.resize(a.digits_.size() + b.digits_.size());
+  for (std::size_t i = 0; i < a.digits_.size(); ++i) {
+    for (std::size_t j = 0; j < b.digits_.size(); ++j) {
+      const std::int64_t term = a.digits_[i] * b.digits_[j];
+      product.digits_[i + j] += term & digit_mask;
+      product.digits_[i + j + 1] += term >> 32;
+    }
+  }
+  product.carry();
+  return product;
+}
+
+bool operator==(ExactSum a, ExactSum b) {
+  a.carry();
+  b.carry();
+  return a.lowest_ == b.lowest_ && a.digits_ == b.digits_;
+}
+
+long double ExactSum::value() const {
+  ExactSum normal = *this;
+  normal.carry();
+  long double sum = 0;
+  for (const std::int64_t digit : normal.digits_) sum = sum * 0x1p-32L + static_cast<long double>(digit);
+  return std::ldexp(sum, 32 * (normal.lowest_ + static_cast<int>(normal.digits_.size()) - 1));
+}
+
+void ExactSum::pack(Packer& out) const {
+  ExactSum normal = *this;
+  normal.carry();
+  out.integer(normal.lowest_);
+  out.integer(std::ssize(normal.digits_));
+  for (const std::int64_t digit : normal.digits_) out.integer(digit);
+}
+
+ExactSum ExactSum::unpack(Unpacker& in) {
+  ExactSum sum;
+  sum.lowest_ = static_cast<std::int16_t>(in.integer());
+  sum.digits_.resize(in.length());
+  for (std::int64_t& digit : sum.digits_) digit = static_cast<std::int32_t>(in.integer());
+  return sum;
+}
+
+}  // namespace entrosim

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/bytes.hpp"
+
+namespace entrosim {
+
+/// Sums and products of doubles with no rounding, overflow or underflow, so that neither the order
+/// nor the grouping of terms can change a bit. It is a fixed-point number in base 2³² that keeps
+/// only the digits in use; carries are put off, so adding a double takes a few nanoseconds.
+class ExactSum {
+ public:
+  ExactSum() = default;
+  explicit ExactSum(double value) { *this += value; }
+
+  /// `value` is finite.
+  ExactSum& operator+=(double value);
+  ExactSum& operator+=(const ExactSum& other) { return add(other, 1); }
+  ExactSum& operator-=(const ExactSum& other) { return add(other, -1); }
+  friend ExactSum operator+(ExactSum a, const ExactSum& b) { return std::move(a += b); }
+  friend ExactSum operator-(ExactSum a, const ExactSum& b) { return std::move(a -= b); }
+  friend ExactSum operator*(ExactSum a, ExactSum b);
+  friend bool operator==(ExactSum a, ExactSum b);
+
+  /// A long double has the range for the fourth power of any double.
+  [[nodiscard]] long double value() const;
+
+  void pack(Packer& out) const;
+  static ExactSum unpack(Unpacker& in);
+
+ private:
+  ExactSum& add(const ExactSum& other, std::int64_t sign);
+  /// Makes room for the digits of weight 2^(32·from) up to, but without, 2^(32·to).
+  void cover(int from, int to);
+  /// Brings each digit into [−2³¹, 2³¹) and drops zeros at both ends. That form is unique.
+  void carry();
+
+  std::vector<std::int64_t> digits_;
+  int lowest_ = 0;           // the place of digits_[0]
+  std::uint32_t terms_ = 1;  // no digit exceeds terms_·2³²
+};
+
+}  // namespace entrosim

@@ -1,0 +1,58 @@
+#include "statistics/special.hpp"
+
+#include <boost/math/distributions/students_t.hpp>
+#include <boost/math/special_functions/beta.hpp>
+#include <boost/math/special_functions/digamma.hpp>
+#include <boost/math/special_functions/erf.hpp>
+#include <boost/math/special_functions/gamma.hpp>
+#include <cmath>
+#include <numbers>
+
+namespace entrosim {
+namespace {
+
+namespace bm = boost::math;
+using InDouble = bm::policies::policy<bm::policies::promote_double<false>,
+                                      bm::policies::overflow_error<bm::policies::ignore_error>>;
+
+}  // namespace
+
+double normal_cdf(double x) { return std::erfc(-x / std::numbers::sqrt2) / 2; }
+
+double normal_quantile(double p) { return -std::numbers::sqrt2 * bm::erfc_inv(2 * p, InDouble()); }
+
+double student_95(double degrees_of_freedom) {
+  // A cell asks for the same one many times over.
+  thread_local std::pair<double, double> last{0, 0};
+  if (last.first != degrees_of_freedom) {
+    const bm::students_t_distribution<double, InDouble> law(degrees_of_freedom);
+    last = {degrees_of_freedom, quantile(law, 0.975)};
+  }
+  return last.second;
+}
+
+double log_gamma(double x) { return bm::lgamma(x, InDouble()); }
+
+double digamma(double x) { return bm::digamma(x, InDouble()); }
+
+double log_beta(double a, double b) {
+  // The ratio Γ(a)/Γ(a + b) keeps its digits when one argument is far larger than the other.
+  const double small = std::min(a, b);
+  const double ratio = small < 20 ? bm::tgamma_delta_ratio(std::max(a, b), small, InDouble()) : 0;
+  return std::isnormal(ratio) ? log_gamma(small) + std::log(ratio)
+                              : log_gamma(a) + log_gamma(b) - log_gamma(a + b);
+}
+
+double beta_lower(double a, double b, double x) { return bm::ibeta(a, b, x, InDouble()); }
+
+double beta_upper(double a, double b, double x) { return bm::ibetac(a, b, x, InDouble()); }
+
+double gamma_lower(double a, double x) { return std::isinf(x) ? 1 : bm::gamma_p(a, x, InDouble()); }
+
+double gamma_upper(double a, double x) { return std::isinf(x) ? 0 : bm::gamma_q(a, x, InDouble()); }
+
+double beta_lower_inverse(double a, double b, double p) { return bm::ibeta_inv(a, b, p, InDouble()); }
+
+double gamma_upper_inverse(double a, double p) { return bm::gamma_q_inv(a, p, InDouble()); }
+
+}  // namespace entrosim

@@ -1,0 +1,218 @@
+#include "storage/hdf5.hpp"
+
+#include <hdf5.h>
+#include <hdf5_hl.h>
+
+#include <atomic>
+#include <type_traits>
+
+namespace entrosim::hdf5 {
+namespace {
+
+template <class Status>
+Status checked(Status status) {
+  if (status < 0) throw Error("HDF5 cannot make sense of it");
+  return status;
+}
+
+template <class T>
+constexpr bool is_text = std::is_same_v<T, std::string>;
+
+/// Calls `write` with the values as HDF5 wants them in memory.
+template <class T, class Write>
+void write_values(std::span<const T> values, const Write& write) {
+  if constexpr (is_text<T>) {
+    std::vector<const char*> pointers;
+    for (const std::string& text : values) pointers.push_back(text.c_str());
+    checked(write(static_cast<const void*>(pointers.data())));
+  } else {
+    checked(write(values.data()));
+  }
+}
+
+template <class T, class Read>
+std::vector<T> read_values(hid_t space, const Read& read) {
+  const auto size = static_cast<std::size_t>(checked(H5Sget_simple_extent_npoints(space)));
+  std::vector<std::conditional_t<is_text<T>, char*, T>> raw(size);
+  if (size > 0) checked(read(static_cast<void*>(raw.data())));
+  if constexpr (is_text<T>) {
+    std::vector<std::string> texts;
+    for (char* text : raw) {
+      texts.emplace_back(text ? text : "");
+      H5free_memory(text);
+    }
+    return texts;
+  } else {
+    return raw;
+  }
+}
+
+/// The core driver tells files apart by name.
+std::string unique_name() {
+  static std::atomic<int> files = 0;
+  return "/dev/null/entrosim-" + std::to_string(++files);
+}
+
+void silence_errors() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
+
+constexpr unsigned in_creation_order = H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED;
+
+}  // namespace
+
+Object::Object(std::int64_t id)
+    : id_(new hid_t(checked(id)), [](const hid_t* own) {
+        H5Idec_ref(*own);
+        delete own;
+      }) {}
+
+template <class T>
+Object Object::type_for() {
+  Object type(H5Tcopy(is_text<T>                      ? H5T_C_S1
+                      : std::is_same_v<T, double>       ? H5T_NATIVE_DOUBLE
+                      : std::is_same_v<T, std::int64_t> ? H5T_NATIVE_INT64
+                                                        : H5T_NATIVE_INT8));
+  if constexpr (is_text<T>) {
+    checked(H5Tset_size(type, H5T_VARIABLE));
+    checked(H5Tset_cset(type, H5T_CSET_UTF8));
+  }
+  return type;
+}
+
+Object Object::space_for(const Shape& shape) {
+  const std::vector<hsize_t> extents(shape.begin(), shape.end());
+  return Object(shape.empty() ? H5Screate(H5S_SCALAR) : H5Screate_simple(static_cast<int>(shape.size()), extents.data(), nullptr));
+}
+
+/// Without times, equal results are equal files. netCDF wants the creation order.
+Object Object::creation_list(std::int64_t of_class) {
+  Object list(H5Pcreate(of_class));
+  checked(H5Pset_obj_track_times(list, false));
+  checked(H5Pset_attr_creation_order(list, in_creation_order));
+  if (of_class != H5P_DATASET_CREATE) checked(H5Pset_link_creation_order(list, in_creation_order));
+  return list;
+}
+
+Object Object::create_in_memory() {
+  silence_errors();
+  const Object access(H5Pcreate(H5P_FILE_ACCESS));
+  checked(H5Pset_fapl_core(access, 1 << 20, false));
+  return Object(H5Fcreate(unique_name().c_str(), H5F_ACC_TRUNC, creation_list(H5P_FILE_CREATE), access));
+}
+
+Object Object::open_image(std::string_view bytes) {
+  silence_errors();
+  const Object access(H5Pcreate(H5P_FILE_ACCESS));
+  checked(H5Pset_fapl_core(access, 1 << 20, false));
+  checked(H5Pset_file_image(access, const_cast<char*>(bytes.data()), bytes.size()));  // it copies
+  return Object(H5Fopen(unique_name().c_str(), H5F_ACC_RDONLY, access));
+}
+
+Object Object::open_file(const std::string& path) {
+  silence_errors();
+  const Object access(H5Pcreate(H5P_FILE_ACCESS));
+  checked(H5Pset_file_locking(access, false, true));
+  return Object(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
+}
+
+std::string Object::image() const {
+  checked(H5Fflush(*this, H5F_SCOPE_GLOBAL));
+  const auto size = static_cast<std::size_t>(checked(H5Fget_file_image(*this, nullptr, 0)));
+  std::string bytes;
+  bytes.reserve(size + 64);  // room for a seal
+  bytes.resize(size);
+  checked(H5Fget_file_image(*this, bytes.data(), size));
+  return bytes;
+}
+
+Object Object::add_group(const std::string& name) const {
+  const Object link(H5Pcreate(H5P_LINK_CREATE));
+  checked(H5Pset_char_encoding(link, H5T_CSET_UTF8));
+  return Object(H5Gcreate2(*this, name.c_str(), link, creation_list(H5P_GROUP_CREATE), H5P_DEFAULT));
+}
+
+template <class T>
+Object Object::add_dataset(const std::string& name, std::span<const T> values, const Shape& shape) const {
+  const Object type = type_for<T>();
+  Object dataset(H5Dcreate2(*this, name.c_str(), type, space_for(shape), H5P_DEFAULT, creation_list(H5P_DATASET_CREATE), H5P_DEFAULT));
+  write_values(values, [&](const void* data) { return H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data); });
+  return dataset;
+}
+
+void Object::make_scale(const std::string& name) const { checked(H5DSset_scale(*this, name.c_str())); }
+
+void Object::attach_scale(const Object& scale, std::size_t dimension) const {
+  checked(H5DSattach_scale(*this, scale, static_cast<unsigned>(dimension)));
+}
+
+bool Object::has(const std::string& name) const { return H5Lexists(*this, name.c_str(), H5P_DEFAULT) > 0; }
+
+Object Object::child(const std::string& name) const { return Object(H5Oopen(*this, name.c_str(), H5P_DEFAULT)); }
+
+std::vector<std::string> Object::datasets() const {
+  std::vector<std::string> paths;
+  const auto collect = [](hid_t /*group*/, const char* path, const H5L_info_t* link, void* found) -> herr_t {
+    if (link->type == H5L_TYPE_HARD) static_cast<std::vector<std::string>*>(found)->emplace_back(path);
+    return 0;
+  };
+  checked(H5Lvisit(*this, H5_INDEX_NAME, H5_ITER_INC, collect, &paths));
+  std::erase_if(paths, [&](const std::string& path) { return H5Iget_type(child(path)) != H5I_DATASET; });
+  return paths;
+}
+
+Object::Kind Object::kind() const {
+  const H5T_class_t type = H5Tget_class(Object(H5Dget_type(*this)));
+  return type == H5T_INTEGER ? Kind::integer : type == H5T_FLOAT ? Kind::real : type == H5T_STRING ? Kind::text : Kind::other;
+}
+
+Shape Object::shape() const {
+  const Object space(H5Dget_space(*this));
+  std::vector<hsize_t> extents(static_cast<std::size_t>(checked(H5Sget_simple_extent_ndims(space))));
+  checked(H5Sget_simple_extent_dims(space, extents.data(), nullptr));
+  return {extents.begin(), extents.end()};
+}
+
+template <class T>
+std::vector<T> Object::read() const {
+  return read_values<T>(Object(H5Dget_space(*this)), [&](void* data) {
+    return H5Dread(*this, type_for<T>(), H5S_ALL, H5S_ALL, H5P_DEFAULT, data);
+  });
+}
+
+template <class T>
+void Object::write_attribute(const std::string& name, std::span<const T> values, const Shape& shape) const {
+  const Object type = type_for<T>();
+  const Object attribute(H5Acreate2(*this, name.c_str(), type, space_for(shape), H5P_DEFAULT, H5P_DEFAULT));
+  write_values(values, [&](const void* data) { return H5Awrite(attribute, type, data); });
+}
+
+void Object::set(const std::string& name, const std::string& text) const {
+  write_attribute<std::string>(name, {&text, 1}, {});
+}
+
+void Object::set(const std::string& name, std::int64_t value) const {
+  write_attribute<std::int64_t>(name, {&value, 1}, {});
+}
+
+template <class T>
+void Object::set(const std::string& name, const std::vector<T>& values) const {
+  if (!values.empty()) write_attribute<T>(name, values, {values.size()});
+}
+
+template <class T>
+std::vector<T> Object::list(const std::string& name) const {
+  if (checked(H5Aexists(*this, name.c_str())) == 0) return {};
+  const Object attribute(H5Aopen(*this, name.c_str(), H5P_DEFAULT));
+  return read_values<T>(Object(H5Aget_space(attribute)), [&](void* data) { return H5Aread(attribute, type_for<T>(), data); });
+}
+
+#define ENTROSIM_HDF5_TYPE(T)                                                                        \
+  template Object Object::add_dataset(const std::string&, std::span<const T>, const Shape&) const; \
+  template std::vector<T> Object::read() const;                                                     \
+  template void Object::set(const std::string&, const std::vector<T>&) const;                       \
+  template std::vector<T> Object::list(const std::string&) const;
+ENTROSIM_HDF5_TYPE(double)
+ENTROSIM_HDF5_TYPE(std::int64_t)
+ENTROSIM_HDF5_TYPE(std::int8_t)
+ENTROSIM_HDF5_TYPE(std::string)
+
+}  // namespace entrosim::hdf5

@@ -1,0 +1,179 @@
+#include "storage/result_arrays.hpp"
+
+#include <algorithm>
+
+#include "core/text.hpp"
+
+namespace entrosim {
+namespace {
+
+using hdf5::Object;
+using Texts = std::vector<std::string>;
+
+template <class Item>
+Texts names_of(const std::vector<Item>& items) {
+  Texts names;
+  for (const Item& item : items) names.push_back(item.name);
+  return names;
+}
+
+/// Lists that grow with a study are datasets, since an attribute holds only 64 kB.
+template <class T>
+Object add_scale(const Object& group, const std::string& name, const std::vector<T>& values) {
+  Object scale = group.add_dataset<T>(name, values, {values.size()});
+  scale.make_scale(name);
+  return scale;
+}
+
+Object write_axis(const Object& group, const Axis& axis) {
+  return std::visit([&]<class T>(const T& /*first*/) {
+    std::vector<T> values;
+    for (const Label& label : axis.labels) values.push_back(std::get<T>(label));
+    return add_scale(group, axis.name, values);
+  }, axis.labels.front());
+}
+
+Axis read_axis(const Object& group, const std::string& name) {
+  const Object scale = group.child(name);
+  const auto axis = [&](const auto& values) { return Axis{name, {values.begin(), values.end()}}; };
+  if (scale.kind() == Object::Kind::integer) return axis(scale.read<std::int64_t>());
+  return scale.kind() == Object::Kind::real ? axis(scale.read<double>()) : axis(scale.read<std::string>());
+}
+
+void write_sketches(const Object& group, const std::vector<Sketch>& sketches) {
+  if (sketches.empty()) return;
+  const Object figure = group.add_group("figure");
+  figure.set("sketches", names_of(sketches));
+  for (const Sketch& sketch : sketches) {
+    const Object table = figure.add_group(sketch.name);
+    const Object scale = add_scale(table, sketch.columns[0].first, sketch.columns[0].second);
+    Texts names{sketch.columns[0].first};
+    for (const auto& [name, values] : std::span(sketch.columns).subspan(1)) {
+      table.add_dataset<double>(name, values, {values.size()}).attach_scale(scale, 0);
+      names.push_back(name);
+    }
+    table.set("columns", names);
+  }
+}
+
+std::vector<Sketch> read_sketches(const Object& group) {
+  std::vector<Sketch> sketches;
+  if (!group.has("figure")) return sketches;
+  const Object figure = group.child("figure");
+  for (const std::string& name : figure.list<std::string>("sketches")) {
+    const Object table = figure.child(name);
+    sketches.push_back({name, {}});
+    for (const std::string& column : table.list<std::string>("columns")) {
+      sketches.back().columns.emplace_back(column, table.child(column).read<double>());
+    }
+  }
+  return sketches;
+}
+
+void write_case(const Object& group, const CaseResults& results) {
+  group.set("axes", names_of(results.axes));
+  group.set("swept_axes", static_cast<std::int64_t>(results.swept));
+  group.set("quantities", names_of(results.quantities));
+  group.set("claims", names_of(results.claims));
+  if (!results.notes.empty()) group.set("notes", join(results.notes, "\n"));
+  std::vector<Object> scales;
+  for (const Axis& axis : results.axes) scales.push_back(write_axis(group, axis));
+
+  const auto add = [&]<class T>(const std::string& name, const Labelled& array, const std::vector<T>& values) {
+    hdf5::Shape shape;
+    for (const std::size_t a : array.axes) shape.push_back(results.axes[a].labels.size());
+    Object dataset = group.add_dataset<T>(name, values, shape);
+    for (std::size_t i = 0; i < shape.size(); ++i) dataset.attach_scale(scales[array.axes[i]], i);
+    return dataset;
+  };
+  const auto describe = [&](const Object& dataset, const Labelled& array) {
+    dataset.set("long_name", array.meaning);
+    if (!array.unit.empty()) dataset.set("units", array.unit);
+    dataset.set("axis_numbers", std::vector<std::int64_t>(array.axes.begin(), array.axes.end()));
+  };
+  for (const Quantity& quantity : results.quantities) {
+    describe(add(quantity.name, quantity, quantity.value), quantity);
+    if (!quantity.simulated()) continue;
+    add(quantity.name + "_se", quantity, quantity.se);
+    add(quantity.name + "_ci_low", quantity, quantity.low);
+    add(quantity.name + "_ci_high", quantity, quantity.high);
+  }
+  for (const Claim& claim : results.claims) {
+    std::vector<std::int8_t> codes;
+    for (const Verdict verdict : claim.verdict) codes.push_back(static_cast<std::int8_t>(verdict));
+    const Object verdicts = add("verdict_" + claim.name, claim, codes);
+    verdicts.set("flag_values", std::vector<std::int8_t>{-1, 0, 1, 2, 3, 4});
+    verdicts.set("flag_meanings", "none " + join(Texts(verdict_names.begin(), verdict_names.end()), " "));
+    describe(add("margin_" + claim.name, claim, claim.margin), claim);
+  }
+  write_sketches(group, results.sketches);
+}
+
+CaseResults read_case(const Object& group, const std::string& name) {
+  const auto require = [](bool sound) {
+    if (!sound) throw hdf5::Error("its arrays do not fit their axes");
+  };
+  CaseResults results{name, {}, static_cast<std::size_t>(group.get<std::int64_t>("swept_axes")), {}, {}, {}, read_sketches(group)};
+  if (const auto notes = group.get<std::string>("notes"); !notes.empty()) results.notes = split(notes, "\n");
+  for (const std::string& axis : group.list<std::string>("axes")) results.axes.push_back(read_axis(group, axis));
+  require(results.swept <= results.axes.size());
+
+  const auto describe = [&](Labelled& array, const std::string& own_name, const std::string& dataset) {
+    const Object source = group.child(dataset);
+    const std::vector<std::int64_t> axes = source.list<std::int64_t>("axis_numbers");
+    array = {own_name, source.get<std::string>("long_name"), source.get<std::string>("units"), {axes.begin(), axes.end()}};
+    require(std::ranges::all_of(array.axes, [&](std::size_t a) { return a < results.axes.size(); }));
+  };
+  const auto read = [&]<class T>(std::vector<T>& values, const Labelled& array, const std::string& dataset) {
+    values = group.child(dataset).read<T>();
+    require(values.size() == results.size(array.axes));
+  };
+  for (const std::string& own : group.list<std::string>("quantities")) {
+    Quantity& quantity = results.quantities.emplace_back();
+    describe(quantity, own, own);
+    read(quantity.value, quantity, own);
+    if (!group.has(own + "_se")) continue;
+    read(quantity.se, quantity, own + "_se");
+    read(quantity.low, quantity, own + "_ci_low");
+    read(quantity.high, quantity, own + "_ci_high");
+  }
+  for (const std::string& own : group.list<std::string>("claims")) {
+    Claim& claim = results.claims.emplace_back();
+    describe(claim, own, "margin_" + own);
+    read(claim.margin, claim, "margin_" + own);
+    std::vector<std::int8_t> codes;
+    read(codes, claim, "verdict_" + own);
+    for (const std::int8_t code : codes) {
+      require(code >= -1 && code < std::ssize(verdict_names));
+      claim.verdict.push_back(static_cast<Verdict>(code));
+    }
+  }
+  return results;
+}
+
+}  // namespace
+
+void write_arrays(const Object& file, const Results& results) {
+  file.set("units", results.units);
+  Texts tables;
+  for (const SummaryTable& table : results.summary) tables.push_back(table.across + ":" + join(table.quantities, " "));
+  const Object own = file.child("entrosim");
+  own.set("summary", tables);
+  add_scale(own, "cases", names_of(results.cases));
+  for (const CaseResults& one : results.cases) write_case(file.add_group(one.name), one);
+}
+
+Results read_arrays(const Object& file) {
+  Results results{file.get<std::string>("experiment"), file.get<std::string>("units"), {}, {}};
+  const Object own = file.child("entrosim");
+  for (const std::string& table : own.list<std::string>("summary")) {
+    const Texts halves = split(table, ":");
+    results.summary.push_back({split(halves.back(), " "), halves.front()});
+  }
+  for (const std::string& name : own.child("cases").read<std::string>()) {
+    results.cases.push_back(read_case(file.child(name), name));
+  }
+  return results;
+}
+
+}  // namespace entrosim

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "core/results.hpp"
+#include "engine/work.hpp"
+
+namespace entrosim {
+
+inline constexpr std::int64_t format_version = 1;
+
+/// Everything in a result file; docs/file-format.md gives the layout.
+struct StudyFile {
+  std::string experiment;
+  std::string config;  // resolved: with every --set applied
+  std::string fingerprint;
+  std::set<std::string> builds;  // that did the work
+  std::int64_t shard_count = 1;
+  std::set<std::int64_t> shards;  // whose work this is, if the study was cut
+  bool complete = false;
+  WorkStore work;
+  /// Left out of checkpoints and shards, which must be quick to write.
+  std::optional<Results> results;
+};
+
+std::string encode_study_file(const StudyFile& file);
+
+enum class Reading : std::uint8_t { work, results, all };
+
+/// With Reading::results, the work is read only if the file has no results. Throws InputError for a
+/// file that is missing, foreign or damaged.
+StudyFile read_study_file(const std::filesystem::path& path, Reading wanted);
+
+}  // namespace entrosim
