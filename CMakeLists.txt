@@ -3,11 +3,13 @@ project(entrosim VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C
 
 option(ENTROSIM_TESTS "Build the tests" OFF)
 option(ENTROSIM_MPI "Use MPI if it is found" ON)
+option(ENTROSIM_UNITY "Compile each folder as one batch, which is quicker from cold" ON)
 option(ENTROSIM_WERROR "Treat warnings in the source as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")  # as fast, built sooner
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -36,12 +38,16 @@ target_compile_features(entrosim_objects PUBLIC cxx_std_20)
 # A fused multiply-add is written out where it is wanted, so that twins round alike.
 target_compile_options(entrosim_objects PRIVATE
   -ffp-contract=off -fno-math-errno -fno-semantic-interposition
-  -Wall -Wextra -Wpedantic -Wconversion -Wshadow=local $<$<BOOL:${ENTROSIM_WERROR}>:-Werror>)
+  -Wall -Wextra -Wpedantic -Wconversion $<$<BOOL:${ENTROSIM_WERROR}>:-Werror>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # GCC 12 misfires on std::string's operator+ and on variants, and takes a unity batch's files for headers.
+  target_compile_options(entrosim_objects PRIVATE -Wno-restrict -Wno-maybe-uninitialized -Wno-subobject-linkage)
+endif()
 target_link_libraries(entrosim_objects PRIVATE ${private_libraries})
 
 # One unity batch a folder keeps the build and the linter quick. A Highway file includes itself once
 # for each instruction set, so it stands alone.
-set_target_properties(entrosim_objects PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set_target_properties(entrosim_objects PROPERTIES UNITY_BUILD ${ENTROSIM_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
   cmake_path(GET source PARENT_PATH folder)
   cmake_path(GET folder FILENAME folder)
@@ -57,6 +63,9 @@ target_link_libraries(entrosim_library INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,e
 
 add_executable(entrosim tools/cli/main.cpp)
 target_link_libraries(entrosim PRIVATE entrosim::entrosim)
+
+add_executable(bench_floor EXCLUDE_FROM_ALL tools/bench/floor.cpp)
+target_link_libraries(bench_floor PRIVATE entrosim_objects Boost::headers)
 
 if(ENTROSIM_TESTS)
   enable_testing()

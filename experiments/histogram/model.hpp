@@ -21,6 +21,7 @@ struct Model {
   Bins bins;
   double projection_entropy;  // H_M
   std::vector<double> means;  // n·p_j
+  std::vector<double> inverse_means;
   std::vector<double> slopes;  // ln(p_j/w_j) + H_M, whose mean is zero
 };
 

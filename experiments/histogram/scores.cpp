@@ -17,7 +17,7 @@ Score score_of(const Model& model, std::span<const Occupied> occupied) {
     const auto k = static_cast<double>(count);
     kl += tabulated<x_log_x>(count) - k * (model.slopes[bin] + model.bins.log_widths[bin] + offset);
     linear += k * model.slopes[bin];
-    squares += k * k / model.means[bin];
+    squares += k * k * model.inverse_means[bin];
   }
   double level = infinity;
   if (occupied.size() == model.size()) {

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "core/aligned.hpp"
 #include "histogram/model.hpp"
 #include "random/multinomial.hpp"
 
@@ -21,15 +22,15 @@ Score score_of(const Model& model, std::span<const Occupied> occupied);
 
 /// The scores of a block, field by field.
 struct Scores {
-  std::vector<double> error, minus_kl, chi4, level;
+  AlignedVector<double> error, minus_kl, chi4, level;
 
   void resize(std::size_t size) {
-    for (std::vector<double>* field : {&error, &minus_kl, &chi4, &level}) field->resize(size);
+    for (AlignedVector<double>* field : {&error, &minus_kl, &chi4, &level}) field->resize(size);
   }
 };
 
 /// The vector twin, for a multiple of 8 realizations. `counts` holds the whole block for one bin
-/// after another. On entry `scores.minus_kl` holds each realization's summed deviance.
-void score_block(const Model& model, const std::int64_t* counts, Scores& scores);
+/// after another. `deviances` has deviance(k, n·p_j) at j·(n + 1) + k, or else is empty.
+void score_block(const Model& model, const std::int64_t* counts, std::span<const double> deviances, Scores& scores);
 
 }  // namespace entrosim::histogram

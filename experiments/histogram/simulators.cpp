@@ -22,7 +22,10 @@ class CountsSimulator final : public Simulator {
   void run(Block block, std::span<Tally* const> tallies) override {
     const auto size = static_cast<std::size_t>(block.size);
     sampler_.draw(block.first, block.size);
-    if (by_bin_) score_bins();
+    if (by_bin_) {
+      scores_.resize(sampler_.counts(0).size());
+      score_block(*model_, sampler_.counts(0).data(), cell_->deviances(), scores_);
+    }
     visit_realizations(block, tallies);
 
     const auto errors = std::span<const double>(scores_.error).first(size);
@@ -36,23 +39,6 @@ class CountsSimulator final : public Simulator {
   }
 
  private:
-  void score_bins() {
-    scores_.resize(sampler_.counts(0).size());
-    std::vector<double>& sums = scores_.minus_kl;
-    std::ranges::fill(sums, 0);
-    const std::vector<double>& table = cell_->deviances();
-    for (std::size_t j = 0; j < model_->size(); ++j) {
-      const std::span<const std::int64_t> counts = sampler_.counts(j);
-      if (table.empty()) {
-        for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += deviance(static_cast<double>(counts[i]), model_->means[j]);
-      } else {
-        const double* const row = &table[j * static_cast<std::size_t>(model_->n + 1)];
-        for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += row[counts[i]];
-      }
-    }
-    score_block(*model_, sampler_.counts(0).data(), scores_);
-  }
-
   /// The work that needs a realization's counts side by side.
   void visit_realizations(Block block, std::span<Tally* const> tallies) {
     const std::vector<Rival>& rivals = cell_->rivals();

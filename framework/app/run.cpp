@@ -21,6 +21,7 @@ void catch_stop_signals() {
   action.sa_handler = [](int signal) { caught_signal = signal; };
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) sigaction(signal, &action, nullptr);
+  static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // a closed log must not cost any work
   // A lost terminal stops a run cleanly too, unless it was started under nohup.
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
 }
@@ -57,6 +58,7 @@ void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
   display.clear();
   if (command.quiet || !team.leads() || !outcome.file.complete) return;
   const double seconds = display.seconds();
+  static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
   if (outcome.file.results) print_summary(*outcome.file.results);
   std::cout.flush();
   std::cerr << (outcome.done.none() && !outcome.resumed ? fmt::format("Wrote {}, which has no work to hold.", options.output.string())

@@ -24,7 +24,7 @@ std::string label_among(const Node& estimator, std::span<const Node> all) {
   for (const Parameter& parameter : method.about.parameters) {
     const std::string value = typed_value(estimator, parameter);
     const auto differs = [&](const Node& other) {
-      return &Registry<Method>::find(other) == &method && typed_value(other, parameter) != value;
+      return !other.find("name") && &Registry<Method>::find(other) == &method && typed_value(other, parameter) != value;
     };
     if (parameter.name != "type" && !value.empty() && std::ranges::any_of(all, differs)) {
       differences.push_back(parameter.name + "=" + value);

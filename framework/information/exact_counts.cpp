@@ -121,6 +121,16 @@ double first_failures(const CountLimits& limits, std::span<const Leftover> serve
   return total;
 }
 
+/// Without the counts that the other bins' ranges rule out.
+CountLimits tightened(CountLimits limits) {
+  CountRange all{0, 0};
+  for (const CountRange& range : limits.ranges) all = {all.least + range.least, std::min(2 * limits.n, all.most + range.most)};
+  for (CountRange& range : limits.ranges) {
+    range = {std::max(range.least, limits.n - (all.most - range.most)), std::min(range.most, limits.n - (all.least - range.least))};
+  }
+  return limits;
+}
+
 /// The Poisson laws of all bins within their ranges, tilted so that n is a typical sum.
 struct Tilted {
   double tilt = 1;
@@ -234,7 +244,7 @@ double log_probability_outside(const CountLimits& limits) {
 RestrictedMoments moments_inside(const CountLimits& limits,
                                  const std::function<double(std::size_t, std::int64_t)>& term) {
   if (!limits.feasible()) return {-infinity, 0, 0};
-  const Tilted tilted = tilted_to_sum(limits);
+  const Tilted tilted = tilted_to_sum(tightened(limits));
   const CentredTerms centred(tilted, limits.n, term);
 
   CountRange later{0, 0};  // what the bins still to come can add

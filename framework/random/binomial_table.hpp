@@ -9,9 +9,12 @@
 
 namespace entrosim {
 
-/// Alias tables of Binomial(m, p), a row for each likely m. A row covers some ±4σ of the count, and
-/// its last column stands for all else. That column, and any m without a row, is an *escape*, which
-/// `finish` draws directly. So no tail is cut off.
+/// Alias tables of Binomial(m, p), a row for each likely m.
+///
+/// Nearly every draw is settled by 32 random bits and the leading 32 bits of one entry. The others
+/// *escape* to `finish`, which is exact: when those bits tie, when m has no row, or when the pick is
+/// the row's last column, which stands for all counts beyond some ±4σ. So no tail is cut off, and
+/// no probability is coarser than 2⁻⁶³.
 class BinomialTable {
  public:
   struct Shape {
@@ -19,42 +22,46 @@ class BinomialTable {
     Shape(std::int64_t n, Chance reaching, Chance chance);
 
     Chance chance;
-    std::int64_t first_row;
-    std::int64_t rows;
+    std::int32_t first_row;
+    std::int32_t rows;
     int column_bits;
-    std::uint32_t slope;  // p·2³²
 
-    [[nodiscard]] std::int64_t columns() const { return std::int64_t{1} << column_bits; }
-    [[nodiscard]] std::int64_t entries() const { return (rows + 1) * columns(); }
+    [[nodiscard]] std::int32_t columns() const { return 1 << column_bits; }
+    [[nodiscard]] std::int64_t entries() const { return std::int64_t{rows + 1} * columns(); }
     /// The count that column 0 stands for.
-    [[nodiscard]] std::int64_t base(std::int64_t trials) const {
-      return std::max<std::int64_t>(0, (trials * slope >> 32) - columns() / 2 + 1);
+    [[nodiscard]] std::int32_t base(std::int32_t trials) const {
+      const float mean = static_cast<float>(trials) * static_cast<float>(chance.p);
+      return std::max(0, static_cast<std::int32_t>(mean) - columns() / 2 + 1);
     }
   };
 
-  /// Trials must be fewer than this.
-  static constexpr std::int64_t most_trials = std::int64_t{1} << 30;
+  /// Trials must be fewer than this, for a float to place the row.
+  static constexpr std::int64_t most_trials = 1 << 22;
   static constexpr std::int64_t escape = -1;
 
   explicit BinomialTable(const Shape& shape);
 
   /// The count that a random word gives, or `escape`.
-  [[nodiscard]] std::int64_t look_up(std::int64_t trials, std::uint64_t word) const;
+  [[nodiscard]] std::int64_t look_up(std::int32_t trials, std::uint32_t word) const;
 
-  /// The vector twin, for a multiple of 8 draws. Takes each count from its `trials`, leaves them be
-  /// at an escape, and returns whether there was one.
-  bool look_up_many(std::span<std::int64_t> trials, const std::uint64_t* words,
-                    std::int64_t* counts) const;
+  /// The vector twin, for a multiple of 16 draws, up to 512; each of `words` serves two, its low half first.
+  /// Takes each count from its `trials`, leaves them be at an escape, and returns the escapes' indices.
+  std::vector<std::size_t> look_up_many(std::span<std::int32_t> trials, const std::uint64_t* words, std::int64_t* counts) const;
 
-  std::int64_t finish(std::int64_t trials, LaneEngine& engine) const;
+  /// The count of a draw that escaped.
+  std::int64_t finish(std::int32_t trials, std::uint32_t word, LaneEngine& engine) const;
 
  private:
-  [[nodiscard]] bool has_row(std::int64_t trials) const {
+  [[nodiscard]] bool has_row(std::int32_t trials) const {
     return trials >= shape_.first_row && trials < shape_.first_row + shape_.rows;
   }
+  [[nodiscard]] std::uint32_t mask() const { return static_cast<std::uint32_t>(shape_.columns() - 1); }
+  [[nodiscard]] std::uint32_t entry(std::int32_t trials, std::uint32_t word) const;
+  /// The alias table of one row, with all 64 bits.
+  [[nodiscard]] std::vector<std::uint64_t> full_row(std::int32_t trials) const;
 
   Shape shape_;
-  std::vector<std::uint64_t> entries_;  // the rows, then one that always escapes
+  std::vector<std::uint32_t> entries_;  // the rows, then one that always escapes
 };
 
 }  // namespace entrosim

@@ -1,5 +1,7 @@
 #include "random/binomial_table.hpp"
 
+#include <array>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "random/binomial_table_simd.cpp"
 #include <hwy/foreach_target.h>
@@ -9,49 +11,48 @@ HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Three passes: addresses, loads, decisions. Scalar loads between vector passes beat gathers.
-bool look_up_lanes(BinomialTable::Shape shape, const std::uint64_t* entries, std::int64_t* trials,
-                   const std::uint64_t* words, std::int64_t* counts, std::size_t size) {
-  const hn::CappedTag<std::int64_t, 8> d;
+void look_up_lanes(BinomialTable::Shape shape, const std::uint32_t* entries, std::int32_t* trials,
+                   const std::uint32_t* words, std::int64_t* counts, std::size_t size, std::vector<std::size_t>& escapes) {
+  const hn::CappedTag<std::int32_t, 16> d;
   const hn::RebindToUnsigned<decltype(d)> du;
+  const hn::RebindToFloat<decltype(d)> df;
   const std::size_t lanes = hn::Lanes(d);
-  const auto zero = hn::Zero(d);
-  const auto rows = hn::Set(d, shape.rows);
-  const auto mask = hn::Set(d, shape.columns() - 1);
+  const auto rows = hn::Set(du, static_cast<std::uint32_t>(shape.rows));
+  const auto mask = hn::Set(du, static_cast<std::uint32_t>(shape.columns() - 1));
+  const auto p = hn::Set(df, static_cast<float>(shape.chance.p));
+  const auto reach = hn::Set(d, shape.columns() / 2 - 1);
+  alignas(64) std::array<std::uint32_t, 512> found;
+  alignas(64) std::array<std::int32_t, 512> drawn;
 
+  // Three passes: addresses, loads, decisions. Scalar loads between vector passes beat gathers.
   for (std::size_t i = 0; i < size; i += lanes) {
-    const auto row = hn::Sub(hn::LoadU(d, trials + i), hn::Set(d, shape.first_row));
-    const auto known_row = hn::IfThenElse(hn::Lt(hn::BitCast(du, row), hn::BitCast(du, rows)),
-                                          hn::BitCast(du, row), hn::BitCast(du, rows));
-    const auto start = hn::BitCast(d, hn::ShiftLeftSame(known_row, shape.column_bits));
-    hn::StoreU(hn::OrAnd(start, hn::BitCast(d, hn::LoadU(du, words + i)), mask), d, counts + i);
+    const auto row = hn::BitCast(du, hn::Sub(hn::LoadU(d, trials + i), hn::Set(d, shape.first_row)));
+    const auto start = hn::ShiftLeftSame(hn::Min(row, rows), shape.column_bits);
+    hn::Store(hn::OrAnd(start, hn::LoadU(du, words + i), mask), du, &found[i]);
   }
-#pragma GCC unroll 8
-  for (std::size_t i = 0; i < size; ++i) counts[i] = static_cast<std::int64_t>(entries[counts[i]]);
-
-#if HWY_TARGET == HWY_SCALAR
-  const hn::CappedTag<std::uint32_t, 1> halves;
-  const auto narrow = [&](auto v) { return hn::TruncateTo(halves, hn::BitCast(du, v)); };
-#else
-  const hn::Repartition<std::uint32_t, decltype(d)> halves;
-  const auto narrow = [&](auto v) { return hn::BitCast(halves, v); };
-#endif
-  auto escapes = zero;
+  for (std::size_t i = 0; i < size; i += 16) {
+#pragma GCC unroll 16
+    for (std::size_t j = 0; j < 16; ++j) found[i + j] = entries[found[i + j]];
+  }
   for (std::size_t i = 0; i < size; i += lanes) {
     const auto m = hn::LoadU(d, trials + i);
     const auto word = hn::LoadU(du, words + i);
-    const auto entry = hn::BitCast(du, hn::LoadU(d, counts + i));
-    const auto stays = hn::Lt(hn::Or(word, hn::BitCast(du, mask)), entry);
-    const auto column = hn::And(hn::BitCast(d, hn::IfThenElse(stays, word, entry)), mask);
-    const auto mean = hn::ShiftRight<32>(hn::MulEven(narrow(m), hn::Set(halves, shape.slope)));
-    const auto base = hn::Max(zero, hn::Sub(hn::BitCast(d, mean), hn::Set(d, shape.columns() / 2 - 1)));
-    const auto escaped = hn::VecFromMask(d, hn::Eq(column, mask));  // −1, which is `escape`
-    const auto count = hn::Add(base, column);
-    hn::StoreU(hn::Or(count, escaped), d, counts + i);
+    const auto entry = hn::Load(du, &found[i]);
+    const auto column = hn::And(hn::Min(word, entry), mask);
+    const auto tie = hn::Eq(hn::Or(word, mask), hn::Or(entry, mask));
+    const auto escaped = hn::BitCast(d, hn::VecFromMask(du, hn::Or(tie, hn::Eq(column, mask))));  // −1, which is `escape`
+    const auto mean = hn::ConvertTo(d, hn::Mul(hn::ConvertTo(df, m), p));
+    const auto count = hn::Add(hn::Max(hn::Zero(d), hn::Sub(mean, reach)), hn::BitCast(d, column));
+    hn::Store(hn::Or(count, escaped), d, &drawn[i]);
     hn::StoreU(hn::Sub(m, hn::AndNot(escaped, count)), d, trials + i);
-    escapes = hn::Or(escapes, escaped);
+    if (hn::AllTrue(d, hn::Eq(escaped, hn::Zero(d)))) continue;
+    for (std::size_t j = i; j < i + lanes; ++j) {
+      if (drawn[j] == BinomialTable::escape) escapes.push_back(j);
+    }
   }
-  return !hn::AllTrue(d, hn::Eq(escapes, zero));
+  for (std::size_t i = 0; i < size; i += 16) {
+    for (std::size_t j = 0; j < 16; ++j) counts[i + j] = drawn[i + j];
+  }
 }
 
 }  // namespace entrosim::HWY_NAMESPACE
@@ -62,10 +63,10 @@ namespace entrosim {
 
 HWY_EXPORT(look_up_lanes);
 
-bool BinomialTable::look_up_many(std::span<std::int64_t> trials, const std::uint64_t* words,
-                                 std::int64_t* counts) const {
-  return HWY_DYNAMIC_DISPATCH(look_up_lanes)(shape_, entries_.data(), trials.data(), words, counts,
-                                             trials.size());
+std::vector<std::size_t> BinomialTable::look_up_many(std::span<std::int32_t> trials, const std::uint64_t* words, std::int64_t* counts) const {
+  std::vector<std::size_t> escapes;
+  HWY_DYNAMIC_DISPATCH(look_up_lanes)(shape_, entries_.data(), trials.data(), reinterpret_cast<const std::uint32_t*>(words), counts, trials.size(), escapes);
+  return escapes;
 }
 
 }  // namespace entrosim

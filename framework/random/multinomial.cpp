@@ -9,7 +9,7 @@
 namespace entrosim {
 namespace {
 
-constexpr std::int64_t most_table_entries = 1 << 21;  // 16 MB
+constexpr std::int64_t most_table_entries = 1 << 22;  // 16 MB
 
 /// p_j + … + p_D for each j, and then 0.
 std::vector<double> suffix_sums(std::span<const double> probabilities) {
@@ -23,7 +23,7 @@ std::vector<double> suffix_sums(std::span<const double> probabilities) {
 
 /// The table of each bin but the last; none if they would not fit.
 std::vector<BinomialTable::Shape> table_shapes(std::int64_t n, std::span<const Chance> chain) {
-  if (n >= BinomialTable::most_trials) return {};
+  if (n >= BinomialTable::most_trials || Multinomial::block_size(n, chain.size() + 1) < 32) return {};
   std::vector<BinomialTable::Shape> shapes;
   std::int64_t entries = 0;
   Chance reaching{1, 0};
@@ -98,6 +98,7 @@ const std::vector<BinomialTable>& Multinomial::tables() const {
 
 Multinomial::Sampler::Sampler(const Multinomial& law, Stream stream) : law_(&law), stream_(stream) {
   if (law.bin_of_point_) counts_.resize(law.bins_);
+  words_.resize(2 * static_cast<std::size_t>(std::max(16, block_size(law.n_, law.bins_))));
   occupied_.resize(std::min(law.bins_, static_cast<std::size_t>(law.n_)) + 1);
 }
 
@@ -105,25 +106,19 @@ void Multinomial::Sampler::draw(std::int64_t first, int size) {
   first_ = first;
   if (law_->bin_of_point_) return;
   size_ = static_cast<std::size_t>(size);
-  padded_ = (size_ + 7) / 8 * 8;
+  padded_ = (size_ + 15) / 16 * 16;
   counts_.resize(law_->bins_ * padded_);
-  words_.resize(2 * padded_);
+  if (first >= law_->first_tabulated_) return draw_from_tables();
   // The last bin's row holds the points that are still to be placed.
   std::ranges::fill(std::span(counts_).last(padded_), law_->n_);
-  for (std::size_t bin = 0; bin + 1 < law_->bins_; ++bin) {
-    if (first >= law_->first_tabulated_) {
-      draw_from_table(bin);
-    } else {
-      draw_directly(bin);
-    }
-  }
+  for (std::size_t bin = 0; bin + 1 < law_->bins_; ++bin) draw_directly(bin);
 }
 
 void Multinomial::Sampler::draw_directly(std::size_t bin) {
   const std::span<std::uint64_t> words(words_);
   const std::span<std::int64_t> rest = std::span(counts_).last(padded_);
   const std::span<std::int64_t> counts = std::span(counts_).subspan(bin * padded_, padded_);
-  stream_.across(first_, direct_lane(bin), words.first(padded_), words.last(padded_));
+  stream_.across(first_, direct_lane(bin), words.first(padded_), words.subspan(padded_, padded_));
   std::ranges::fill(counts.subspan(size_), 0);
   for (std::size_t i = 0; i < size_; ++i) {
     LaneEngine engine(stream_, first_ + static_cast<std::int64_t>(i), direct_lane(bin),
@@ -132,18 +127,23 @@ void Multinomial::Sampler::draw_directly(std::size_t bin) {
   }
 }
 
-void Multinomial::Sampler::draw_from_table(std::size_t bin) {
+void Multinomial::Sampler::draw_from_tables() {
   const std::span<std::uint64_t> words(words_);
-  const std::span<std::int64_t> rest = std::span(counts_).last(padded_);
-  std::int64_t* const counts = &counts_[bin * padded_];
-  // One Philox call gives two words, and so serves two bins.
-  if (bin % 2 == 0) stream_.across(first_, table_lane(bin), words.first(padded_), words.last(padded_));
-  const BinomialTable& table = law_->tables()[bin];
-  if (!table.look_up_many(rest, &words[bin % 2 * padded_], counts)) return;
-  for (std::size_t i = 0; i < padded_; ++i) {
-    if (counts[i] != BinomialTable::escape) continue;
-    LaneEngine engine(stream_, first_ + static_cast<std::int64_t>(i), direct_lane(bin));
-    rest[i] -= counts[i] = table.finish(rest[i], engine);
+  const std::size_t quarter = static_cast<std::size_t>(block_size(law_->n_, law_->bins_)) / 4;  // a counter serves four draws
+  unplaced_.assign(padded_, static_cast<std::int32_t>(law_->n_));
+  std::size_t bin = 0;
+  for (const BinomialTable& table : law_->tables()) {
+    std::int64_t* const counts = &counts_[bin * padded_];
+    stream_.across(first_, table_lane(bin), words.first(quarter), words.subspan(quarter, quarter));
+    for (const std::size_t i : table.look_up_many(unplaced_, words.data(), counts)) {
+      LaneEngine engine(stream_, first_ + static_cast<std::int64_t>(i), direct_lane(bin));
+      counts[i] = table.finish(unplaced_[i], static_cast<std::uint32_t>(words[i / 2] >> i % 2 * 32), engine);
+      unplaced_[i] -= static_cast<std::int32_t>(counts[i]);
+    }
+    ++bin;
+  }
+  for (std::size_t i = 0; i < padded_; i += 16) {
+    for (std::size_t j = 0; j < 16; ++j) counts_[bin * padded_ + i + j] = unplaced_[i + j];
   }
 }
 

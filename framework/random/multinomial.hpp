@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/aligned.hpp"
 #include "core/lazy.hpp"
 #include "random/alias.hpp"
 #include "random/binomial_table.hpp"
@@ -42,7 +43,7 @@ class Multinomial {
 
     /// Draws up to a block of realizations from `first`, a multiple of the block size.
     void draw(std::int64_t first, int size);
-    /// One bin's counts over the block, padded to a multiple of 8 with valid counts. Only if
+    /// One bin's counts over the block, padded to a multiple of 16 with valid counts. Only if
     /// `draws_by_bin`. Each bin's counts follow the previous bin's.
     [[nodiscard]] std::span<const std::int64_t> counts(std::size_t bin) const {
       return std::span(counts_).subspan(bin * padded_, padded_);
@@ -52,15 +53,16 @@ class Multinomial {
 
    private:
     void draw_directly(std::size_t bin);
-    void draw_from_table(std::size_t bin);
+    void draw_from_tables();
 
     const Multinomial* law_;
     Stream stream_;
     std::int64_t first_ = 0;
     std::size_t size_ = 0;
     std::size_t padded_ = 0;
-    std::vector<std::int64_t> counts_;
-    std::vector<std::uint64_t> words_;
+    AlignedVector<std::int64_t> counts_;
+    AlignedVector<std::int32_t> unplaced_;
+    AlignedVector<std::uint64_t> words_;
     std::vector<Occupied> occupied_;
   };
 

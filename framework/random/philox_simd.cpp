@@ -16,6 +16,9 @@ void generate_lanes(std::uint64_t key, Words counter, Words step, std::uint64_t*
   const hn::CappedTag<std::uint64_t, 8> d;
   const std::size_t lanes = hn::Lanes(d);
   using Vector = hn::Vec<decltype(d)>;
+  struct State {
+    Vector w0, w1, w2, w3;
+  };
 #if HWY_TARGET == HWY_SCALAR
   const hn::CappedTag<std::uint32_t, 1> halves;
   const auto narrow = [&](Vector v) { return hn::TruncateTo(halves, v); };
@@ -35,29 +38,41 @@ void generate_lanes(std::uint64_t key, Words counter, Words step, std::uint64_t*
   }
   auto counter_0 = hn::LoadU(d, start_0.data());
   auto counter_1 = hn::LoadU(d, start_1.data());
-  for (std::size_t i = 0; i < count; i += lanes) {
-    auto x0 = counter_0;
-    auto x1 = hn::ShiftRight<32>(counter_0);
-    auto x2 = counter_1;
-    auto x3 = hn::ShiftRight<32>(counter_1);
+  // A round waits on the one before it, so several vectors go through the rounds side by side.
+  const auto generate_group = [&](auto& group, std::size_t i) HWY_ATTR {
+#pragma GCC unroll 4
+    for (State& x : group) {
+      x = {counter_0, hn::ShiftRight<32>(counter_0), counter_1, hn::ShiftRight<32>(counter_1)};
+      counter_0 = hn::Add(counter_0, hn::Set(d, lanes * step[0]));
+      counter_1 = hn::Add(counter_1, hn::Set(d, lanes * step[1]));
+    }
     auto key_0 = static_cast<std::uint32_t>(key);
     auto key_1 = static_cast<std::uint32_t>(key >> 32);
 #pragma GCC unroll 10
     for (int round = 0; round < rounds; ++round) {
-      const auto product_0 = hn::MulEven(narrow(x0), by_0);
-      const auto product_1 = hn::MulEven(narrow(x2), by_1);
-      x0 = hn::Xor(hn::ShiftRight<32>(product_1), hn::Xor(x1, hn::Set(d, key_0)));
-      x2 = hn::Xor(hn::ShiftRight<32>(product_0), hn::Xor(x3, hn::Set(d, key_1)));
-      x1 = product_1;
-      x3 = product_0;
+#pragma GCC unroll 4
+      for (State& x : group) {
+        const auto product_0 = hn::MulEven(narrow(x.w0), by_0);
+        const auto product_1 = hn::MulEven(narrow(x.w2), by_1);
+        x = {hn::Xor(hn::ShiftRight<32>(product_1), hn::Xor(x.w1, hn::Set(d, key_0))), product_1,
+             hn::Xor(hn::ShiftRight<32>(product_0), hn::Xor(x.w3, hn::Set(d, key_1))), product_0};
+      }
       key_0 += key_step_0;
       key_1 += key_step_1;
     }
-    hn::StoreU(hn::OrAnd(hn::ShiftLeft<32>(x1), x0, low), d, first + i);
-    hn::StoreU(hn::OrAnd(hn::ShiftLeft<32>(x3), x2, low), d, second + i);
-    counter_0 = hn::Add(counter_0, hn::Set(d, lanes * step[0]));
-    counter_1 = hn::Add(counter_1, hn::Set(d, lanes * step[1]));
-  }
+#pragma GCC unroll 4
+    for (const State& x : group) {
+      hn::StoreU(hn::OrAnd(hn::ShiftLeft<32>(x.w1), x.w0, low), d, first + i);
+      hn::StoreU(hn::OrAnd(hn::ShiftLeft<32>(x.w3), x.w2, low), d, second + i);
+      i += lanes;
+    }
+    return i;
+  };
+  std::array<State, HWY_TARGET <= HWY_AVX3 ? 4 : 2> several;
+  std::array<State, 1> single;
+  std::size_t done = 0;
+  while (done + several.size() * lanes <= count) done = generate_group(several, done);
+  while (done < count) done = generate_group(single, done);
 }
 
 }  // namespace entrosim::philox::HWY_NAMESPACE

@@ -80,7 +80,7 @@ class RandomEngine : public WordSource {
   Stream stream_;
   std::int64_t realization_;
   std::uint64_t position_ = 0;
-  std::array<std::uint64_t, 2 * batch> words_{};
+  alignas(64) std::array<std::uint64_t, 2 * batch> words_{};
   std::size_t next_ = 2 * batch;
 };
 

@@ -40,22 +40,22 @@ void ExactSum::carry() {
 }
 
 ExactSum& ExactSum::operator+=(double value) {
-  if (value == 0) return *this;
-  if (!std::isfinite(value)) throw RunError("a sum overflowed; rescale the quantity");
-  const auto bits = std::bit_cast<std::uint64_t>(value);
+  const auto bits = std::bit_cast<std::int64_t>(value);
   const int biased = static_cast<int>(bits >> 52 & 0x7FF);
-  const std::uint64_t mantissa = (bits << 12 >> 12) | (biased > 0 ? std::uint64_t{1} << 52 : 0);
-  const int exponent = std::max(biased, 1) - 1075;  // |value| = mantissa·2^exponent
+  if (value == 0) return *this;
+  if (biased == 0x7FF) throw RunError("a sum overflowed; rescale the quantity");
+  const std::int64_t magnitude = (bits & ((std::int64_t{1} << 52) - 1)) | std::int64_t{biased > 0} << 52;
+  const std::int64_t mantissa = (magnitude ^ (bits >> 63)) - (bits >> 63);  // signed, without a branch
+  const int exponent = std::max(biased, 1) - 1075;  // value = mantissa·2^exponent
   const int place = exponent >> 5;
   const int shift = exponent & 31;
   if (place < lowest_ || place + 3 > lowest_ + std::ssize(digits_)) cover(place, place + 3);
 
-  const std::int64_t sign = value < 0 ? -1 : 1;
-  const auto upper = static_cast<std::int64_t>(mantissa >> (32 - shift));
+  const std::int64_t upper = mantissa >> (32 - shift);
   std::int64_t* const digit = digits_.data() + (place - lowest_);
-  digit[0] += sign * (static_cast<std::int64_t>(mantissa << shift) & digit_mask);
-  digit[1] += sign * (upper & digit_mask);
-  digit[2] += sign * (upper >> 32);
+  digit[0] += mantissa << shift & digit_mask;
+  digit[1] += upper & digit_mask;
+  digit[2] += upper >> 32;
   if (++terms_ >= terms_between_carries) carry();
   return *this;
 }

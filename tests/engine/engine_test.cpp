@@ -1,0 +1,106 @@
+#include <rapidcheck.h>
+
+#include <set>
+
+#include "engine/agenda.hpp"
+#include "support/support.hpp"
+
+namespace entrosim::test {
+namespace {
+
+TEST(RangeSet, BehavesLikeASetOfIntegers) {
+  EXPECT_TRUE(rc::check([] {
+    const auto make = [](std::set<int>& plain) {
+      RangeSet set;
+      for (int ranges = *rc::gen::inRange(0, 8); ranges > 0; --ranges) {
+        const int begin = *rc::gen::resize(100, rc::gen::inRange(0, 40));
+        const int end = begin + *rc::gen::resize(100, rc::gen::inRange(0, 9));
+        set.add({begin, end});
+        for (int i = begin; i < end; ++i) plain.insert(i);
+      }
+      return set;
+    };
+    std::set<int> a;
+    std::set<int> b;
+    const RangeSet rest = make(a).without(make(b));
+    RangeSet expected;
+    for (int i = 0; i < 50; ++i) {
+      RC_ASSERT(rest.holds(i) == (a.contains(i) && !b.contains(i)));
+      if (rest.holds(i)) expected.add({i, i + 1});
+    }
+    RC_ASSERT(rest == expected);
+  }));
+}
+
+TEST(Shards, TileAnyStudyEvenlyAndKeepTheirBlocksWhenItGrows) {
+  EXPECT_TRUE(rc::check([] {
+    const std::int64_t count = *rc::gen::inRange(2, 40);
+    const int block = *rc::gen::element(1, 8, 512);
+    const std::int64_t realizations = 1 + (*rc::gen::arbitrary<std::uint32_t>() >> *rc::gen::inRange(0, 32));
+    const auto rotation = *rc::gen::arbitrary<std::uint64_t>();
+    RangeSet all;
+    std::int64_t total = 0;
+    for (std::int64_t index = 0; index < count; ++index) {
+      const RangeSet own = Shard{index, count}.share(realizations, block, rotation);
+      RC_ASSERT(std::abs(own.size() - realizations / count) <= block + realizations / count / 32);
+      RC_ASSERT(own.without(Shard{index, count}.share(3 * realizations, block, rotation)).empty());
+      for (const Range range : own.ranges()) all.add(range);
+      total += own.size();
+    }
+    RC_ASSERT(total == realizations);
+    RC_ASSERT(all == RangeSet({0, realizations}));
+  }));
+}
+
+Record record_of(Range whole, Range rest = {}) {
+  Record record;
+  record.blocks.add(whole);
+  record.tally.count(whole.size());
+  record.short_block = rest;
+  record.short_tally.count(rest.size());
+  return record;
+}
+
+TEST(Record, CountsNoRealizationTwice) {
+  Record record = record_of({0, 10}, {10, 13});
+  EXPECT_THROW(Record(record).merge(record_of({5, 15})), InputError);
+  EXPECT_THROW(Record(record).merge(record_of({}, {10, 13})), InputError);
+  record.merge(record_of({}, {10, 14}));
+  EXPECT_EQ(record.total().realizations(), 14);
+  record.merge(record_of({10, 20}));
+  EXPECT_EQ(Record::unpack(record.pack()).total().realizations(), 20);
+}
+
+TEST(Agenda, HoldsOnlyWhatIsMissingAndNothingTwice) {
+  const Threads threads(1);
+  const Study study(yaml("{distribution: uniform, partition: {bins: 3}, n: 10, realizations: 2048, methods: monte_carlo,"
+                         " cases: {A: {eta: 0.5}, same: {eta: 0.5}}}"), threads);
+  EXPECT_EQ(Agenda(study, {}).effort.realizations, 2048);
+  const PlannedTask& task = study.cells()[0].tasks[0];
+  WorkStore done;
+  done.add(task.stored_key, task.version, "plugin", record_of({0, 1536}));
+  done.add(task.stored_key, task.version, "eta=0.5", record_of({0, 512}));
+  const Agenda agenda(study, done);
+  const std::vector<Stretch>& stretches = agenda.cells.at(0).second.at(0).stretches;
+  ASSERT_EQ(stretches.size(), 2);
+  EXPECT_EQ(stretches[0].range, (Range{512, 1536}));
+  EXPECT_THAT(stretches[0].wanted, ElementsAre(false, true));
+  EXPECT_THAT(stretches[1].wanted, ElementsAre(true, true));
+  EXPECT_EQ(work_at_risk(study, done), std::nullopt);
+
+  WorkStore older;
+  older.add(task.stored_key, task.version - 1, "plugin", record_of({0, 512}));
+  EXPECT_THAT(*work_at_risk(study, older), HasSubstr("draws differ"));
+}
+
+TEST(Threads, RethrowTheEarliestError) {
+  const Threads threads(4);
+  EXPECT_EQ(refusal([&] {
+    threads.for_each(1000, [](std::size_t i) {
+      if (i >= 123) throw InputError(std::to_string(i));
+    });
+  }), "123");
+}
+
+}  // namespace
+}  // namespace entrosim::test

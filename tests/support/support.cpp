@@ -1,0 +1,103 @@
+#include "support/support.hpp"
+
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/runner.hpp"
+#include "statistics/special.hpp"
+
+namespace entrosim::test {
+namespace {
+
+std::size_t offset_of(const CaseResults& results, const Labelled& array, const std::vector<Label>& at) {
+  if (at.size() != array.axes.size()) throw std::logic_error("wrong number of labels for " + array.name);
+  Position position(results.axes.size());
+  for (std::size_t i = 0; i < at.size(); ++i) {
+    const std::vector<Label>& labels = results.axes[array.axes[i]].labels;
+    const auto found = std::ranges::find(labels, label_text(at[i]), label_text);
+    if (found == labels.end()) throw std::logic_error("no label " + label_text(at[i]) + " for " + array.name);
+    position[array.axes[i]] = static_cast<std::size_t>(found - labels.begin());
+  }
+  return results.offset(array.axes, position);
+}
+
+}  // namespace
+
+std::string refusal(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const InputError& error) {
+    return error.what();
+  }
+  return "";
+}
+
+void on_every_instruction_set(const std::function<void()>& action) {
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    SCOPED_TRACE(hwy::TargetName(target));
+    hwy::SetSupportedTargetsForTest(target);
+    action();
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+double chi_square_p_value(std::span<const double> observed, std::span<const double> probabilities) {
+  const double total = sum_of(observed);
+  std::vector<std::pair<double, double>> cells(1);  // seen and expected
+  for (std::size_t i = 0; i < observed.size(); ++i) {
+    if (probabilities[i] == 0 && observed[i] > 0) return 0;
+    if (cells.back().second >= 50) cells.emplace_back();
+    cells.back().first += observed[i];
+    cells.back().second += total * probabilities[i];
+  }
+  if (cells.size() > 1 && cells.back().second < 50) {
+    cells[cells.size() - 2].first += cells.back().first;
+    cells[cells.size() - 2].second += cells.back().second;
+    cells.pop_back();
+  }
+  double statistic = 0;
+  for (const auto& [seen, expected] : cells) statistic += square(seen - expected) / expected;
+  return gamma_upper(static_cast<double>(std::max<std::size_t>(cells.size(), 2) - 1) / 2, statistic / 2);
+}
+
+bool plausible_share(std::int64_t hits, std::int64_t trials, double low, double high) {
+  const auto h = static_cast<double>(hits);
+  const auto r = static_cast<double>(trials);
+  const double at_least = hits == 0 ? 1 : beta_lower(h, r - h + 1, high);
+  const double at_most = hits == trials ? 1 : beta_upper(h + 1, r - h, low);
+  return std::min(at_least, at_most) > false_alarm / 2;
+}
+
+testing::AssertionResult close(double value, double expected, double relative, double absolute) {
+  if (value == expected || std::abs(value - expected) <= relative * std::abs(expected) + absolute) return testing::AssertionSuccess();
+  return testing::AssertionFailure() << number_text(value) << " is not " << number_text(expected);
+}
+
+Results run_config(const std::string& text, int threads) {
+  Team alone;
+  RunOptions options;
+  options.threads = threads;
+  return *run_study([&] { return yaml(text); }, options, alone, {}).file.results;
+}
+
+Estimate entry(const CaseResults& results, const std::string& quantity, const std::vector<Label>& at) {
+  const Quantity* found = results.quantity(quantity);
+  return found ? found->at(offset_of(results, *found, at)) : Estimate{};
+}
+
+Verdict verdict(const CaseResults& results, const std::string& claim, const std::vector<Label>& at) {
+  const auto found = std::ranges::find(results.claims, claim, &Claim::name);
+  return found == results.claims.end() ? Verdict::none : found->verdict[offset_of(results, *found, at)];
+}
+
+std::int64_t count_verdicts(const Results& results, Verdict wanted) {
+  std::int64_t count = 0;
+  for (const CaseResults& one : results.cases) {
+    for (const Claim& claim : one.claims) count += std::ranges::count(claim.verdict, wanted);
+  }
+  return count;
+}
+
+}  // namespace entrosim::test

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "config/yaml.hpp"
+#include "core/results.hpp"
+#include "distributions/distribution.hpp"
+
+namespace entrosim::test {
+
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+/// Each statistical check fails a correct program with this probability, over the choice of seed.
+/// The suite makes a few thousand of them.
+inline constexpr double false_alarm = 1e-6;
+/// The two-sided normal test at that level.
+inline constexpr double z_limit = 4.892;
+
+inline Node yaml(const std::string& text) { return parse_yaml(text, "test.yaml"); }
+inline Law law_of(const std::string& text) { return read_distribution(yaml(text)).law; }
+inline Node reference(const std::string& name) { return load_yaml(TEST_DATA "/" + name + ".yaml"); }
+
+/// The message of the InputError that `action` throws; empty if it throws none.
+std::string refusal(const std::function<void()>& action);
+
+/// Runs `action` once with each instruction set that this machine has.
+void on_every_instruction_set(const std::function<void()>& action);
+
+/// Pearson's test, pooling neighbours until each expects at least 50.
+double chi_square_p_value(std::span<const double> observed, std::span<const double> probabilities);
+
+/// Whether `hits` of `trials` is consistent with a probability in [low, high].
+bool plausible_share(std::int64_t hits, std::int64_t trials, double low, double high);
+
+testing::AssertionResult close(double value, double expected, double relative, double absolute = 0);
+
+/// Runs a config in memory.
+Results run_config(const std::string& text, int threads = 2);
+
+/// The entry of a quantity at the given labels, one for each of its axes.
+Estimate entry(const CaseResults& results, const std::string& quantity, const std::vector<Label>& at = {});
+Verdict verdict(const CaseResults& results, const std::string& claim, const std::vector<Label>& at = {});
+std::int64_t count_verdicts(const Results& results, Verdict wanted);
+
+/// A number of a reference file.
+inline double number(const Node& node, const std::string& key) { return read_number(*node.find(key)); }
+
+}  // namespace entrosim::test

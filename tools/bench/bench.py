@@ -1,0 +1,111 @@
+"""Times entrosim and its peers in turn, and prints the tables of docs/performance.md."""
+
+from __future__ import annotations
+
+import argparse
+import os
+import platform
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from importlib.metadata import version
+from pathlib import Path
+
+from workloads import BUDGETS, RACES, Budget, Ours, Peer, Race
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = ROOT / "build/entrosim"
+ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+
+
+def measure(arguments: list[str | Path]) -> tuple[float, float]:
+    """The seconds and peak megabytes of one entrosim process."""
+    start = time.perf_counter()
+    child = subprocess.Popen([PROGRAM, *arguments], cwd=ROOT, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    if status != 0:
+        sys.exit(f"failed: entrosim {' '.join(map(str, arguments))}")
+    return time.perf_counter() - start, usage.ru_maxrss / 1000
+
+
+def run_arguments(ours: Ours, folder: Path, output: str = "out.h5") -> list[str | Path]:
+    config: str | Path = ours.config
+    if not ours.config.endswith(".yaml"):
+        config = folder / "config.yaml"
+        config.write_text(ours.config)
+    options = [f"--set={setting}" for setting in ours.settings] + [f"--threads={ours.threads}"]
+    return ["run", config, "-o", folder / output, "--overwrite", "--quiet", *options]
+
+
+def seconds_each(side: Ours | Peer, folder: Path) -> float:
+    if isinstance(side, Ours):
+        return measure(run_arguments(side, folder))[0] / side.realizations
+    launcher = [ROOT / "build/bench_floor"] if side.compiled else [sys.executable, ROOT / "tools/bench/peers.py"]
+    command = [*map(str, launcher), *side.arguments.split()]
+    printed = subprocess.check_output(command, env=os.environ | ONE_THREAD, text=True)
+    return float(printed.split()[0]) / side.realizations
+
+
+def duration(seconds: float) -> str:
+    unit, size = next(pair for pair in (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 0)) if seconds >= pair[1])
+    return f"{seconds / (size or 1e-9):.3g} {unit}"
+
+
+def race_rows(race: Race, folder: Path, rounds: int) -> str:
+    sides = [race.ours, *race.peers.values()]
+    times = [[seconds_each(side, folder) for side in sides] for _ in range(rounds)]
+    medians = [statistics.median(column) for column in zip(*times, strict=True)]
+    rows = []
+    for index, name in enumerate(race.peers, start=1):
+        ratio = statistics.median(turn[index] / turn[0] for turn in times)
+        head = f"{race.name} | {duration(medians[0])}" if index == 1 else " | "
+        rows.append(f"| {head} | {name} | {duration(medians[index])} | {ratio:.3g}× |")
+    return "\n".join(rows)
+
+
+def budget_row(budget: Budget, folder: Path, rounds: int) -> str:
+    arguments = run_arguments(budget.ours, folder)
+    name = budget.name
+    if budget.shards:
+        files = [folder / f"{index}.h5" for index in range(budget.shards)]
+        spent = sum(
+            measure([*run_arguments(budget.ours, folder, file.name), f"--shard={index}/{len(files)}"])[0]
+            for index, file in enumerate(files)
+        )
+        name += f" (the shards in turn: {duration(spent)})"
+        arguments = ["merge", *files, "-o", folder / "merged.h5", "--overwrite", "--quiet"]
+    seconds, megabytes = zip(*(measure(arguments) for _ in range(rounds)), strict=True)
+    return f"| {name} | {duration(statistics.median(seconds))} | {max(megabytes):.0f} MB |"
+
+
+def setting() -> str:
+    cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    program = subprocess.check_output([PROGRAM, "--version"], text=True).strip()
+    packages = (ROOT / "tools/bench/requirements.txt").read_text().split()
+    peers = ", ".join(f"{package} {version(package)}" for package in packages)
+    cores = len(os.sched_getaffinity(0))
+    return f"{cpu[1] if cpu else platform.machine()}, {cores} cores; {program}; {peers}."
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("pattern", nargs="?", default="", help="run only the rows that match it")
+    parser.add_argument("--rounds", type=int, default=3, help="the median is of this many")
+    options = parser.parse_args()
+    print(setting())
+    with tempfile.TemporaryDirectory() as name:
+        print("\n| Work | entrosim | Peer | Its time | Ratio |\n|---|--:|---|--:|--:|")
+        for race in RACES:
+            if re.search(options.pattern, race.name):
+                print(race_rows(race, Path(name), options.rounds), flush=True)
+        print("\n| Work | Time | Peak memory |\n|---|--:|--:|")
+        for budget in BUDGETS:
+            if re.search(options.pattern, budget.name):
+                print(budget_row(budget, Path(name), options.rounds), flush=True)
+
+
+if __name__ == "__main__":
+    main()

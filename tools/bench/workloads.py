@@ -1,0 +1,95 @@
+"""What is timed."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+
+@dataclass(frozen=True)
+class Ours:
+    """One `entrosim run`; the config is a path or its text."""
+
+    config: str
+    realizations: float = 1
+    settings: tuple[str, ...] = ()
+    threads: int = 1
+
+
+@dataclass(frozen=True)
+class Peer:
+    """A function of peers.py, or a mode of floor.cpp."""
+
+    arguments: str
+    realizations: float
+    compiled: bool = False
+
+
+@dataclass(frozen=True)
+class Race:
+    """Time per realization, beside peers."""
+
+    name: str
+    ours: Ours
+    peers: dict[str, Ours | Peer]
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Time and memory of a whole run, or of the merge of its shards."""
+
+    name: str
+    ours: Ours
+    shards: int = 0
+
+
+PAPER = "configs/paper/histogram.yaml"
+SIMULATED = Ours(PAPER, 9e7, ("realizations=1e7", "methods=monte_carlo"))
+NUMPY_STUDY = Peer("numpy_histogram 1000000", 9e6)
+TN = "0.09672033923 0.240449085 0.5661102365 0.09672033923"
+
+
+def large_n(n: str) -> Race:
+    ours = Ours(PAPER, 5e6, ("cases.TE=null", f"n={n}", "realizations=5e6", "methods=monte_carlo"))
+    chain = Peer(f"boost 5e6 {n} {TN}", 5e6, compiled=True)
+    return Race(f"TN at n = {n}", ours, {"Boost binomials, draws alone": chain})
+
+
+def uniform(bins: str, settings: str, threads: int = 1) -> Ours:
+    return Ours(f"{{distribution: uniform, partition: {{bins: {bins}}}, {settings}}}", threads=threads)
+
+
+def sweep(cells: str) -> Budget:
+    settings = f"n: 100, eta: [0.2, 0.5, 0.8], realizations: 1000, sweep: {{seed: {{from: 1, to: {cells}, step: 1}}}}"
+    return Budget(f"A sweep of {cells} cheap cells, two threads", uniform("5", settings, 2))
+
+
+RACES = [
+    Race(
+        "The paper's study, 1e7 realizations",
+        SIMULATED,
+        {
+            "NumPy, the same study": NUMPY_STUDY,
+            "NumPy's multinomial alone": Peer("numpy_multinomial 1000000", 9e6),
+            "Its own Philox words alone": Peer(f"words 9e7 {31 / 9}", 9e7, compiled=True),
+        },
+    ),
+    Race("The same on two threads", replace(SIMULATED, threads=2), {"One thread": SIMULATED}),
+    Race("The paper's study as shipped, with exact", Ours(PAPER, 9e6), {"NumPy, the simulation": NUMPY_STUDY}),
+    large_n("1e6"),
+    large_n("1e9"),
+]
+
+BUDGETS = [
+    Budget("The paper's study, 1e7 realizations", SIMULATED),
+    Budget("exact: the paper's 9 cells and 19 η", Ours(PAPER, settings=("methods=exact",))),
+    Budget("exact: n = 1e5, 50 bins, one η", uniform("50", "n: 1e5, eta: 0.2, methods: exact")),
+    Budget("importance: 1,000 bins, 1e5 realizations",
+           uniform("1000", "n: 1e6, eta: 0.3, methods: importance, realizations: 1e5")),
+    Budget("1e5 bins, n = 100, 1e6 realizations", uniform("1e5", "n: 100, methods: monte_carlo, realizations: 1e6")),
+    sweep("1e4"),
+    sweep("1e5"),
+    *(
+        Budget(f"merge of {shards:,} shards of the paper's study at 1e7", Ours(PAPER, settings=("realizations=1e7",)), shards)
+        for shards in (10, 100, 1000)
+    ),
+]

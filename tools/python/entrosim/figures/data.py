@@ -1,0 +1,131 @@
+"""A result file, as the drawing code sees it."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+import h5py
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+# A result file keeps sketches for this many points of a sweep.
+MOST_VIEWS = 12
+
+
+@dataclass(frozen=True)
+class Curve:
+    """Values along one axis, with 95% limits that are NaN for exact numbers."""
+
+    value: Floats
+    low: Floats
+    high: Floats
+
+    def __bool__(self) -> bool:
+        return not np.isnan(self.value).all()
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    axes: dict[str, list[Any]]
+    swept: list[str]
+    arrays: dict[str, tuple[tuple[str, ...], Floats]]
+    sketches: dict[str, dict[str, Floats]]
+
+
+@dataclass(frozen=True)
+class View:
+    """One case at one point of its sweep."""
+
+    case: Case
+    point: int
+    fixed: dict[str, int]
+
+    @property
+    def title(self) -> str:
+        words = [] if self.case.name == "default" else [self.case.name]
+        for axis, index in self.fixed.items():
+            label = self.case.axes[axis][index]
+            words.append(f"{axis} = {label:g}" if isinstance(label, float) else f"{axis} = {label}")
+        return ", ".join(words)
+
+    def labels(self, axis: str) -> list[Any]:
+        return self.case.axes.get(axis, [])
+
+    def numbers(self, axis: str) -> Floats:
+        return np.array(self.labels(axis), dtype=np.float64)
+
+    def sketch(self, name: str) -> dict[str, Floats]:
+        return self.case.sketches.get(f"{name}_{self.point}", {})
+
+    def curve(self, name: str, along: str, **indices: int) -> Curve:
+        """All NaN if there is no such quantity. Axes that it does not have are ignored."""
+        size = len(self.labels(along))
+        at = self.fixed | indices
+
+        def values(dataset: str) -> Floats:
+            axes, array = self.case.arrays.get(dataset, ((), np.array(np.nan)))
+            chosen = array[tuple(slice(None) if axis == along else at[axis] for axis in axes)]
+            return np.array(np.broadcast_to(chosen, size), dtype=np.float64)
+
+        return Curve(values(name), values(f"{name}_ci_low"), values(f"{name}_ci_high"))
+
+    def number(self, name: str, **indices: int) -> float:
+        return float(self.curve(name, "n", **indices).value[indices.get("n", 0)])
+
+
+@dataclass(frozen=True)
+class Study:
+    experiment: str
+    units: str
+    cases: list[Case]
+
+    def views(self) -> list[View]:
+        """The first points of each sweep; a figure with more would be unreadable."""
+        most = max(1, MOST_VIEWS // len(self.cases))
+        views = []
+        total = 0
+        for case in self.cases:
+            sizes = [len(case.axes[axis]) for axis in case.swept]
+            total += math.prod(sizes)
+            points = itertools.islice(itertools.product(*map(range, sizes)), most)
+            for point, indices in enumerate(points):
+                views.append(View(case, point, dict(zip(case.swept, indices, strict=True))))
+        if total > len(views[:MOST_VIEWS]):
+            shown = len(views[:MOST_VIEWS])
+            warnings.warn(f"The figure shows {shown} of {total} cases and points.", stacklevel=2)
+        return views[:MOST_VIEWS]
+
+
+def _labels(dataset: h5py.Dataset) -> list[Any]:
+    source = dataset.asstr() if h5py.check_string_dtype(dataset.dtype) else dataset
+    return list(source[()].tolist())
+
+
+def _read_case(name: str, group: h5py.Group) -> Case:
+    names = list(group.attrs["axes"])
+    arrays = {}
+    for quantity in group.attrs.get("quantities", []):
+        axes = tuple(names[number] for number in group[quantity].attrs.get("axis_numbers", []))
+        for dataset in (quantity + ending for ending in ("", "_se", "_ci_low", "_ci_high")):
+            if dataset in group:
+                arrays[dataset] = (axes, np.array(group[dataset]))
+    sketches = {
+        title: {column: np.array(values) for column, values in table.items()}
+        for title, table in group.get("figure", {}).items()
+    }
+    labels = {axis: _labels(group[axis]) for axis in names}
+    return Case(name, labels, names[: group.attrs["swept_axes"]], arrays, sketches)
+
+
+def read_study(source: Path | IO[bytes]) -> Study:
+    with h5py.File(source, "r") as file:
+        cases = [_read_case(name, file[name]) for name in _labels(file["entrosim/cases"])]
+        return Study(file.attrs["experiment"], file.attrs["units"], cases)
