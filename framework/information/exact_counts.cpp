@@ -25,7 +25,9 @@ Restricted restricted_poisson(double mean, CountRange range) {
   const std::int64_t peak =
       std::clamp(static_cast<std::int64_t>(std::min(mean, 1e18)), range.least, range.most);
   // The peak's neighbours always stay: when a bin is almost never hit, they are all its variance.
-  Window law{peak, {1}};
+  Window law{peak, {}};
+  law.weights.reserve(static_cast<std::size_t>(22 * std::sqrt(static_cast<double>(peak)) + 32));
+  law.weights.push_back(1);
   for (double weight = 1; law.first > range.least && weight >= negligible_weight; --law.first) {
     law.weights.push_back(weight *= static_cast<double>(law.first) / mean);
   }
@@ -34,7 +36,8 @@ Restricted restricted_poisson(double mean, CountRange range) {
     law.weights.push_back(weight *= mean / static_cast<double>(law.last() + 1));
   }
   const double total = sum_of(law.weights);
-  for (double& weight : law.weights) weight /= total;
+  const double scale = 1 / total;
+  for (double& weight : law.weights) weight *= scale;
   return {std::move(law), poisson_log_pmf(peak, mean) + std::log(total)};
 }
 
@@ -81,6 +84,7 @@ struct Leftover {
   /// P[leftover = m]/Poisson(m; t·mean), which multiplies the errors of a pass with tilt t.
   [[nodiscard]] std::vector<double> likelihood_ratios(double tilt) const {
     std::vector<double> ratios;
+    ratios.reserve(points.weights.size());
     double inverse = std::exp(-poisson_log_pmf(points.first, tilt * mean));
     std::int64_t m = points.first;
     for (const double weight : points.weights) {
@@ -176,6 +180,7 @@ struct CentredTerms {
     for (const Restricted& bin : tilted.bins) {
       const std::vector<double>& weights = bin.law.weights;
       std::vector<double> values;
+      values.reserve(weights.size());
       double mean = 0;
       double count = 0;
       for (std::size_t i = 0; i < weights.size(); ++i) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <boost/random/binomial_distribution.hpp>
 #include <cmath>
 #include <numbers>
 
@@ -46,7 +45,9 @@ std::int64_t binomial_mode(std::int64_t n, Chance chance) {
 /// The weights of k ≥ `least` relative to the largest of them, which is at `peak`.
 Window relative_weights(std::int64_t least, std::int64_t peak, std::int64_t n, Chance chance,
                         double cutoff) {
-  Window window{peak, {1}};
+  Window window{peak, {}};
+  window.weights.reserve(128);
+  window.weights.push_back(1);
   for (double weight = 1; window.first > least; --window.first) {
     weight *= binomial_ratio(n - window.first, n, chance.flipped());
     if (weight < cutoff) break;
@@ -78,7 +79,7 @@ double log_falling_tail(std::int64_t edge, std::int64_t n, Chance chance) {
   return binomial_log_pmf(edge, n, chance) + std::log(sum);
 }
 
-/// Boost's own inversion takes (1 − p)^n, which is biased for tiny p.
+/// For a small mean. (1 − p)ⁿ goes through log1p, or a tiny p would be rounded away.
 template <class Engine>
 std::int64_t draw_by_inversion(std::int64_t n, Chance chance, Engine& engine) {
   const double none = std::exp(static_cast<double>(n) * log_of(chance.flipped()));
@@ -89,6 +90,49 @@ std::int64_t draw_by_inversion(std::int64_t n, Chance chance, Engine& engine) {
       if ((rest -= term) <= 0) return k;
       term *= binomial_ratio(k, n, chance);
     }
+  }
+}
+
+/// Whether `height` ≤ pmf(k)/pmf(mode).
+bool under_pmf(double height, std::int64_t k, std::int64_t n, Chance chance) {
+  const std::int64_t mode = binomial_mode(n, chance);
+  const auto distance = static_cast<double>(std::abs(k - mode));
+  if (distance <= 20) {
+    double above = 1;  // the ratio of the two, as a fraction
+    double below = 1;
+    for (std::int64_t i = std::min(k, mode); i < std::max(k, mode); ++i) {
+      above *= static_cast<double>(n - i) * chance.p;
+      below *= static_cast<double>(i + 1) * chance.q;
+    }
+    return k > mode ? height * below <= above : height * above <= below;
+  }
+  // Kachitvichyanukul and Schmeiser's squeeze about the normal curve.
+  const double log_height = std::log(height);
+  const double variance = static_cast<double>(n) * chance.p * chance.q;
+  const double z = distance / variance;
+  const double excess = log_height + distance * z / 2;
+  const double doubt = z * (((distance / 3 + 0.625) * distance + 1.0 / 6) / variance + 0.5);
+  if (distance < variance / 2 - 1 && std::abs(excess) > doubt) return excess < 0;
+  return log_height <= binomial_log_pmf(k, n, chance) - binomial_log_pmf(mode, n, chance);
+}
+
+/// Algorithm BTRS of Hörmann, "The Generation of Binomial Random Variates", for p ≤ ½ and a mean of
+/// at least 10. Four draws in five end at the first test, before most of the set-up is needed.
+template <class Engine>
+std::int64_t draw_by_rejection(std::int64_t n, Chance chance, Engine& engine) {
+  const double mean = static_cast<double>(n) * chance.p;
+  const double sd = std::sqrt(mean * chance.q);
+  const double b = 1.15 + 2.53 * sd;
+  const double a = -0.0873 + 0.0248 * b + 0.01 * chance.p;
+  while (true) {
+    const double u = engine.uniform() - 0.5;
+    const double v = engine.uniform();
+    const double edge = 0.5 - std::abs(u);
+    const double x = (2 * a / edge + b) * u + mean + 0.5;
+    if (edge >= 0.07 && v * b <= 0.92 * b - 4.2) return static_cast<std::int64_t>(x);
+    if (x < 0 || x >= static_cast<double>(n + 1)) continue;
+    const auto k = static_cast<std::int64_t>(x);
+    if (under_pmf(v * (2.83 + 5.1 / b) * sd / (a / square(edge) + b), k, n, chance)) return k;
   }
 }
 
@@ -127,10 +171,11 @@ Window binomial_window(std::int64_t n, Chance chance, double cutoff) {
 
 template <class Engine>
 std::int64_t draw_binomial(std::int64_t n, Chance chance, Engine& engine) {
-  if (chance.p > chance.q) return n - draw_binomial(n, chance.flipped(), engine);
-  if (n == 0 || chance.p == 0) return 0;
-  if (static_cast<double>(n) * chance.p < 12) return draw_by_inversion(n, chance, engine);
-  return boost::random::binomial_distribution<std::int64_t>(n, chance.p)(engine);
+  const bool flip = chance.p > chance.q;
+  const Chance rarer = flip ? chance.flipped() : chance;
+  const double mean = static_cast<double>(n) * rarer.p;
+  const std::int64_t k = mean >= 12 ? draw_by_rejection(n, rarer, engine) : mean > 0 ? draw_by_inversion(n, rarer, engine) : 0;
+  return flip ? n - k : k;
 }
 
 BinomialTail::BinomialTail(std::int64_t edge, std::int64_t n, Chance chance, bool mirrored)

@@ -73,7 +73,7 @@ int Multinomial::block_size(std::int64_t n, std::size_t bins) {
 double Multinomial::cost(std::int64_t n, std::span<const double> probabilities) {
   if (!draws_by_bin(n, probabilities.size())) return 30 + 5 * static_cast<double>(n);
   const bool tabulated = !table_shapes(n, conditional_chances(probabilities)).empty();
-  return static_cast<double>(probabilities.size()) * (tabulated ? 1.5 : 40);
+  return static_cast<double>(probabilities.size()) * (tabulated ? 2.5 : 25);
 }
 
 Multinomial::Multinomial(std::int64_t n, std::vector<double> probabilities)
@@ -85,11 +85,12 @@ Multinomial::Multinomial(std::int64_t n, std::vector<double> probabilities)
   chain_ = conditional_chances(probabilities);
   shapes_ = table_shapes(n, chain_);
   if (shapes_.empty()) return;
-  // Switch once the direct draws have cost about a quarter of what the tables will.
+  // Switch once the direct draws have cost about a quarter of what the tables will, and never in a
+  // run of a mere thousand.
   std::int64_t entries = 0;
   for (const BinomialTable::Shape& shape : shapes_) entries += shape.entries();
   const std::int64_t block = block_size(n, bins_);
-  first_tabulated_ = entries / (16 * std::ssize(shapes_)) / block * block;
+  first_tabulated_ = std::max<std::int64_t>(1024, entries / (8 * std::ssize(shapes_))) / block * block;
 }
 
 const std::vector<BinomialTable>& Multinomial::tables() const {
