@@ -34,6 +34,8 @@ add_library(entrosim_objects STATIC ${sources} ${generated_sources})
 set_target_properties(entrosim_objects PROPERTIES OUTPUT_NAME entrosim)
 target_include_directories(entrosim_objects PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/framework;${PROJECT_SOURCE_DIR}/experiments>")
+# Kernels are built for AVX-512, AVX2, SSE4 and plain code.
+target_compile_definitions(entrosim_objects PUBLIC $<BUILD_INTERFACE:HWY_DISABLED_TARGETS=HWY_SSSE3>)
 target_compile_features(entrosim_objects PUBLIC cxx_std_20)
 # A fused multiply-add is written out where it is wanted, so that twins round alike.
 target_compile_options(entrosim_objects PRIVATE

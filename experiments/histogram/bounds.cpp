@@ -53,7 +53,7 @@ Assumptions::Assumptions(const Distribution& law, const Partition* partition, co
   rho = gap ? 0 : std::exp(std::log(law.least_density(range)) + log_size);
   delta = std::exp(model.bins.log_width_range.low - log_size);
   if (range != law.support()) a1 = "the bins do not cover exactly the support";
-  if (!(rho > 0)) a2 = "the density's infimum over the bins is 0";
+  if (!(rho > 0)) a2 = "the density's infimum over the bins is 0, or too small for doubles";
   a3 = grid_failure(*partition, static_cast<double>(model.n));
 }
 

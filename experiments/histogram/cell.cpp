@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "estimators/binner.hpp"
 #include "histogram/omega.hpp"
 #include "histogram/simulators.hpp"
 #include "information/entropy.hpp"
@@ -12,11 +13,12 @@
 namespace entrosim::histogram {
 namespace {
 
-Variables with_size(std::int64_t n) { return {{"n", static_cast<double>(n)}}; }
-
 std::optional<NamedPartition> partition_for(const Settings& settings, std::int64_t n) {
   if (!settings.partition) return std::nullopt;
-  return read_partition(*settings.partition, *settings.law.law, with_size(n));
+  if (follows_sample(*settings.partition)) {
+    settings.partition->fail("the paper's bins are fixed before sampling; use 'experiment: accuracy' for bins that follow the sample");
+  }
+  return read_partition(*settings.partition, *settings.law.law, size_variables(n, settings.law.law->dimension()));
 }
 
 Bins bins_for(const Settings& settings, const Partition* partition) {
@@ -46,7 +48,7 @@ HistogramCell::HistogramCell(const Settings& settings, std::int64_t n)
       key_(settings.common.seed + "; " + sampled_) {
   std::size_t next_part = part::first_eta + settings.etas.size();
   for (const Node& node : settings.estimators.items()) {
-    NamedEstimator named = read_estimator(node, with_size(n));
+    NamedEstimator named = read_estimator(node, n, settings.law.law->dimension());
     auto estimator = std::dynamic_pointer_cast<const CountEstimator>(named.estimator);
     if (!estimator || node.find("partition")) {
       node.fail("the histogram experiment takes only estimators of its own counts; use 'experiment: accuracy' for this one");

@@ -99,7 +99,10 @@ const Registry<Experiment>::Add histogram_experiment({
     {"n", "eta"},
     {{{"entropy", "bins", "approximation_error", "rho", "delta"}, ""},
      {{"bias", "sampling_bias", "sampling_bias_exact", "variance", "variance_exact", "rmse", "failures"}, ""},
-     {{"p_omega_c", "p_omega_c_exact", "p_omega_c_importance"}, "n"}},
+     {{"p_omega_c", "p_omega_c_exact"}, "n"},
+     {{"p_omega_c_importance"}, "n"}},
+    {"distribution: {type: normal, mean: 1/2, sd: 1/4, truncate: [0, 1]}", "partition: {bins: 5}", "n: [100, 400, 1600]",
+     "eta: {from: 0.1, to: 0.9, step: 0.2}", "estimators: [plugin, miller_madow]", "realizations: 1e5"},
     [](Arguments& arguments) { return std::make_unique<HistogramSeries>(arguments); }});
 
 }  // namespace

@@ -25,7 +25,6 @@ inline constexpr Measure variance_bound{"variance_bound", "Proposition 4.1's bou
 inline constexpr Measure variance_bound_sharp{"variance_bound_sharp", "Remark 4.1's bound on the plug-in's variance", 2};
 inline constexpr Measure chi4{"chi4", "the mean square of chi^2"};
 inline constexpr Measure chi4_exact{"chi4_exact", "the mean square of chi^2"};
-inline constexpr Measure failures{"failures", "the realizations in which the estimator gave no number"};
 
 inline constexpr Measure p_omega_c{"p_omega_c", "P[some |k_j/n - p_j| > eta p_j]"};
 inline constexpr Measure p_omega_c_exact{"p_omega_c_exact", p_omega_c.meaning};

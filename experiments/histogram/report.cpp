@@ -6,20 +6,18 @@
 #include "histogram/measures.hpp"
 #include "histogram/omega.hpp"
 #include "information/union_sampler.hpp"
-#include "statistics/estimates.hpp"
+#include "studies/errors.hpp"
 
 namespace entrosim::histogram {
 namespace {
-
-/// With fewer informative realizations than this, a normal test is not to be trusted at the small
-/// levels that many comparisons call for.
-constexpr double enough_realizations = 1000;
 
 /// A mean and variance, by whichever route.
 struct TwoMoments {
   Estimate mean;
   Estimate variance;
   bool few = false;
+  double unseen_chance = 0;
+  double unseen_step = 0;
 
   static TwoMoments of(const std::vector<double>* values) {
     return values ? TwoMoments{{(*values)[exact::mean]}, {(*values)[exact::variance]}} : TwoMoments{};
@@ -27,9 +25,10 @@ struct TwoMoments {
 
   /// Allows for events that each move the variable by up to `step`, but are too rare to have shown.
   void allow_for_unseen(double step, double realizations) {
-    const double chance = unseen_events / realizations;
-    mean = mean.widened(step * chance);
-    variance.high += square(step) * chance;
+    unseen_chance = unseen_events / realizations;
+    unseen_step = step;
+    mean = mean.widened(step * unseen_chance);
+    variance.high += square(step) * unseen_chance;
     few = true;
   }
 };
@@ -85,12 +84,17 @@ class CellReport {
       const Recorder out = cell.at("estimator", cell_->settings().labels[i]);
       const double offset = rival.projected - rival.truth;
       if (const Tally* tally = outcomes_->tally("counts", rival.part)) {
-        const TwoMoments simulated = unrestricted(*tally, variable::error);
+        const TwoMoments simulated = unrestricted(*tally, variable::error, rival.estimator->order());
         out.put(measure::sampling_bias, simulated.mean);
         out.put(measure::bias, simulated.mean.shifted(offset));
         out.put(measure::variance, simulated.variance);
-        out.put(measure::rmse, Moments(*tally).root_mean_square(-offset));
-        if (tally->failures() > 0) out.put(measure::failures, static_cast<double>(tally->failures()));
+        Estimate rmse = Moments(*tally).root_mean_square(-offset);
+        const double bias = simulated.mean.value + offset;
+        const double unseen = simulated.unseen_chance * simulated.unseen_step;
+        rmse.low = std::sqrt(std::max(0.0, square(rmse.low) - 2 * unseen * std::abs(bias)));
+        rmse.high = std::sqrt(square(rmse.high) + unseen * (simulated.unseen_step + 2 * std::abs(bias)));
+        out.put(measure::rmse, rmse);
+        if (tally->failures() > 0) put_failures(out, *tally);
       }
       if (rival.part != part::plugin) continue;
       const TwoMoments exact = TwoMoments::of(outcomes_->values("exact", part::plugin));
@@ -156,23 +160,31 @@ class CellReport {
     out.judge(claim, Comparison::equal(simulated, exact, claim.nats == 2 ? 1e-28 : 1e-14).doubted_if(few));
   }
 
-  [[nodiscard]] TwoMoments unrestricted(const Tally& tally, std::size_t variable) const {
+  [[nodiscard]] TwoMoments unrestricted(const Tally& tally, std::size_t variable, double order = 1) const {
     const Moments moments(tally, variable);
     TwoMoments result{moments.mean(), moments.variance(), moments.count() < enough_realizations};
     if (least_mean_ >= 1) return result;
     // If all the spread amounts to a few points' moves, it comes from bins or collisions that are rare.
-    const double step = bounds_.largest_step() + (1 - std::log(least_mean_)) / static_cast<double>(model_->n);
+    const auto n = static_cast<double>(model_->n);
+    double step = bounds_.largest_step() + (1 - std::log(least_mean_)) / n;
+    if (order != 1) {  // a point adds up to n^(−α)·w^(1−α) to Σ (k/n)^α·w^(1−α), or α/n of that sum
+      const double widest = std::ranges::max(model_->bins.log_widths) - model_->projection_entropy;
+      const double narrowest = std::ranges::min(model_->bins.log_widths) - model_->projection_entropy;
+      const double share = std::exp((1 - order) * (order < 1 ? widest : narrowest) - order * std::log(n));
+      step = std::max(step, std::log1p(share + order / n) / std::max(std::abs(1 - order), 0.2));
+    }
     if (result.variance.value * moments.count() < 3 * square(step)) result.allow_for_unseen(step, moments.count());
     return result;
   }
 
-  /// One point in a bin adds 1/(p·n³) to E (χ²)² however small p is, and the simulation misses the
-  /// share of bins that it hardly ever hits.
+  /// A bin adds up to (1/(n·p) + 2D + 1)/n² to E (χ²)² however small p is, and the simulation misses
+  /// the share of bins that it hardly ever hits.
   void fourth_moment(const Tally& tally, const Recorder& out) const {
     const Moments moments(tally, variable::chi4);
     double unseen = 0;
     for (const double mean : model_->means) {
-      if (mean * moments.count() < 100) unseen += 1 / (mean * square(static_cast<double>(model_->n)));
+      if (mean * moments.count() >= 100) continue;
+      unseen += (1 / mean + 2 * static_cast<double>(model_->size()) + 1) / square(static_cast<double>(model_->n));
     }
     Estimate chi4 = moments.mean().clamped(0, infinity);
     chi4.high += unseen;

@@ -108,6 +108,41 @@ void add_submit(CLI::App& app) {
   parser.add_flag("--dry-run", submit.dry_run, "Print the scripts and commands, and submit nothing");
 }
 
+void add_estimate(CLI::App& app) {
+  auto [parser, estimate] = add_command<EstimateCommand>(app, "estimate", "Estimate an entropy from a data file",
+      "examples/penguins.csv --columns bill_length_mm,bill_depth_mm -e '{type: knn, k: 5}'");
+  parser.add_option("DATA", estimate.data, "CSV, TSV, text or HDF5; - is standard input")->required()->type_name("");
+  parser.add_option("-e,--estimator", estimate.estimators, "As in a config (repeatable)")->required()->allow_extra_args(false)->type_name("E");
+  parser.add_option("--columns", estimate.columns, "By name, or by number from 1 [all]")->delimiter(',')->allow_extra_args(false)->type_name("A,B");
+  parser.add_flag("--discrete", estimate.discrete, "Take each distinct number for a category");
+  parser.add_option("--resolution", estimate.resolution, "Undo rounding to R, by adding uniform noise of that width; or one for each column")
+      ->delimiter(',')->allow_extra_args(false)->check(CLI::NonNegativeNumber.description(""))->type_name("R");
+  parser.add_option("--seed", estimate.seed, "Of that noise, and of the standard error's splits [0]")->type_name("N");
+  parser.add_option("--units", estimate.units, "nats or bits [nats]")->check(CLI::IsMember({"nats", "bits"}).description(""))->type_name("U");
+  add_format(parser, estimate.format, {"text", "csv", "json", "latex"});
+  parser.add_option("--dataset", estimate.dataset, "Its path in an HDF5 file that has several")->type_name("PATH");
+  parser.add_option("--delimiter", estimate.delimiter, "A character, tab, space or none [as the file suggests]")->type_name("C");
+  parser.add_option("--decimal", estimate.decimal, "point or comma [as the file suggests]")
+      ->check(CLI::IsMember({"point", "comma"}).description(""))->type_name("D");
+  parser.add_flag("--header,!--no-header", estimate.header, "Whether the first row names the columns [as the file suggests]");
+}
+
+void add_replay(CLI::App& app) {
+  auto [parser, replay] = add_command<ReplayCommand>(app, "replay", "Redo one realization, and print its sample as CSV",
+                                                     "results/histogram.h5 --case TN --n 50 --realization 7");
+  parser.add_option("FILE", replay.file, "A result file")->required()->type_name("");
+  parser.add_option("--case", replay.case_name, "If there are several")->type_name("NAME");
+  parser.add_option("--at", replay.at, "The value of a swept key (repeatable)")->allow_extra_args(false)->type_name("KEY=VALUE");
+  parser.add_option("--n", replay.n, "The sample size, if there are several")->type_name("N");
+  parser.add_option("--realization", replay.realization, "Counting from 0 [0]")
+      ->check(CLI::Range(std::int64_t{0}, limit::realizations).description(""))->type_name("R");
+}
+
+void add_init(CLI::App& app) {
+  auto [parser, init] = add_command<InitCommand>(app, "init", "Print a commented config to start from", "accuracy > study.yaml");
+  parser.add_option("EXPERIMENT", init.experiment, "A name from 'entrosim list'")->required()->type_name("");
+}
+
 void add_list(CLI::App& app) {
   auto [parser, list] = add_command<ListCommand>(app, "list", "List the experiments, distributions and estimators", "normal");
   parser.add_option("NAME", list.name, "One to explain")->type_name("");
@@ -133,7 +168,7 @@ int run_command_line(int argc, const char* const* argv) {
     app.footer("'entrosim COMMAND --help' explains each.\n"
                "Exit status: 0 done, 1 failed while running, 2 bad input, 128 + signal when interrupted.");
     app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-    for (const auto add : {add_run, add_check, add_show, add_plot, add_merge, add_submit, add_list}) add(app);
+    for (const auto add : {add_init, add_check, add_run, add_show, add_plot, add_estimate, add_replay, add_merge, add_submit, add_list}) add(app);
     if (argc < 2) throw InputError(app.help());
     require_known_command(app, argv[1]);
     try {

@@ -75,6 +75,39 @@ struct SubmitCommand {
   void execute() const;
 };
 
+struct EstimateCommand {
+  std::string data;
+  std::vector<std::string> estimators;
+  std::vector<std::string> columns;
+  std::string dataset;
+  std::string delimiter;
+  std::string decimal;
+  int header = 0;  // positive if there is one, negative if there is none
+  bool discrete = false;
+  std::vector<double> resolution;
+  std::int64_t seed = 0;
+  std::string units = "nats";
+  Format format = Format::text;
+
+  void execute() const;
+};
+
+struct ReplayCommand {
+  std::string file;
+  std::string case_name;
+  std::vector<std::string> at;
+  std::string n;
+  std::int64_t realization = 0;
+
+  void execute() const;
+};
+
+struct InitCommand {
+  std::string experiment;
+
+  void execute() const;
+};
+
 struct ListCommand {
   std::string name;
   bool markdown = false;
@@ -82,8 +115,8 @@ struct ListCommand {
   void execute() const;
 };
 
-/// The tables of every case, then the count of each verdict.
-void print_summary(const Results& results);
+/// The tables of every case, then the count of each verdict. Notes refer to the given file.
+void print_summary(Results results, const std::string& file);
 
 /// "0-3,7", as Slurm reads it and people do.
 std::string index_ranges(const std::vector<std::int64_t>& ascending);

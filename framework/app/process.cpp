@@ -7,10 +7,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
 #include "core/error.hpp"
-#include "core/text.hpp"
 
 namespace entrosim {
 
@@ -38,20 +36,6 @@ Finished run_program(std::vector<std::string> arguments, bool silence_errors) {
     finished.status = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   }
   return finished;
-}
-
-std::string shell_word(const std::string& text) {
-  const auto plain = [](unsigned char c) {
-    return (c < 128 && std::isalnum(c) != 0) || std::string_view("_-./:=,%+").find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, plain)) return text;
-  return "'" + join(split(text, "'"), "'\\''") + "'";
-}
-
-std::string shell_line(const std::vector<std::string>& words) {
-  std::vector<std::string> quoted(words.size());
-  std::ranges::transform(words, quoted.begin(), shell_word);
-  return join(quoted, " ");
 }
 
 }  // namespace entrosim

@@ -13,9 +13,4 @@ struct Finished {
 /// Runs a program from PATH, without a shell. The status is 127 if it cannot be started.
 Finished run_program(std::vector<std::string> arguments, bool silence_errors = false);
 
-/// One word for a POSIX shell, whatever it holds.
-std::string shell_word(const std::string& text);
-
-std::string shell_line(const std::vector<std::string>& words);
-
 }  // namespace entrosim

@@ -54,12 +54,12 @@ void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
     }
     std::_Exit(128 + signal);
   };
-  const RunOutcome outcome = run_study([&] { return load_config(command.config.path, command.config.overrides); }, options, team, hooks);
+  RunOutcome outcome = run_study([&] { return load_config(command.config.path, command.config.overrides); }, options, team, hooks);
   display.clear();
   if (command.quiet || !team.leads() || !outcome.file.complete) return;
   const double seconds = display.seconds();
   static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
-  if (outcome.file.results) print_summary(*outcome.file.results);
+  if (outcome.file.results) print_summary(std::move(*outcome.file.results), options.output.string());
   std::cout.flush();
   std::cerr << (outcome.done.none() && !outcome.resumed ? fmt::format("Wrote {}, which has no work to hold.", options.output.string())
                                                        : closing_line(outcome, options, seconds, team.size())) + "\n";

@@ -10,10 +10,10 @@ void ShowCommand::execute() const {
     std::cout << read_study_file(file, Reading::results).config;
     return;
   }
-  const Loaded loaded = load_results(file);
+  Loaded loaded = load_results(file);
   const bool text = selection.format == Format::text;
   if (!loaded.unfinished.empty()) (text ? std::cout : std::cerr) << loaded.unfinished << (text ? "\n\n" : "\n");
-  if (text && !selection.checks && selection.names.empty()) return print_summary(loaded.results);
+  if (text && !selection.checks && selection.names.empty()) return print_summary(std::move(loaded.results), file);
   print_results(std::cout, loaded.results, selection);
   if (text && selection.checks) std::cout << "Verdicts: " << verdict_counts(loaded.results) << "\n";
 }

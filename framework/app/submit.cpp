@@ -132,7 +132,7 @@ void SubmitCommand::execute() const {
   std::vector<std::string> jobs;
   const auto send = [&](const std::string& name, const std::string& log, std::vector<std::string> rest) {
     std::vector<std::string> command{"sbatch", "--parsable", "--requeue", "--open-mode=append",
-                                     "--job-name=" + result.stem().string() + name, "--output=" + log};
+                                     "--job-name=" + result.stem().string() + name, "--output=" + join(split(folder.path().string(), "%"), "%%") + "/" + log};
     command.insert(command.end(), sbatch_options.begin(), sbatch_options.end());
     command.push_back("--chdir=" + folder.path().string());
     command.insert(command.end(), rest.begin(), rest.end());

@@ -30,12 +30,16 @@ class Arguments {
   [[nodiscard]] std::string one_of(const std::vector<std::string>& names) const;
   [[nodiscard]] const Variables& variables() const { return variables_; }
 
+  /// One of the variables, such as the n and d that an estimator is made for.
+  [[nodiscard]] double variable(std::string_view name) const;
+
   double number(const std::string& name, Allowed allowed = {});
   std::int64_t integer(const std::string& name, std::int64_t least, std::int64_t most);
   std::vector<double> numbers(const std::string& name, Allowed allowed = {});
   /// Non-negative numbers, divided by their sum.
   std::vector<double> weights(const std::string& name);
   std::string choice(const std::string& name, const std::vector<std::string>& choices);
+  bool flag(const std::string& name);
 
   /// Remembers a value that was read through `node`.
   void remember(const std::string& name, std::string normal_form);

@@ -28,6 +28,21 @@ double snapped(double x) {
   return std::abs(x - whole) <= 16 * 0x1p-52 * std::abs(whole) ? whole : x;
 }
 
+/// muparser would read a < x < b as (a < x) < b.
+bool has_chained_comparison(const std::string& text) {
+  std::vector<int> comparisons{0};  // in the current operand of each open bracket
+  char before = ' ';
+  for (const char c : text) {
+    const auto among = [](char letter, std::string_view set) { return set.find(letter) != std::string_view::npos; };
+    if (c == '(') comparisons.push_back(0);
+    if (c == ')' && comparisons.size() > 1) comparisons.pop_back();
+    if (among(c, "&|?:,")) comparisons.back() = 0;
+    if (among(c, "<>=!") && !among(before, "<>=!") && ++comparisons.back() > 1) return true;
+    before = c;
+  }
+  return false;
+}
+
 /// muparser with entrosim's vocabulary.
 class Calculator : public mu::Parser {
  public:
@@ -57,6 +72,9 @@ class Calculator : public mu::Parser {
   }
 
   double compile(const std::string& text) {
+    if (has_chained_comparison(text)) {
+      throw ValueError(fmt::format("'{}' chains two comparisons; write a < x && x < b", text));
+    }
     try {
       SetExpr(text);
       const double value = Eval();

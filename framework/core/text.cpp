@@ -81,6 +81,20 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
   return pieces;
 }
 
+std::string shell_word(const std::string& text) {
+  const auto plain = [](unsigned char c) {
+    return (c < 128 && std::isalnum(c) != 0) || std::string_view("_-./:=,%+").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return text;
+  return "'" + join(split(text, "'"), "'\\''") + "'";
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted(words.size());
+  std::ranges::transform(words, quoted.begin(), shell_word);
+  return join(quoted, " ");
+}
+
 std::string suggestion(std::string_view typed, std::span<const std::string> valid) {
   if (valid.empty()) return "remove it";
   const auto distance = [&](const std::string& word) { return edit_distance(typed, word); };

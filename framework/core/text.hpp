@@ -34,6 +34,11 @@ std::string join_some(std::span<const std::string> words, std::size_t most);
 
 std::vector<std::string> split(std::string_view text, std::string_view separator);
 
+/// One word for a POSIX shell, whatever it holds.
+std::string shell_word(const std::string& text);
+
+std::string shell_line(const std::vector<std::string>& words);
+
 /// "did you mean 'x'?" if a valid word is close to `typed`; otherwise the valid words.
 std::string suggestion(std::string_view typed, std::span<const std::string> valid);
 

@@ -26,28 +26,6 @@ std::vector<double> quantile_edges(const Distribution& law, std::size_t axis, st
   return edges;
 }
 
-std::vector<double> axis_edges(Arguments& arguments, const Distribution& law, std::size_t axis) {
-  const std::string rule = arguments.one_of({"edges", "bins", "quantiles"});
-  if (rule.empty()) arguments.fail("the partition is empty; give 'edges', 'bins' or 'quantiles'");
-  if (rule != "bins" && arguments.has("range")) arguments.node("range").fail("'range' goes with 'bins' only; remove it");
-  if (rule == "edges") {
-    std::vector<double> edges = read_edges(arguments.node("edges"), arguments.variables());
-    arguments.remember("edges", list_text(edges));
-    return edges;
-  }
-  const std::int64_t bins = arguments.integer(rule, 1, limit::bins);
-  Interval range = law.support()[axis];
-  if (arguments.has("range")) {
-    range = read_box(arguments.node("range"), 1, {})[0];
-    arguments.remember("range", list_text(std::array{range.low, range.high}));
-  }
-  if (std::isinf(range.width())) {
-    throw ValueError("the distribution is unbounded, so a bin would be infinitely wide; add "
-                     "'truncate: [a, b]' to the distribution");
-  }
-  return rule == "bins" ? equal_edges(range, bins) : quantile_edges(law, axis, bins);
-}
-
 /// An outer edge that misses the end of the support only by rounding is that end.
 void snap_to_support(std::vector<double>& edges, Interval support) {
   const double rounding = 4 * 0x1p-52 * std::max(std::abs(edges.front()), std::abs(edges.back()));
@@ -55,27 +33,6 @@ void snap_to_support(std::vector<double>& edges, Interval support) {
   if (std::abs(edges.back() - support.high) <= rounding && support.high > edges[edges.size() - 2]) {
     edges.back() = support.high;
   }
-}
-
-void require_cover(const Distribution& law, BoxView range) {
-  const auto outside = [&](double end, double direction) { return law.atoms() ? std::nextafter(end, direction) : end; };
-  Box slab(range.size(), {-infinity, infinity});
-  double mass = 0;
-  bool charged = false;
-  for (std::size_t axis = 0; axis < range.size(); ++axis) {
-    for (const Interval side : {Interval{-infinity, outside(range[axis].low, -infinity)},
-                                Interval{outside(range[axis].high, infinity), infinity}}) {
-      slab[axis] = side;
-      if (!law.charges(slab)) continue;
-      charged = true;
-      mass += law.mass(slab);
-    }
-    slab[axis] = range[axis];
-  }
-  if (!charged) return;
-  throw ValueError(fmt::format("the partition leaves out {} of the distribution's mass; widen it, or add "
-                               "'truncate: [{}, {}]' to the distribution",
-                               mass > 0 ? fmt::format("{:.3g}", mass) : "a little", range[0].low, range[0].high));
 }
 
 /// Rounded edges blur a bin's probability, by more when they are far from zero. One that is a simple
@@ -103,8 +60,8 @@ std::vector<double> atom_masses(const Atoms& atoms, const Partition& partition) 
 const std::vector<Parameter>& partition_parameters() {
   static const std::vector<Parameter> parameters{
       {"edges", "", "the edges of the bins; or one list for each axis"},
-      {"bins", "", "the number of equal bins, which may be a formula in n; or one for each axis"},
-      {"range", "", "[a, b] for 'bins' to cover, by default the support; or one pair for each axis"},
+      {"bins", "", "the number of equal bins, a formula in n or, for samples, sturges, scott, freedman_diaconis or sqrt; or one for each axis"},
+      {"range", "", "[a, b] for 'bins' to cover, or one pair for each axis, or sample for the sample's own; by default the support"},
       {"quantiles", "", "the number of equally probable bins; or one for each axis"}};
   return parameters;
 }
@@ -130,6 +87,55 @@ Node partition_axis(const Node& partition, std::size_t axis, std::size_t dimensi
   return settings;
 }
 
+std::string partition_rule(const Arguments& arguments) {
+  std::string rule = arguments.one_of({"edges", "bins", "quantiles"});
+  if (rule.empty()) arguments.fail("the partition is empty; give 'edges', 'bins' or 'quantiles'");
+  if (rule != "bins" && arguments.has("range")) arguments.node("range").fail("'range' goes with 'bins' only; remove it");
+  return rule;
+}
+
+std::vector<double> axis_edges(Arguments& arguments, const Distribution* law, std::size_t axis) {
+  const std::string rule = partition_rule(arguments);
+  const Interval support = law ? law->support()[axis] : Interval{-infinity, infinity};
+  std::vector<double> edges;
+  if (rule == "edges") {
+    edges = read_edges(arguments.node("edges"), arguments.variables());
+    arguments.remember("edges", list_text(edges));
+  } else {
+    const std::int64_t bins = arguments.integer(rule, 1, limit::bins);
+    const Interval range = arguments.has("range") ? read_box(arguments.node("range"), 1, {})[0] : support;
+    if (arguments.has("range")) arguments.remember("range", list_text(std::array{range.low, range.high}));
+    if (std::isinf(range.width())) {
+      throw ValueError("the distribution is unbounded, so a bin would be infinitely wide; add "
+                       "'truncate: [a, b]' to the distribution");
+    }
+    edges = rule == "bins" ? equal_edges(range, bins) : quantile_edges(*law, axis, bins);
+  }
+  snap_to_support(edges, support);
+  return edges;
+}
+
+void require_cover(const Distribution& law, BoxView range) {
+  const auto outside = [&](double end, double direction) { return law.atoms() ? std::nextafter(end, direction) : end; };
+  Box slab(range.size(), {-infinity, infinity});
+  double mass = 0;
+  bool charged = false;
+  for (std::size_t axis = 0; axis < range.size(); ++axis) {
+    for (const Interval side : {Interval{-infinity, outside(range[axis].low, -infinity)},
+                                Interval{outside(range[axis].high, infinity), infinity}}) {
+      slab[axis] = side;
+      if (!law.charges(slab)) continue;
+      charged = true;
+      mass += law.mass(slab);
+    }
+    slab[axis] = range[axis];
+  }
+  if (!charged) return;
+  throw ValueError(fmt::format("the partition leaves out {} of the distribution's mass; widen it, or add "
+                               "'truncate: [{}, {}]' to the distribution",
+                               mass > 0 ? fmt::format("{:.3g}", mass) : "a little", range[0].low, range[0].high));
+}
+
 NamedPartition read_partition(const Node& node, const Distribution& law, const Variables& variables) {
   return node.locate([&] {
     std::vector<std::vector<double>> edges;
@@ -138,8 +144,7 @@ NamedPartition read_partition(const Node& node, const Distribution& law, const V
     for (std::size_t axis = 0; axis < law.dimension() && bins <= limit::bins; ++axis) {
       const Node settings = partition_axis(node, axis, law.dimension());
       Arguments arguments(settings, "partition", partition_parameters(), variables);
-      edges.push_back(axis_edges(arguments, law, axis));
-      snap_to_support(edges.back(), law.support()[axis]);
+      edges.push_back(axis_edges(arguments, &law, axis));
       identities.push_back(arguments.identity().substr(std::string_view("partition").size()));
       bins *= static_cast<double>(edges.back().size() - 1);
     }
@@ -171,8 +176,10 @@ Bins bin_law(const Distribution& law, const Partition* partition) {
         bins.probabilities.push_back(sharpened(mass, bin));
         bins.log_widths.push_back(log_width);
       } else if (law.charges(bin)) {
-        throw ValueError(fmt::format("the bin from {} to {} has a positive probability too small for "
-                                     "doubles; truncate the distribution closer to its bulk", bin[0].low, bin[0].high));
+        std::vector<std::string> sides;
+        for (const Interval side : bin) sides.push_back(fmt::format("[{}, {}]", side.low, side.high));
+        throw ValueError(fmt::format("the bin {} has a positive probability below 1e-290, too small for "
+                                     "doubles; truncate the distribution closer to its bulk", join(sides, " x ")));
       }
     }
     bins.mean_log_width = static_cast<double>(log_widths / static_cast<long double>(bins.total));

@@ -16,6 +16,15 @@ const std::vector<Parameter>& partition_parameters();
 /// `range`) or `quantiles`, none of them per axis any more.
 Node partition_axis(const Node& partition, std::size_t axis, std::size_t dimension);
 
+/// Which of "edges", "bins" and "quantiles" the settings of an axis have.
+std::string partition_rule(const Arguments& arguments);
+
+/// Reads the fixed edges of an axis. `law` may be null if they do not depend on it.
+std::vector<double> axis_edges(Arguments& arguments, const Distribution* law, std::size_t axis);
+
+/// Throws ValueError, giving the mass, if the law has any outside the range.
+void require_cover(const Distribution& law, BoxView range);
+
 struct NamedPartition {
   Partition partition;
   std::string identity;

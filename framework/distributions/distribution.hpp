@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "config/registry.hpp"
+#include "core/matrix.hpp"
 #include "geometry/box.hpp"
 #include "random/stream.hpp"
 
@@ -17,6 +18,13 @@ using Law = std::shared_ptr<const Distribution>;
 struct Atoms {
   std::vector<double> points;
   std::vector<double> probabilities;
+};
+
+/// A weighted normal part of a law.
+struct Gaussian {
+  double weight;
+  std::vector<double> mean;
+  Matrix covariance;
 };
 
 /// A probability law on ℝᵈ, with a density or else discrete. It is immutable and thread-safe.
@@ -33,6 +41,10 @@ class Distribution : public std::enable_shared_from_this<Distribution> {
   [[nodiscard]] const Box& support() const { return support_; }
   /// Null unless the law is discrete.
   [[nodiscard]] virtual const Atoms* atoms() const { return nullptr; }
+  /// Empty unless the law is a normal or a mixture of normals.
+  [[nodiscard]] virtual std::vector<Gaussian> gaussians() const { return {}; }
+  /// Empty unless the law is a product of densities.
+  [[nodiscard]] virtual std::span<const Law> factors() const { return {}; }
 
   [[nodiscard]] virtual double density(Point x) const = 0;
   /// The probability of a closed box, with its relative accuracy kept far into a tail.

@@ -18,6 +18,16 @@ class Mixture final : public Distribution {
   double mass(BoxView box) const override { return averaged(box, &Distribution::mass); }
   bool charges(BoxView box) const override { return averaged(box, &Distribution::charges) > 0; }
 
+  std::vector<Gaussian> gaussians() const override {
+    std::vector<Gaussian> all;
+    for (std::size_t i = 0; i < weights_.size(); ++i) {
+      const std::vector<Gaussian> own = components_[i]->gaussians();
+      if (own.empty()) return {};
+      for (const Gaussian& part : own) all.push_back({weights_[i] * part.weight, part.mean, part.covariance});
+    }
+    return all;
+  }
+
   std::vector<double> knots(Point earlier) const override {
     std::vector<double> all;
     for (const Law& law : components_) std::ranges::copy(law->knots(earlier), std::back_inserter(all));

@@ -11,13 +11,13 @@
 namespace entrosim {
 namespace {
 
-using Rows = std::vector<std::vector<double>>;
-
 /// x = mean + L·z for standard normal z, where L·Lᵀ is the covariance.
 class MultivariateNormal final : public Distribution {
  public:
-  MultivariateNormal(std::vector<double> mean, Rows lower)
-      : Distribution(Box(mean.size(), {-infinity, infinity})), mean_(std::move(mean)), lower_(std::move(lower)) {}
+  MultivariateNormal(std::vector<double> mean, Matrix covariance, Matrix lower)
+      : Distribution(Box(mean.size(), {-infinity, infinity})), mean_(std::move(mean)), covariance_(std::move(covariance)), lower_(std::move(lower)) {}
+
+  std::vector<Gaussian> gaussians() const override { return {{1, mean_, covariance_}}; }
 
   double density(Point x) const override {
     const std::vector<double>& z = standardised(x);
@@ -83,12 +83,13 @@ class MultivariateNormal final : public Distribution {
   }
 
   std::vector<double> mean_;
-  Rows lower_;
+  Matrix covariance_;
+  Matrix lower_;
   Normal standard_{0, 1};
 };
 
-Rows read_covariance(const Node& node) {
-  Rows matrix;
+Matrix read_covariance(const Node& node) {
+  Matrix matrix;
   for (const Node& row : node.items()) {
     matrix.push_back(read_numbers(row));
     if (matrix.back().size() != node.items().size() || std::ssize(matrix) > limit::dimension) {
@@ -107,32 +108,25 @@ Rows read_covariance(const Node& node) {
 
 Law make_multivariate_normal(Arguments& arguments) {
   const Node& node = arguments.node("covariance");
-  Rows lower = read_covariance(node);
-  const std::size_t d = lower.size();
+  const Matrix covariance = read_covariance(node);
+  const std::size_t d = covariance.size();
   std::vector<double> mean = arguments.numbers("mean");
   if (arguments.node("mean").is_scalar()) mean.resize(d, mean[0]);
   if (mean.size() != d) {
     arguments.node("mean").fail(fmt::format("the mean has {} numbers for {} dimensions; give one for each", mean.size(), d));
   }
-  std::vector<double> entries;
-  bool diagonal = true;
-  for (std::size_t i = 0; i < d; ++i) {  // Cholesky's factor, in place
-    for (std::size_t j = 0; j <= i; ++j) {
-      entries.push_back(lower[i][j]);
-      diagonal = diagonal && (i == j || lower[i][j] == 0);
-      double rest = lower[i][j];
-      for (std::size_t k = 0; k < j; ++k) rest -= lower[i][k] * lower[j][k];
-      if (i == j && !(rest > 1e-12 * std::abs(lower[i][i]))) {
-        node.items()[i].fail("the covariance is not positive definite from this row on; make the "
-                             "variances positive and the correlations weaker");
-      }
-      lower[i][j] = i == j ? std::sqrt(rest) : rest / lower[j][j];
-    }
+  const Cholesky factor(covariance);
+  if (!factor.positive_definite()) {
+    node.items()[factor.sound_rows()].fail("the covariance is not positive definite from this row on; make the "
+                                           "variances positive and the correlations weaker");
   }
+  std::vector<double> entries;
+  for (const std::vector<double>& row : covariance) entries.insert(entries.end(), row.begin(), row.end());
   arguments.remember("covariance", list_text(entries));
-  if (!diagonal) return std::make_shared<MultivariateNormal>(std::move(mean), std::move(lower));
+  const bool diagonal = std::ssize(entries) - std::ranges::count(entries, 0.0) == std::ssize(covariance);
+  if (!diagonal) return std::make_shared<MultivariateNormal>(std::move(mean), covariance, factor.lower());
   std::vector<Law> factors;
-  for (std::size_t i = 0; i < d; ++i) factors.push_back(std::make_shared<Normal>(mean[i], lower[i][i]));
+  for (std::size_t i = 0; i < d; ++i) factors.push_back(std::make_shared<Normal>(mean[i], factor.lower()[i][i]));
   return product_of(std::move(factors));
 }
 

@@ -15,16 +15,19 @@ void require_few_dimensions(const Distribution& law) {
 }
 
 /// Over the axes from `axis` on, with the earlier coordinates of x held.
-Integral nested_integral(const Distribution& law, const std::function<double(Point, double)>& g,
+Integral nested_integral(const Distribution& law, const Distribution* other, const std::function<double(Point, double)>& g,
                          std::vector<double>& x, std::size_t axis) {
   const auto inner = [&](double t) {
     x[axis] = t;
-    if (axis + 1 < x.size()) return nested_integral(law, g, x, axis + 1).value;
+    if (axis + 1 < x.size()) return nested_integral(law, other, g, x, axis + 1).value;
     const double f = law.density(x);
     return f == 0 ? 0 : g(x, f);
   };
   const double tolerance = x.size() == 1 ? 1e-12 : 1e-9 * std::pow(0.1, axis);
-  return integrate(inner, knots_within(law, law.support()[axis], Point(x).first(axis)), tolerance);
+  std::vector<double> knots = knots_within(law, law.support()[axis], Point(x).first(axis));
+  if (other) std::ranges::copy(knots_within(*other, law.support()[axis], Point(x).first(axis)), std::back_inserter(knots));
+  std::ranges::sort(knots);
+  return integrate(inner, knots, tolerance);
 }
 
 double nested_minimum(const Distribution& law, BoxView box, std::vector<double>& x, std::size_t axis) {
@@ -63,11 +66,11 @@ std::vector<double> knots_within(const Distribution& law, Interval range, Point 
   return knots;
 }
 
-double checked_integral(const Distribution& law, const std::function<double(Point, double)>& g) {
+double checked_integral(const Distribution& law, const std::function<double(Point, double)>& g, const Distribution* other) {
   require_few_dimensions(law);
   std::vector<double> x(law.dimension());
-  const double total = nested_integral(law, [](Point, double f) { return f; }, x, 0).value;
-  const Integral result = nested_integral(law, g, x, 0);
+  const double total = nested_integral(law, other, [](Point, double f) { return f; }, x, 0).value;
+  const Integral result = nested_integral(law, other, g, x, 0);
   if (!(std::abs(total - 1) < 1e-8 && result.error < 1e-8 * (1 + std::abs(result.value)))) {
     throw ValueError("this law's entropy is infinite, or cannot be integrated to 8 digits; widen its "
                      "narrowest feature, or keep clear of its singular points with 'truncate'");

@@ -19,6 +19,21 @@ class Product final : public Distribution {
   bool charges(BoxView box) const override { return multiplied(box, &Distribution::charges) > 0; }
   double least_density(BoxView box) const override { return multiplied(box, &Distribution::least_density); }
 
+  std::span<const Law> factors() const override { return factors_; }
+
+  std::vector<Gaussian> gaussians() const override {
+    Gaussian joint{1, {}, {}};
+    for (const Law& factor : factors_) {
+      const std::vector<Gaussian> own = factor->gaussians();
+      if (own.size() != 1) return {};
+      for (const std::vector<double>& row : own[0].covariance) {
+        std::ranges::copy(row, joint.covariance.emplace_back(dimension()).begin() + std::ssize(joint.mean));
+      }
+      std::ranges::copy(own[0].mean, std::back_inserter(joint.mean));
+    }
+    return {joint};
+  }
+
   double renyi(double order) const override {
     double sum = 0;
     for (const Law& factor : factors_) sum += factor->renyi(order);

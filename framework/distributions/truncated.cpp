@@ -13,9 +13,9 @@ class Truncated final : public Distribution {
       : Distribution(intersection(box, whole->support())),
         whole_(std::move(whole)),
         kept_(whole_->mass(support())) {
-    if (!(kept_ >= (dimension() == 1 ? 1e-280 : 1e-4))) {
-      throw ValueError(fmt::format("truncation keeps only {:.2g} of the mass, too little to work with; "
-                                   "move the interval nearer to the bulk of the law", kept_));
+    if (const double least = dimension() == 1 ? 1e-280 : 1e-4; !(kept_ >= least)) {
+      throw ValueError(fmt::format("truncation keeps less than {} of the mass, too little to work with; "
+                                   "move the interval nearer to the bulk of the law", least));
     }
   }
 

@@ -101,7 +101,7 @@ std::optional<std::string> work_at_risk(const Study& study, const WorkStore& sto
     std::set<std::string_view> parts;
     for (const PlannedTask* user : found->second) parts.insert(user->parts.begin(), user->parts.end());
     for (const auto& [part, packed] : entry.parts) {
-      if (!parts.contains(part)) return fmt::format("it holds work for {}, which the config no longer has", part);
+      if (!parts.contains(part)) return fmt::format("it holds work for {}, which the config no longer has (list it beside any new ones)", part);
       const RangeSet done = Record::unpack(packed).realizations();
       if (!done.empty() && done.ranges().back().end > task.realizations) {
         return fmt::format("it holds realizations up to {}, and the config asks for {}",

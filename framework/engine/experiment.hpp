@@ -78,6 +78,8 @@ struct Experiment {
   /// The keys whose values are axes of the results.
   std::vector<std::string> grids;
   std::vector<SummaryTable> summary;
+  /// The settings of a small study, a line each; `init` adds their help as comments.
+  std::vector<std::string> example;
   /// The series must copy what it needs of `arguments`.
   std::function<std::unique_ptr<Series>(Arguments&)> make;
 

@@ -107,7 +107,9 @@ void Recorder::put(const Measure& measure, const Estimate& estimate) const {
 }
 
 void Recorder::put_probability(const Measure& measure, const Estimate& estimate, double log_scale) const {
-  put(measure, estimate.scaled(std::exp(log_scale)));
+  Estimate plain = estimate.scaled(std::exp(log_scale));
+  if (estimate.high > 0 && plain.high == 0) plain.high = std::numeric_limits<double>::denorm_min();  // it is not certain
+  put(measure, plain);
   const std::string name = fmt::format("log10_{}", measure.name);
   const std::string meaning = fmt::format("log10 of {}", measure.name);
   put({name, meaning}, log10_of(estimate, log_scale));
@@ -128,6 +130,18 @@ void Recorder::judge(const Measure& claim, const Comparison& comparison) const {
 void Recorder::note(const std::string& text) const {
   const std::scoped_lock lock(builder_->writing_);
   builder_->notes_[text].insert(position_);
+}
+
+void Recorder::note_failures(std::int64_t failures, std::int64_t first) const {
+  const CaseResults& results = builder_->results_;
+  std::vector<std::string> command{"entrosim", "replay", "FILE"};
+  if (results.name != "default") command.push_back("--case=" + results.name);
+  for (const std::size_t a : axes_) {
+    const std::string setting = results.axes[a].name + "=" + label_text(results.axes[a].labels[position_[a]]);
+    if (a < results.swept || results.axes[a].name == "n") command.push_back((a < results.swept ? "--at=" : "--") + setting);
+  }
+  note(fmt::format("{} failed, and the results leave them out; see the first with: {} --realization={}",
+                   counted(failures, "realization"), shell_line(command), first));
 }
 
 bool Recorder::keeps_sketches() const { return point_ < sketched_points; }

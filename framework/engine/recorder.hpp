@@ -57,6 +57,8 @@ class Recorder {
   void judge(const Measure& claim, const Comparison& comparison) const;
   /// A remark for the summary. Equal remarks are shown once, with the places that made them.
   void note(const std::string& text) const;
+  /// Notes that realizations failed here, with the command that replays the first.
+  void note_failures(std::int64_t failures, std::int64_t first) const;
   /// Data for the figure, which only the first points of a sweep keep.
   void sketch(Sketch drawn) const;
   [[nodiscard]] bool keeps_sketches() const;

@@ -36,12 +36,21 @@ std::string label_among(const Node& estimator, std::span<const Node> all) {
 }  // namespace
 
 std::vector<Parameter> Method::common_parameters() {
-  return {{"type", "", "the name of the estimator"}, {"name", "", "its label in the results"}};
+  return {{"type", "", "the name of the estimator"}, {"name", "", "its label in the results"},
+ {"partition", "", "for an estimator of counts: bins of its own"}};
 }
 
-NamedEstimator read_estimator(const Node& node, const Variables& variables) {
+std::string Estimator::target() const {
+  return order() == 1 ? "Shannon entropy" : fmt::format("Renyi entropy of order {:.6g}", order());
+}
+
+Variables size_variables(std::int64_t n, std::size_t dimension) {
+  return {{"n", static_cast<double>(n)}, {"d", static_cast<double>(dimension)}};
+}
+
+NamedEstimator read_estimator(const Node& node, std::int64_t n, std::size_t dimension) {
   const Method& method = Registry<Method>::find(node);
-  Arguments arguments(node, method.about.name, method.about.parameters, variables);
+  Arguments arguments(node, method.about.name, method.about.parameters, size_variables(n, dimension));
   auto estimator = node.locate([&] { return method.make(arguments); });
   return {std::move(estimator), arguments.identity()};
 }

@@ -19,6 +19,11 @@ class Estimator {
 
   /// The order of the Rényi entropy that it estimates; 1 is Shannon's.
   [[nodiscard]] virtual double order() const { return 1; }
+  /// What it estimates, in words, and its value for a law. By default that entropy.
+  [[nodiscard]] virtual std::string target() const;
+  [[nodiscard]] virtual double truth(const Distribution& law) const { return law.renyi(order()); }
+  /// Whether the target is a logarithm, and so is in nats or bits.
+  [[nodiscard]] virtual bool has_units() const { return true; }
 };
 
 /// A kind of estimator. Add one with a Registry<Method>::Add in a file of its own.
@@ -35,7 +40,11 @@ struct NamedEstimator {
   std::string identity;  // the normal form of its settings, which its stored work is keyed by
 };
 
-NamedEstimator read_estimator(const Node& node, const Variables& variables);
+/// n and d, for formulas in settings.
+Variables size_variables(std::int64_t n, std::size_t dimension);
+
+/// Makes an estimator for samples of n points in d dimensions; it refuses sizes that it cannot take.
+NamedEstimator read_estimator(const Node& node, std::int64_t n, std::size_t dimension);
 
 /// The label of each estimator of a list in the results: its `name`, or else its type with the
 /// parameters that tell it from others of that type, as in knn(k=3).

@@ -59,8 +59,14 @@ double log_volume(BoxView box) {
 }
 
 std::vector<double> equal_edges(Interval range, std::int64_t bins) {
+  std::vector<double> edges;
+  equal_edges(range, bins, edges);
+  return edges;
+}
+
+void equal_edges(Interval range, std::int64_t bins, std::vector<double>& edges) {
   const EvenPoints points(range.low, range.high, static_cast<double>(bins));
-  std::vector<double> edges{range.low};
+  edges.assign(1, range.low);
   for (std::int64_t i = 1; i <= bins; ++i) {
     edges.push_back(i == bins ? range.high : points(static_cast<double>(i)));
     if (!(edges.back() > edges[edges.size() - 2])) {
@@ -68,7 +74,6 @@ std::vector<double> equal_edges(Interval range, std::int64_t bins) {
                                    "use fewer", bins, range.low, range.high));
     }
   }
-  return edges;
 }
 
 std::vector<double> read_edges(const Node& node, const Variables& variables) {

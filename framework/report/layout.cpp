@@ -100,7 +100,7 @@ Grid routes_grid(const CaseResults& results, const std::vector<const Quantity*>&
   Grid grid = pivot(results, {routes[0]->axes.begin(), routes[0]->axes.end()}, column, across, most_rows);
   grid.title = titled(*routes[0]);
   for (const std::size_t route : used) {
-    if (route > 0) grid.title += fmt::format(" ({} {}, for want of hits)", std::string(route, '*'), routes[route]->name);
+    if (route > 0) grid.title += fmt::format(" ({} {}, where hits are too few)", std::string(route, '*'), routes[route]->name);
   }
   return grid;
 }
@@ -121,6 +121,7 @@ Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::si
   for (const Quantity* quantity : present) {
     const Column column{quantity->name, [&, quantity](const Position& at) { return number_at(results, *quantity, at); }};
     const bool constant = std::ranges::count(quantity->value, quantity->value[0]) == std::ssize(quantity->value);
+    if (fold_constants && constant && quantity->name == "failures" && quantity->value[0] == 0) continue;
     if (fold_constants && constant && (quantity->axes.empty() || (!quantity->simulated() && quantity->value.size() > 1))) {
       constants.emplace_back(quantity->name, column.entry(Position(results.axes.size())));
     } else {

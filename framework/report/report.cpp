@@ -56,8 +56,9 @@ std::vector<Grid> grids_of(const Results& results, const CaseResults& one, const
 void print_notes(std::ostream& out, const CaseResults& one) {
   for (const std::string& note : std::span(one.notes).first(std::min(summary_notes, one.notes.size()))) {
     // A command in a note must stay on one line, to be copied.
-    const bool has_command = note.find("'entrosim ") != std::string::npos;
-    out << "  - " << wrapped(has_command ? std::vector{note} : split(note, " "), " ", 4).substr(4);
+    const std::size_t command = note.find("entrosim replay ");
+    out << "  - " << wrapped(split(note.substr(0, command), " "), " ", 4).substr(4);
+    if (command != std::string::npos) out << "      " << note.substr(command) << "\n";
   }
   if (one.notes.size() > summary_notes) {
     out << fmt::format("  - {} more notes are in the file\n", one.notes.size() - summary_notes);

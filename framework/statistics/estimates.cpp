@@ -35,11 +35,12 @@ Estimate Moments::mean() const {
   return Estimate{value, se, value, value}.widened(student_95(count_ - 1) * se);
 }
 
-Estimate Moments::positive_estimate(long double value, long double variance) const {
+Estimate Moments::positive_estimate(long double value, long double variance, long double second_order) const {
   const auto rounded = static_cast<double>(value);
   if (count_ == 1) return {rounded, infinity, 0, infinity};
   const auto se = static_cast<double>(std::sqrt(std::max(0.0L, variance)));
-  const double factor = rounded > 0 ? std::exp(student_95(count_ - 1) * se / rounded) : 1;
+  const double reach = std::hypot(se, static_cast<double>(second_order));
+  const double factor = rounded > 0 ? std::exp(student_95(count_ - 1) * reach / rounded) : 1;
   return {rounded, se, rounded / factor, rounded * factor};
 }
 
@@ -47,7 +48,8 @@ Estimate Moments::variance() const {
   if (count_ < 2) return {};
   const long double r = count_;
   const long double s2 = second_ * r / (r - 1);
-  return positive_estimate(s2, (fourth_ - s2 * s2 * (r - 3) / (r - 1)) / r);
+  // Where the first-order variance vanishes, as for a fair coin, the error is a skewed χ² of order 1/R.
+  return positive_estimate(s2, std::max(fourth_ - s2 * s2 * (r - 3) / (r - 1), 2 * s2 * s2 / r) / r, 2 * s2 / r);
 }
 
 Estimate Moments::mean_square(double about) const {
@@ -57,11 +59,12 @@ Estimate Moments::mean_square(double about) const {
   return positive_estimate(second_ + m * m, spread / std::max(1.0, count_ - 1));
 }
 
-Estimate Moments::root_mean_square(double about) const {
-  const Estimate mse = mean_square(about);
-  const double root = std::sqrt(mse.value);
-  return {root, root > 0 ? mse.se / (2 * root) : mse.se, std::sqrt(mse.low), std::sqrt(mse.high)};
+Estimate root_of(const Estimate& square) {
+  const double root = std::sqrt(square.value);
+  return {root, root > 0 ? square.se / (2 * root) : square.se, std::sqrt(square.low), std::sqrt(square.high)};
 }
+
+Estimate Moments::root_mean_square(double about) const { return root_of(mean_square(about)); }
 
 namespace {
 

@@ -26,7 +26,7 @@ class Moments {
   [[nodiscard]] Estimate root_mean_square(double about = 0) const;
 
  private:
-  [[nodiscard]] Estimate positive_estimate(long double value, long double variance) const;
+  [[nodiscard]] Estimate positive_estimate(long double value, long double variance, long double second_order = 0) const;
 
   double count_;
   long double mean_ = 0;
@@ -34,6 +34,8 @@ class Moments {
   long double third_ = 0;
   long double fourth_ = 0;
 };
+
+Estimate root_of(const Estimate& square);
 
 /// hits/trials, with Clopper–Pearson limits.
 Estimate proportion(std::int64_t hits, std::int64_t trials);

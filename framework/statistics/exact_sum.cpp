@@ -13,10 +13,7 @@ constexpr std::int64_t digit_mask = 0xFFFFFFFF;
 }  // namespace
 
 void ExactSum::cover(int from, int to) {
-  if (digits_.empty()) {
-    digits_.reserve(8);
-    lowest_ = from;
-  }
+  if (digits_.empty()) lowest_ = from;
   if (from < lowest_) {
     digits_.insert(digits_.begin(), static_cast<std::size_t>(lowest_ - from), 0);
     lowest_ = from;
@@ -49,7 +46,7 @@ ExactSum& ExactSum::operator+=(double value) {
   const int exponent = std::max(biased, 1) - 1075;  // value = mantissa·2^exponent
   const int place = exponent >> 5;
   const int shift = exponent & 31;
-  if (place < lowest_ || place + 3 > lowest_ + std::ssize(digits_)) cover(place, place + 3);
+  if (place < lowest_ || place + 3 > lowest_ + static_cast<int>(digits_.size())) cover(place, place + 3);
 
   const std::int64_t upper = mantissa >> (32 - shift);
   std::int64_t* const digit = digits_.data() + (place - lowest_);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
-#include <vector>
 
 #include "core/bytes.hpp"
 
@@ -37,7 +37,7 @@ class ExactSum {
   /// Brings each digit into [−2³¹, 2³¹) and drops zeros at both ends. That form is unique.
   void carry();
 
-  std::vector<std::int64_t> digits_;
+  boost::container::small_vector<std::int64_t, 12> digits_;
   int lowest_ = 0;           // the place of digits_[0]
   std::uint32_t terms_ = 1;  // no digit exceeds terms_·2³²
 };

@@ -14,7 +14,7 @@ def test_includes_run_one_way():
             assert order.index(folder) <= order.index(source.parent.name), source
     for source in ROOT.glob("experiments/*/*pp"):
         for folder in re.findall(r'#include "(\w+)/', source.read_text()):
-            assert folder in [*order[: order.index("engine") + 1], source.parent.name], source
+            assert folder in [*order[: order.index("studies") + 1], source.parent.name], source
 
 
 def test_links_in_the_docs_lead_somewhere():

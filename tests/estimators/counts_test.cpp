@@ -18,7 +18,7 @@ double from_counts(const std::string& estimator, const std::vector<int>& counts,
     if (counts[j] > 0) occupied.push_back({j, counts[j]});
   }
   const auto bins = static_cast<double>(counts.size());
-  return dynamic_cast<const CountEstimator&>(*read_estimator(yaml(estimator), {}).estimator)
+  return dynamic_cast<const CountEstimator&>(*read_estimator(yaml(estimator), 1, 1).estimator)
       .estimate({std::accumulate(counts.begin(), counts.end(), 0.0), occupied, log_widths, bins, sum_of(log_widths) / bins});
 }
 

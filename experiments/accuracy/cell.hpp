@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+#include <optional>
+
+#include "accuracy/user_bounds.hpp"
+#include "estimators/on_samples.hpp"
+#include "studies/errors.hpp"
+#include "studies/point_draws.hpp"
+
+namespace entrosim::accuracy {
+
+/// What the cells of a series share.
+struct Settings {
+  explicit Settings(Arguments& arguments);
+
+  /// The value that an estimator is scored against. It may take a quadrature, so it is kept.
+  [[nodiscard]] double truth_of(const SampleEstimator& estimator) const;
+
+  CommonSettings common;
+  NamedLaw law;
+  std::optional<Node> partition;
+  Node estimators;  // read for each n, on which they may depend
+  std::vector<std::string> labels;
+  std::vector<std::int64_t> sizes;
+  std::vector<double> epsilons;
+  std::optional<std::size_t> baseline;
+  std::vector<UserBound> bounds;
+
+ private:
+  mutable std::mutex finding_;
+  mutable std::map<std::string, double> truths_;
+};
+
+/// Its one task has, for each estimator, a part for its error, one for each ε and, with a baseline,
+/// one for the paired differences.
+class AccuracyCell final : public Cell {
+ public:
+  AccuracyCell(const Settings& settings, std::int64_t n);
+
+  [[nodiscard]] std::vector<Task> tasks() const override;
+  void report(const Outcomes& outcomes, const Recorder& out) const override;
+  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override;
+
+  /// Empty before any realization is done.
+  [[nodiscard]] std::optional<ErrorSummary> errors(const Outcomes& outcomes, std::size_t estimator) const;
+
+ private:
+  class Runner;
+
+  [[nodiscard]] std::size_t parts_each() const { return 1 + settings_->epsilons.size() + (settings_->baseline ? 1 : 0); }
+  [[nodiscard]] double shared_error(std::size_t estimator) const;
+  [[nodiscard]] Variables variables() const;
+  void report_bounds(const Outcomes& outcomes, std::size_t estimator, const Recorder& out) const;
+
+  const Settings* settings_;
+  PointDraws draws_;
+  std::vector<SampleEstimator> estimators_;
+  std::vector<double> truths_;
+};
+
+}  // namespace entrosim::accuracy

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "estimators/graphs.hpp"
+#include "estimators/on_samples.hpp"
+#include "studies/errors.hpp"
+#include "studies/point_draws.hpp"
+
+namespace entrosim::entropic_graphs {
+
+/// What the cells of a series share.
+struct Settings {
+  explicit Settings(Arguments& arguments);
+
+  [[nodiscard]] std::size_t dimension() const { return law.law->dimension(); }
+  [[nodiscard]] double alpha(std::size_t index) const { return 1 - gammas[index] / static_cast<double>(dimension()); }
+
+  CommonSettings common;
+  NamedLaw law;
+  std::vector<std::int64_t> sizes;
+  std::vector<double> gammas;
+  std::vector<double> entropies;  // Rényi's, of the order of each γ
+  Graph graph;
+  std::string graph_name;
+  Node cells;
+  bool torus;
+  Node partition;  // of the plug-in
+  bool in_cube;    // whether the law lies in the unit cube
+  bool uniform;    // whether it is the uniform law there
+};
+
+/// Its task "lengths" has two parts for each γ. The graph's has the variables L/n^α and its
+/// logarithm over 1 − α, which is the entropy but for a constant; the plug-in's has its error.
+class GraphCell final : public Cell {
+ public:
+  GraphCell(const Settings& settings, std::int64_t n);
+
+  [[nodiscard]] std::vector<Task> tasks() const override;
+  void report(const Outcomes& outcomes, const Recorder& out) const override;
+  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override { return draws_.replay(realization); }
+
+  [[nodiscard]] std::int64_t cells_an_axis() const { return m_; }
+
+ private:
+  const Settings* settings_;
+  PointDraws draws_;
+  std::int64_t m_;
+  std::vector<SampleEstimator> plugins_;  // of the order of each γ
+};
+
+/// Of the entropy estimate from the graph, whose tally this is, for the γ of that index.
+ErrorSummary graph_errors(const Settings& settings, std::size_t index, const Tally& tally);
+
+}  // namespace entrosim::entropic_graphs

@@ -1,0 +1,128 @@
+#include "distributions/smoothed.hpp"
+
+#include <algorithm>
+
+#include "distributions/numerical.hpp"
+
+namespace entrosim {
+namespace {
+
+constexpr std::size_t most_parts = 2000;
+
+/// A discrete law is a mixture of normals of variance zero.
+std::vector<Gaussian> gaussian_parts(const Distribution& law) {
+  const Atoms* atoms = law.atoms();
+  if (!atoms) return law.gaussians();
+  std::vector<Gaussian> parts;
+  const std::size_t d = law.dimension();
+  for (std::size_t i = 0; atoms->probabilities.size() <= most_parts && i < atoms->probabilities.size(); ++i) {
+    const Point x = Point(atoms->points).subspan(i * d, d);
+    parts.push_back({atoms->probabilities[i], {x.begin(), x.end()}, Matrix(d, std::vector<double>(d))});
+  }
+  return parts;
+}
+
+/// The kernel's mean is the N(0, C) density at the means' difference Δ, with C = Σ_a + Σ_b + 2v·I.
+/// In units where 2v = 1, with A = C⁻¹ and y = A·Δ, v·d/dv of its logarithm is (y·y − tr A)/2.
+Smoothed between_gaussians(const Gaussian& a, const Gaussian& b, double v) {
+  const std::size_t d = a.mean.size();
+  Matrix covariance = a.covariance;
+  std::vector<double> y(d);
+  for (std::size_t i = 0; i < d; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) covariance[i][j] = (a.covariance[i][j] + b.covariance[i][j]) / (2 * v) + (i == j ? 1 : 0);
+    y[i] = (a.mean[i] - b.mean[i]) / std::sqrt(2 * v);
+  }
+  const Cholesky factor(std::move(covariance));
+  const std::vector<double> difference = y;
+  factor.solve(y);
+  const double overlap = a.weight * b.weight * std::exp(-dot(y, difference) / 2 - factor.log_root_determinant());
+  if (overlap == 0) return {};
+  double slope = -dot(y, y) / 2;
+  double rest = 0;  // tr A²/2 − y·A·y
+  for (std::size_t i = 0; i < d; ++i) {
+    std::vector<double> row(d);
+    row[i] = 1;
+    factor.solve(row);
+    slope += row[i] / 2;
+    rest += dot(row, row) / 2 - y[i] * dot(row, y);
+  }
+  return Smoothed{1, slope, square(slope) + rest}.times(overlap);
+}
+
+Smoothed by_quadrature(const Distribution& law, double v) {
+  const Interval support = law.support()[0];
+  const double root = 2 * std::sqrt(v);
+  const std::vector<double> own = knots_within(law, support);
+  const auto knots_near = [&](std::span<const double> centres, Interval range) {
+    std::vector<double> knots = knots_within(law, range);
+    for (const double centre : centres) {
+      for (const double reach : {-7, -2, 2, 7}) {
+        if (range.holds(centre + reach * root)) knots.push_back(centre + reach * root);
+      }
+    }
+    std::ranges::sort(knots);
+    return knots;
+  };
+  // Each pair once, with y ≥ x. A formula's many knots are no jumps that need a layer of their own.
+  const std::vector<double> outer = knots_near(own.size() <= 64 ? own : std::vector{own.front(), own.back()}, support);
+  const auto mean_of = [&](double (*weight)(double)) {
+    const auto partners = [&](double x) {
+      const double f = law.density({&x, 1});
+      if (f == 0) return 0.0;
+      const auto pair = [&](double y) {
+        const double u = square((y - x) / root);
+        return law.density({&y, 1}) * weight(u) * std::exp(-u);
+      };
+      return 2 * f * integrate(pair, knots_near({&x, 1}, {x, std::min(support.high, x + 7 * root)}), 1e-10).value;
+    };
+    const Integral found = integrate(partners, outer, 1e-9);
+    if (!(found.error < 1e-8)) throw ValueError("this law's smoothed entropy cannot be integrated to 8 digits; keep clear of its poles");
+    return found.value;
+  };
+  const double plain = mean_of([](double /*u*/) { return 1.0; });
+  const double first = mean_of([](double u) { return u; });
+  return {plain, plain / 2 - first, mean_of([](double u) { return u * u; }) - 3 * first + 0.75 * plain};
+}
+
+}  // namespace
+
+bool smooths_in_closed_form(const Distribution& law) {
+  if (law.factors().empty()) return !gaussian_parts(law).empty();
+  return std::ranges::all_of(law.factors(), [](const Law& factor) { return smooths_in_closed_form(*factor); });
+}
+
+bool can_smooth(const Distribution& law) {
+  if (law.factors().empty()) return smooths_in_closed_form(law) || (law.dimension() == 1 && !law.atoms());
+  return std::ranges::all_of(law.factors(), [](const Law& factor) { return can_smooth(*factor); });
+}
+
+Smoothed smoothed_means(const Distribution& law, double v) {
+  if (!can_smooth(law)) {
+    throw ValueError("this law's smoothed entropy is not known; use a law on the line, a mixture of normals, or a product of those");
+  }
+  Smoothed means;
+  if (!law.factors().empty()) {  // the kernel factors too; the rest is Leibniz's rule
+    means = {1, 0, 0};
+    for (const Law& factor : law.factors()) {
+      const Smoothed own = smoothed_means(*factor, v);
+      means = {means.overlap * own.overlap, means.slope * own.overlap + means.overlap * own.slope,
+               means.bend * own.overlap + 2 * means.slope * own.slope + means.overlap * own.bend};
+    }
+    return means;
+  }
+  const std::vector<Gaussian> parts = gaussian_parts(law);
+  if (parts.empty()) return by_quadrature(law, v);
+  for (std::size_t a = 0; a < parts.size(); ++a) {
+    for (std::size_t b = 0; b <= a; ++b) means += between_gaussians(parts[a], parts[b], v).times(a == b ? 1 : 2);
+  }
+  return means;
+}
+
+std::vector<double> slope_roots(const Distribution& law, double k) {
+  const double spread = law.atoms() ? law.support()[0].width() : std::exp(law.entropy());
+  std::vector<double> roots;
+  slope_roots([&](double v) { return smoothed_means(law, v); }, k, square(spread / k), roots);
+  return roots;
+}
+
+}  // namespace entrosim

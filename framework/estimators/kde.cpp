@@ -1,0 +1,97 @@
+#include <cmath>
+#include <numbers>
+
+#include "estimators/sample.hpp"
+
+namespace entrosim {
+namespace {
+
+/// Moves the points to coordinates in which their covariance is the identity. Returns the logarithm
+/// of the factor by which that shrinks volumes.
+double standardise(std::span<double> points, std::size_t d) {
+  const std::size_t n = points.size() / d;
+  double log_volume = 0;
+  for (std::size_t axis = 0; axis < d; ++axis) {  // Gram and Schmidt's method, on the columns
+    const auto each = [&](const auto& visit) {
+      for (std::size_t i = 0; i < n; ++i) visit(points[i * d + axis], &points[i * d]);
+    };
+    long double mean = 0;
+    each([&, first = points[axis]](double& x, const double*) { mean += x -= first; });
+    long double before = 0;
+    each([&](double& x, const double*) { before += std::pow(static_cast<long double>(x -= static_cast<double>(mean / n)), 2); });
+    for (std::size_t earlier = 0; earlier < axis; ++earlier) {
+      long double along = 0;
+      each([&](double& x, const double* row) { along += static_cast<long double>(x) * row[earlier]; });
+      each([&](double& x, const double* row) { x -= static_cast<double>(along / (n - 1) * row[earlier]); });
+    }
+    long double squares = 0;
+    each([&](double& x, const double*) { squares += static_cast<long double>(x) * x; });
+    if (!(squares > 1e-20L * before)) {
+      throw ValueError("the points lie in a lower dimension, so Scott's rule gives no bandwidth; leave out "
+                       "a coordinate that the others fix");
+    }
+    const auto sd = static_cast<double>(std::sqrt(squares / (n - 1)));
+    each([&](double& x, const double*) { x /= sd; });
+    log_volume += std::log(sd);
+  }
+  return log_volume;
+}
+
+/// −mean ln f̂(x_i), where the Gaussian kernel estimate f̂ leaves out point i. By Scott's rule the
+/// kernel's covariance is the sample's, times n^(−2/(d+4)).
+class Kde final : public PointEstimator {
+ public:
+  explicit Kde(Arguments& arguments) : cost_(0.6 * arguments.variable("n")) {
+    if (arguments.node("bandwidth").word() != "scott") bandwidth_ = arguments.number("bandwidth", positive);
+    if (arguments.variable("n") < 2) arguments.fail("kde needs at least 2 points; use more");
+  }
+
+  double cost() const override { return cost_; }
+
+  double estimate(Sample& sample) const override {
+    const auto n = static_cast<double>(sample.size());
+    const auto d = static_cast<double>(sample.dimension());
+    const std::span<double> points = sample.scratch(sample.points().coordinates.size());
+    std::ranges::copy(sample.points().coordinates, points.begin());
+    const double log_volume = bandwidth_ ? 0 : standardise(points, sample.dimension());
+    const double h = bandwidth_.value_or(std::pow(n, -1 / (d + 4)));
+    thread_local SortedColumns sorted;
+    sorted.assign({points, sample.dimension()});
+
+    const std::span<const double> x = sorted.first_axis();
+    const double scale = 1 / (std::numbers::sqrt2 * h);
+    double logs = 0;
+    for (std::size_t i = 0, from = 0, to = 0; i < x.size(); ++i) {
+      while ((x[i] - x[from]) * scale > 7.5) ++from;  // e⁻⁵⁶
+      while (to < x.size() && (x[to] - x[i]) * scale <= 7.5) ++to;
+      GaussianSums sums;
+      add_gaussians(sorted.columns(), i, from, i, scale, sums);
+      add_gaussians(sorted.columns(), i, i + 1, to, scale, sums);
+      logs += sums.plain > 1e-8 ? std::log(sums.plain) : log_sum_for_outlier(sorted.columns(), i, points.first(x.size()), scale);
+    }
+    return std::log(n - 1) + log_volume + d * (std::log(h) + std::log(2 * std::numbers::pi) / 2) - logs / n;
+  }
+
+ private:
+  /// In logarithms, since every term may underflow.
+  static double log_sum_for_outlier(const Columns& columns, std::size_t i, std::span<double> logs, double scale) {
+    std::ranges::fill(logs, 0);
+    for (std::size_t axis = 0; axis < columns.dimension; ++axis) {
+      const double* const x = columns.values + axis * columns.stride;
+      for (std::size_t j = 0; j < logs.size(); ++j) logs[j] -= square((x[j] - x[i]) * scale);
+    }
+    logs[i] = -infinity;
+    return log_sum_exp(logs);
+  }
+
+  std::optional<double> bandwidth_;
+  double cost_;
+};
+
+const Registry<Method>::Add kde_method({
+    {"kde", "from a Gaussian kernel density that leaves each point out; its time grows like n^2",
+     {{"bandwidth", "scott", "the kernel's standard deviation, or Scott's rule"}}},
+    [](Arguments& arguments) { return std::make_shared<Kde>(arguments); }});
+
+}  // namespace
+}  // namespace entrosim

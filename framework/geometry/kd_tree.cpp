@@ -1,0 +1,138 @@
+#include "geometry/kd_tree.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "core/numbers.hpp"
+
+namespace entrosim {
+namespace {
+
+const hwy::Sorter& sorter() {
+  thread_local const hwy::Sorter own;
+  return own;
+}
+
+/// An integer that sorts as the double does.
+std::uint64_t sortable(double x) {
+  const auto bits = std::bit_cast<std::int64_t>(x);
+  return static_cast<std::uint64_t>(bits ^ (bits >> 63 | INT64_MIN));
+}
+
+constexpr std::size_t unsorted = SIZE_MAX;
+
+}  // namespace
+
+void sort_ascending(std::span<double> values) { sorter()(values.data(), values.size(), hwy::SortAscending()); }
+
+void sort_ascending(std::span<std::uint64_t> values) { sorter()(values.data(), values.size(), hwy::SortAscending()); }
+
+double PointSet::squared_distance(std::size_t i, std::size_t j) const {
+  double sum = 0;
+  for (std::size_t axis = 0; axis < dimension; ++axis) {
+    const double gap = std::abs((*this)[i][axis] - (*this)[j][axis]);
+    sum += square(torus ? std::min(gap, 1 - gap) : gap);
+  }
+  return sum;
+}
+
+double PointSet::safe_scale() const {
+  std::uint64_t largest = 0;  // the bits of |x|, which order like |x|
+  for (const double x : coordinates) largest = std::max(largest, std::bit_cast<std::uint64_t>(x) << 1);
+  const int exponent = torus ? 0 : static_cast<int>(largest >> 53) - 1023;
+  return std::ldexp(1.0, std::min(490 - exponent, 1022));
+}
+
+void KdTree::build(const PointSet& points) {
+  dimension = points.dimension;
+  size = static_cast<std::uint32_t>(points.size());
+  scale = points.safe_scale();
+  torus = points.torus;
+  order.resize(size);
+  std::iota(order.begin(), order.end(), 0);
+  keys_.resize(size);
+  nodes.clear();
+  divide(points, 0, size, 0, unsorted, 0);
+
+  const std::size_t slots = (size + leaf_size - 1) / leaf_size * std::size_t{leaf_size};
+  coordinates.resize(slots * dimension);
+  for (std::size_t slot = 0; slot < slots; ++slot) {
+    const Point x = points[order[std::min<std::size_t>(slot, size - 1)]];
+    double* const out = &coordinates[slot / leaf_size * leaf_size * dimension + slot % leaf_size];
+    for (std::size_t axis = 0; axis < dimension; ++axis) out[axis * leaf_size] = x[axis] * scale;
+  }
+  fit_boxes();
+}
+
+// One sort serves several levels: a cell is halved along the same axis until it is clearly thin.
+void KdTree::divide(const PointSet& points, std::uint32_t first, std::uint32_t last, std::uint32_t parent,
+                    std::size_t sorted_axis, double other_width) {
+  const auto self = static_cast<std::uint32_t>(nodes.size());
+  nodes.push_back({parent, 0, first, 0, 0});
+  if (last - first <= leaf_size) return;
+  const auto along = [&](std::uint32_t slot) { return points[order[slot]][sorted_axis] * scale; };
+  const double thinnest = last - first > 8 * leaf_size ? 0.3 : 0.6;
+  if (sorted_axis == unsorted || along(last - 1) - along(first) < thinnest * other_width) {
+    std::tie(sorted_axis, other_width) = sort_widest(points, first, last);
+  }
+  const std::uint32_t middle = first + (last - first + leaf_size - 1) / leaf_size / 2 * leaf_size;
+  nodes[self].axis = static_cast<std::uint32_t>(sorted_axis);
+  nodes[self].split = along(middle);
+  divide(points, first, middle, self, sorted_axis, other_width);
+  nodes[self].right = static_cast<std::uint32_t>(nodes.size());
+  divide(points, middle, last, self, sorted_axis, other_width);
+}
+
+std::pair<std::size_t, double> KdTree::sort_widest(const PointSet& points, std::uint32_t first, std::uint32_t last) {
+  const std::span<std::uint32_t> slots = std::span(order).subspan(first, last - first);
+  std::size_t widest = 0;
+  double width = -1;
+  double other_width = 0;
+  const std::size_t stride = slots.size() / 24 + 1;  // a few points tell, and are blind to an outlier
+  for (std::size_t axis = 0; axis < dimension; ++axis) {
+    Interval span{infinity, -infinity};
+    for (std::size_t i = 0; i < slots.size(); i += stride) {
+      const double x = points[slots[i]][axis];
+      span = {std::min(span.low, x), std::max(span.high, x)};
+    }
+    const double own = span.high * scale - span.low * scale;
+    other_width = std::max(other_width, std::min(own, width));
+    if (own > width) std::tie(widest, width) = std::pair(axis, own);
+  }
+  // A key is the leading bits of the offset from a central point, then the index. The order need
+  // only be nearly right, since boxes are fitted afterwards.
+  const auto x = [&](std::uint32_t point) { return points[point][widest]; };
+  const auto [low, high] = std::minmax({x(slots.front()), x(slots.back())});
+  const double centre = std::clamp(x(slots[slots.size() / 2]), low, high);
+  const std::uint64_t index_bits = std::bit_ceil(std::uint64_t{size}) - 1;
+  for (std::size_t i = 0; i < slots.size(); ++i) keys_[i] = (sortable(x(slots[i]) - centre) & ~index_bits) | slots[i];
+  sort_ascending(std::span(keys_).first(slots.size()));
+  for (std::size_t i = 0; i < slots.size(); ++i) slots[i] = static_cast<std::uint32_t>(keys_[i] & index_bits);
+  return {widest, other_width};
+}
+
+void KdTree::fit_boxes() {
+  boxes.resize(nodes.size() * dimension);
+  for (std::size_t node = nodes.size(); node-- > 0;) {
+    for (std::size_t axis = 0; axis < dimension; ++axis) {
+      Interval& side = boxes[node * dimension + axis];
+      if (nodes[node].right != 0) {
+        const Interval left = boxes[(node + 1) * dimension + axis];
+        const Interval right = boxes[nodes[node].right * dimension + axis];
+        side = {std::min(left.low, right.low), std::max(left.high, right.high)};
+        continue;
+      }
+      side = {infinity, -infinity};
+      for (const double x : std::span(at(nodes[node].first) + axis * leaf_size, leaf_size)) {
+        side = {std::min(side.low, x), std::max(side.high, x)};
+      }
+    }
+  }
+}
+
+}  // namespace entrosim

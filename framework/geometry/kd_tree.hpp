@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/aligned.hpp"
+#include "geometry/box.hpp"
+
+namespace entrosim {
+
+/// Points one after another. On the torus they lie in the unit cube, whose opposite faces are joined.
+struct PointSet {
+  std::span<const double> coordinates;
+  std::size_t dimension;
+  bool torus = false;
+
+  [[nodiscard]] std::size_t size() const { return coordinates.size() / dimension; }
+  [[nodiscard]] Point operator[](std::size_t i) const { return coordinates.subspan(i * dimension, dimension); }
+  [[nodiscard]] double squared_distance(std::size_t i, std::size_t j) const;
+  /// A power of two that makes the largest coordinate about 2⁴⁹⁰. Squared distances then neither
+  /// overflow nor, for any gap above 10⁻²⁹⁰ of that coordinate, underflow.
+  [[nodiscard]] double safe_scale() const;
+};
+
+void sort_ascending(std::span<double> values);
+void sort_ascending(std::span<std::uint64_t> values);
+
+/// A k-d tree whose leaves are vectors: a search takes the eight points of a leaf through the tree
+/// together, one in each lane. It keeps its buffers from one build to the next.
+struct KdTree {
+  static constexpr std::uint32_t leaf_size = 8;
+
+  /// A node's left child follows it; a leaf has `right` = 0.
+  struct Node {
+    std::uint32_t parent;
+    std::uint32_t right;
+    std::uint32_t first;  // the first of its slots
+    std::uint32_t axis;
+    double split;
+  };
+
+  void build(const PointSet& points);
+
+  /// Where the scaled coordinates of a slot start; those of its leaf's points are side by side, and
+  /// the next axis is `leaf_size` further on.
+  [[nodiscard]] const double* at(std::size_t slot) const {
+    return &coordinates[slot / leaf_size * leaf_size * dimension + slot % leaf_size];
+  }
+
+  std::size_t dimension = 0;
+  std::uint32_t size = 0;
+  double scale = 1;
+  bool torus = false;
+  std::vector<std::uint32_t> order;   // the point in each slot
+  AlignedVector<double> coordinates;  // the last leaf is filled up with copies of the last point
+  std::vector<Node> nodes;
+  std::vector<Interval> boxes;  // of each node, axis by axis
+
+ private:
+  void divide(const PointSet& points, std::uint32_t first, std::uint32_t last, std::uint32_t parent, std::size_t sorted_axis, double other_width);
+  /// Sorts the slots along their widest axis. Returns that axis, and the next largest width.
+  std::pair<std::size_t, double> sort_widest(const PointSet& points, std::uint32_t first, std::uint32_t last);
+  void fit_boxes();
+
+  std::vector<std::uint64_t> keys_;
+};
+
+}  // namespace entrosim

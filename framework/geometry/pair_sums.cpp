@@ -1,0 +1,157 @@
+#include "geometry/pair_sums.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+#include <numeric>
+
+#include "core/numbers.hpp"
+
+namespace entrosim {
+namespace {
+
+/// Beyond `kernel_reach`·√v the kernel is below e⁻⁴⁹, and beyond `top_frequency`/√v so is its transform.
+constexpr double kernel_reach = 14;
+constexpr double top_frequency = 6.6;
+
+/// For a band that starts at v and ends at 4v.
+double frequencies_for(double width, double root_v) {
+  return std::ceil(top_frequency * (width / root_v + 2 * kernel_reach) / (2 * std::numbers::pi));
+}
+
+}  // namespace
+
+void SortedColumns::assign(const PointSet& points) {
+  size_ = points.size();
+  dimension_ = points.dimension;
+  values_.assign((size_ + 8) * dimension_, 0);
+  if (dimension_ == 1) {
+    std::ranges::copy(points.coordinates, values_.begin());
+    return sort_ascending(std::span(values_).first(size_));
+  }
+  order_.resize(size_);
+  std::iota(order_.begin(), order_.end(), 0);
+  std::ranges::sort(order_, {}, [&](std::uint32_t i) { return std::pair(points[i][0], i); });
+  for (std::size_t i = 0; i < size_; ++i) {
+    for (std::size_t axis = 0; axis < dimension_; ++axis) values_[axis * (size_ + 8) + i] = points[order_[i]][axis];
+  }
+}
+
+void PairSums::assign(const PointSet& points) {
+  points_ = points;
+  span_ = {infinity, -infinity};
+  for (const double x : points.coordinates) span_ = {std::min(span_.low, x), std::max(span_.high, x)};
+  is_sorted_ = false;
+  bands_.clear();
+  clusters_.clear();
+  spectra_.clear();
+}
+
+const SortedColumns& PairSums::sorted() {
+  if (!is_sorted_) sorted_.assign(points_);
+  is_sorted_ = true;
+  return sorted_;
+}
+
+double PairSums::tied_share() {
+  const std::span<const double> x = sorted().first_axis();
+  double tied = 0;
+  double run = 0;
+  for (std::size_t i = 1; i < x.size(); ++i) tied += run = x[i] == x[i - 1] ? run + 1 : 0;
+  return 2 * tied / static_cast<double>(x.size()) / static_cast<double>(x.size() - 1);
+}
+
+double PairSums::quartile_range() {
+  const std::span<const double> x = sorted().first_axis();
+  return x[x.size() * 3 / 4] - x[x.size() / 4];
+}
+
+void PairSums::add_cluster(std::span<const double> values, std::size_t first, double width, double root_v, bool spectral) {
+  Cluster& cluster = clusters_.emplace_back(Cluster{first, first + values.size(), 0, spectra_.size(), 0});
+  if (!spectral) return;
+  cluster.step = 2 * std::numbers::pi / (width + 2 * kernel_reach * root_v);
+  cluster.frequencies = static_cast<std::size_t>(frequencies_for(width, root_v));
+  spectra_.resize(spectra_.size() + cluster.frequencies);
+  const double low = values.size() == points_.size() ? span_.low : values.front();
+  power_spectrum(values, low + width / 2, cluster.step, std::span(spectra_).last(cluster.frequencies));
+}
+
+const PairSums::Band& PairSums::band_of(double v) {
+  const int exponent = std::ilogb(v) >> 1;
+  const auto known = std::ranges::find(bands_, exponent, &Band::exponent);
+  if (known != bands_.end()) return *known;
+  const double root_v = std::ldexp(1.0, exponent);
+  const std::size_t first_cluster = clusters_.size();
+  const auto n = static_cast<double>(points_.size());
+  if (frequencies_for(span_.width(), root_v) <= std::min(n / 2, 300.0)) {
+    add_cluster(points_.coordinates, 0, span_.width(), root_v, true);  // so cheap that it needs no sort
+    return bands_.emplace_back(Band{exponent, first_cluster, clusters_.size()});
+  }
+  const std::span<const double> x = sorted().first_axis();
+  const double reach = 2 * kernel_reach * root_v;
+  double near_pairs = 0;
+  for (std::size_t first = 0, behind = 0, i = 1; i <= x.size(); ++i) {
+    if (i < x.size() && x[i] - x[i - 1] <= reach) {
+      while (x[i] - x[behind] > reach) ++behind;
+      near_pairs += static_cast<double>(i - behind);
+      continue;
+    }
+    // A pair costs about as much as four turns of a phasor, and a band is often used several times.
+    const double width = x[i - 1] - x[first];
+    const bool spectral = static_cast<double>(i - first + 32) * frequencies_for(width, root_v) < 10 * near_pairs;
+    if (i - first > 1) add_cluster(x.subspan(first, i - first), first, width, root_v, spectral);
+    first = behind = i;
+    near_pairs = 0;
+  }
+  return bands_.emplace_back(Band{exponent, first_cluster, clusters_.size()});
+}
+
+Smoothed PairSums::from_spectrum(const Cluster& cluster, double v) const {
+  const auto n = static_cast<double>(cluster.last - cluster.first);
+  const double unit = square(std::sqrt(v) * cluster.step);
+  Smoothed sums{n * (n - 1) / 2, 0, 0};
+  // exp(−unit·m²) by a recurrence, restarted now and then so that rounding cannot build up.
+  const double bend = std::exp(-2 * unit);
+  double damping = 0;
+  double ratio = 0;
+  for (std::size_t i = 0; i < cluster.frequencies; ++i, damping *= ratio, ratio *= bend) {
+    const auto m = static_cast<double>(i + 1);
+    const double w = unit * m * m;  // v·ω²
+    if (i % 16 == 0) {
+      damping = std::exp(-w);
+      ratio = std::exp(-unit * (2 * m + 1));
+    }
+    const double term = (spectra_[cluster.spectrum + i] - n) * damping;
+    sums += {term, term * w, term * w * w};
+  }
+  return sums.times(std::sqrt(unit / std::numbers::pi));
+}
+
+Smoothed PairSums::directly(std::size_t first, std::size_t last, double v) {
+  const Columns columns = sorted().columns();
+  const std::span<const double> x = sorted().first_axis();
+  const double reach = last - first <= 64 ? infinity : kernel_reach * std::sqrt(v);
+  GaussianSums sums;
+  for (std::size_t i = first, end = first; i + 1 < last; ++i) {
+    while (end < last && x[end] - x[i] <= reach) ++end;
+    add_gaussians(columns, i, i + 1, end, 0.5 / std::sqrt(v), sums);
+  }
+  const double half = static_cast<double>(columns.dimension) / 2;
+  return {sums.plain, half * sums.plain - sums.first, sums.second - 2 * (half + 1) * sums.first + half * (half + 1) * sums.plain};
+}
+
+Smoothed PairSums::at(double v) {
+  const auto n = static_cast<double>(points_.size());
+  const double per_pair = 2 / (n * (n - 1));
+  if (points_.dimension > 1 || n <= 16) return directly(0, points_.size(), v).times(per_pair);
+  const Band band = band_of(v);
+  Smoothed sums;
+  for (const Cluster& cluster : std::span(clusters_).subspan(band.first_cluster, band.last_cluster - band.first_cluster)) {
+    // The spectrum's error is absolute, so it will not do where hardly any pairs are near.
+    const Smoothed own = cluster.step > 0 ? from_spectrum(cluster, v) : Smoothed{};
+    sums += own.overlap > 0.01 * static_cast<double>(cluster.last - cluster.first) ? own : directly(cluster.first, cluster.last, v);
+  }
+  return sums.times(per_pair);
+}
+
+}  // namespace entrosim

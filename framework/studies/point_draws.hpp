@@ -1,0 +1,34 @@
+#pragma once
+
+#include "distributions/distribution.hpp"
+#include "engine/experiment.hpp"
+
+namespace entrosim {
+
+/// Samples of n points from a law. They depend on the seed, the law and n alone, so every estimator
+/// and every experiment sees the same ones.
+class PointDraws {
+ public:
+  PointDraws(const CommonSettings& common, const NamedLaw& law, std::int64_t n);
+
+  [[nodiscard]] std::size_t n() const { return n_; }
+  [[nodiscard]] std::size_t dimension() const { return law_->dimension(); }
+
+  /// Fills in one sample. Throws RunError if the law's tails overflow.
+  void draw(std::int64_t realization, std::span<double> points) const;
+
+  /// A task on these samples, still without its parts and simulator. `cost` is a point's.
+  [[nodiscard]] Task task(std::string name, double cost) const;
+
+  /// The sample, still without remarks.
+  [[nodiscard]] Replay replay(std::int64_t realization) const;
+
+ private:
+  const Distribution* law_;
+  std::size_t n_;
+  std::int64_t realizations_;
+  std::string key_;
+  Stream stream_;
+};
+
+}  // namespace entrosim
