@@ -198,11 +198,10 @@ void AccuracyCell::report_bounds(const Outcomes& outcomes, std::size_t estimator
     const Tally* tally = outcomes.tally("errors", part);
     const auto compare = [&](double limit) {
       const ErrorSummary found = *errors(outcomes, estimator);
-      const Estimate negated{-found.bias.value, found.bias.se, -found.bias.high, -found.bias.low};
       const Estimate value = bound.quantity == "variance" ? found.variance
                              : bound.quantity == "mse"    ? found.mse
                              : bound.quantity == "rmse"   ? found.rmse
-                             : bound.quantity == "abs_bias" && found.bias.value < 0 ? negated : found.bias;
+                             : bound.quantity == "abs_bias" && found.bias.value < 0 ? found.bias.negated() : found.bias;
       return (bound.upper ? Comparison::at_most(value, {limit}, 0) : Comparison::at_least(value, {limit}, 0))
           .inconclusive_if(tally->failures() > 0 || tally->successes() < 30);
     };

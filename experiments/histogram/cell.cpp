@@ -67,10 +67,6 @@ Counts HistogramCell::counts_of(std::span<const Occupied> occupied) const {
   return {static_cast<double>(model_.n), occupied, bins.log_widths, static_cast<double>(bins.total), bins.mean_log_width};
 }
 
-bool HistogramCell::runs_exact() const {
-  return settings_->common.runs_exact(exact_operations(model_.n, model_.bins.probabilities));
-}
-
 const Multinomial& HistogramCell::multinomial() const {
   return multinomial_.get([&] { return Multinomial(model_.n, model_.bins.probabilities); });
 }
@@ -91,7 +87,7 @@ std::vector<Task> HistogramCell::tasks() const {
   std::vector<Task> all;
   if (settings_->common.monte_carlo) all.push_back(counts_task());
   if (settings_->common.importance) all.push_back(importance_task());
-  if (runs_exact()) all.push_back(exact_task());
+  if (settings_->common.runs_exact(exact_operations(model_.n, model_.bins.probabilities))) all.push_back(exact_task());
   return all;
 }
 

@@ -66,7 +66,6 @@ class HistogramCell final : public Cell {
   /// In the order of the labels.
   [[nodiscard]] const std::vector<Rival>& rivals() const { return rivals_; }
   [[nodiscard]] Counts counts_of(std::span<const Occupied> occupied) const;
-  [[nodiscard]] bool runs_exact() const;
 
   [[nodiscard]] Stream stream(const std::string& purpose) const { return Stream(key_ + "; " + purpose); }
   [[nodiscard]] const Multinomial& multinomial() const;

@@ -56,8 +56,7 @@ Sketch edges_sketch(const Distribution& law, const Partition& partition, std::si
 Sketch probabilities_sketch(const Bins& bins) {
   std::vector<double> numbers;
   std::vector<double> probabilities;
-  const std::size_t stride = bins.probabilities.size() / most_bins_drawn + 1;
-  for (std::size_t j = 0; j < bins.probabilities.size(); j += stride) {
+  for (std::size_t j = 0; j < bins.probabilities.size(); j += 1 + j / 200) {  // evenly on a log axis
     numbers.push_back(static_cast<double>(j + 1));
     probabilities.push_back(bins.probabilities[j]);
   }

@@ -27,8 +27,6 @@ inline constexpr Measure chi4{"chi4", "the mean square of chi^2"};
 inline constexpr Measure chi4_exact{"chi4_exact", "the mean square of chi^2"};
 
 inline constexpr Measure p_omega_c{"p_omega_c", "P[some |k_j/n - p_j| > eta p_j]"};
-inline constexpr Measure p_omega_c_exact{"p_omega_c_exact", p_omega_c.meaning};
-inline constexpr Measure p_omega_c_importance{"p_omega_c_importance", p_omega_c.meaning};
 inline constexpr Measure p_omega_c_bound{"p_omega_c_bound", "the Bernstein bound of Eq. (7)"};
 inline constexpr Measure p_omega_c_bound_grid{"p_omega_c_bound_grid", "the bound of Remark 3.2"};
 inline constexpr Measure p_omega_c_used{"p_omega_c_used", "the P[Omega^c] in the bounds of Proposition 3.1"};
@@ -54,8 +52,6 @@ inline constexpr Measure remark_4_1{"remark_4_1", "the plug-in's variance <= var
 inline constexpr Measure lemma_4_1{"lemma_4_1", "chi4 = chi4_exact"};
 inline constexpr Measure prop_4_2{"prop_4_2", "restricted_variance <= restricted_variance_bound", 2};
 
-inline constexpr Measure agree_p{"agree_p_omega_c", "p_omega_c = p_omega_c_exact"};
-inline constexpr Measure agree_importance{"agree_p_omega_c_importance", "p_omega_c_importance = p_omega_c_exact, or else p_omega_c; the margin is a share of the union bound"};
 inline constexpr Measure agree_sampling_bias{"agree_sampling_bias", "the plug-in's sampling_bias = sampling_bias_exact", 1};
 inline constexpr Measure agree_controlled{"agree_sampling_bias_controlled", "sampling_bias_controlled = sampling_bias_exact", 1};
 inline constexpr Measure agree_variance{"agree_variance", "the plug-in's variance = variance_exact", 2};

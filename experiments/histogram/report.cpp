@@ -5,8 +5,10 @@
 #include "histogram/cell.hpp"
 #include "histogram/measures.hpp"
 #include "histogram/omega.hpp"
+#include "information/exact_counts.hpp"
 #include "information/union_sampler.hpp"
 #include "studies/errors.hpp"
+#include "studies/routes.hpp"
 
 namespace entrosim::histogram {
 namespace {
@@ -30,22 +32,6 @@ struct TwoMoments {
     mean = mean.widened(step * unseen_chance);
     variance.high += square(step) * unseen_chance;
     few = true;
-  }
-};
-
-/// P[Ω^c] by each route that ran.
-struct Routes {
-  const Tally* counts;
-  std::optional<UnionSampler::Result> importance;
-  std::optional<double> log_exact;
-
-  /// By the sharpest route, relative to the bound.
-  [[nodiscard]] Comparison at_most(double log_bound) const {
-    const auto relative = [&](double log_value) { return std::exp(std::min(log_value - log_bound, 700.0)); };
-    if (log_exact) return Comparison::at_most({relative(*log_exact)}, {1});
-    if (importance) return Comparison::at_most(importance->estimate.scaled(relative(importance->log_scale)), {1});
-    const double bound = std::exp(std::clamp(log_bound, -700.0, 700.0));
-    return Comparison::share_at_most(counts->counter(0), counts->realizations(), bound).scaled(1 / bound);
   }
 };
 
@@ -73,9 +59,7 @@ class CellReport {
     if (!assumptions_.a1.empty()) out.note("assumption A1 is not met: " + assumptions_.a1);
     if (!assumptions_.a2.empty()) out.note("assumption A2 is not met: " + assumptions_.a2);
     if (!assumptions_.a3.empty()) out.note("assumption A3 is not met: " + assumptions_.a3);
-    if (cell_->settings().common.exact == CommonSettings::Exact::if_cheap && !cell_->runs_exact()) {
-      out.note("exact values are left out, as they are costly here; 'methods: [monte_carlo, exact]' asks for them");
-    }
+    cell_->settings().common.note_if_costly(exact_operations(model_->n, model_->bins.probabilities), out);
   }
 
   void estimators(const Recorder& cell) const {
@@ -128,12 +112,13 @@ class CellReport {
     const double eta = cell_->settings().etas[index];
     const Recorder out = cell.at("eta", eta);
     const std::vector<double>* values = outcomes_->values("exact", part::first_eta + index);
-    Routes routes{outcomes_->tally("counts", part::first_eta + index), std::nullopt, std::nullopt};
+    Routes routes{outcomes_->tally("counts", part::first_eta + index)};
     if (values) routes.log_exact = (*values)[exact::log_outside];
     if (const Tally* scores = outcomes_->tally("importance", index)) {
       routes.importance = UnionSampler(omega_limits(model_->n, model_->bins.probabilities, eta)).result(*scores);
     }
-    const double outside = probabilities(routes, out);
+    routes.put(out, measure::p_omega_c);
+    const double outside = probability_used(routes, out);
     for (const bool grid : {false, true}) {
       const double log_bound = grid ? bounds_.log_probability_on_grid(eta) : bounds_.log_probability(eta);
       if (std::isfinite(log_bound)) out.put_probability(grid ? measure::p_omega_c_bound_grid : measure::p_omega_c_bound, {1}, log_bound);
@@ -142,7 +127,7 @@ class CellReport {
                 (std::isfinite(log_bound) ? routes.at_most(log_bound) : Comparison::at_most({}, {}))
                     .vacuous_if(log_bound >= 0).assuming(grid ? on_grid() : regular()));
     }
-    restricted_moments(eta, routes.counts, TwoMoments::of(values), outside, out);
+    restricted_moments(eta, routes.plain, TwoMoments::of(values), outside, out);
   }
 
  private:
@@ -195,29 +180,15 @@ class CellReport {
                                     .doubted_if(moments.count() * std::min(1.0, least_mean_) < 10 * enough_realizations));
   }
 
-  /// Records each route and their agreement. Returns the P for Proposition 3.1; NaN if none ran.
-  static double probabilities(const Routes& routes, const Recorder& out) {
-    const Estimate simulated = routes.counts ? proportion(routes.counts->counter(0), routes.counts->realizations()) : Estimate{};
-    out.put_probability(measure::p_omega_c, simulated);
-    std::pair<double, double> used{simulated.high, 2};
-    if (routes.importance) {
-      const auto& [estimate, log_scale] = *routes.importance;
-      out.put_probability(measure::p_omega_c_importance, estimate, log_scale);
-      used = {estimate.high * std::exp(log_scale), 1};
-      const Estimate other = routes.log_exact ? Estimate{std::exp(*routes.log_exact - log_scale)}
-                                              : simulated.scaled(std::exp(std::min(-log_scale, 690.0)));
-      if (other.known()) out.judge(claim::agree_importance, Comparison::equal(estimate, other));
-    }
-    if (routes.log_exact) {
-      out.put_probability(measure::p_omega_c_exact, {1}, *routes.log_exact);
-      used = {std::exp(*routes.log_exact), 0};
-      if (routes.counts) {
-        out.judge(claim::agree_p, Comparison::share_equal(routes.counts->counter(0), routes.counts->realizations(), used.first));
-      }
-    }
-    out.put(measure::p_omega_c_used, used.first);
-    if (!std::isnan(used.first)) out.put(measure::p_omega_c_source, used.second);
-    return used.first;
+  /// The P for Proposition 3.1; NaN if no route ran.
+  static double probability_used(const Routes& routes, const Recorder& out) {
+    if (!routes.any()) return missing;
+    const double used = routes.log_exact    ? std::exp(*routes.log_exact)
+                        : routes.importance ? routes.importance->estimate.high * std::exp(routes.importance->log_scale)
+                                            : proportion(routes.plain->counter(0), routes.plain->realizations()).high;
+    out.put(measure::p_omega_c_used, used);
+    out.put(measure::p_omega_c_source, routes.log_exact ? 0 : routes.importance ? 1 : 2);
+    return used;
   }
 
   void restricted_moments(double eta, const Tally* tally, const TwoMoments& exact, double outside, const Recorder& out) const {

@@ -22,6 +22,7 @@ struct Estimate {
 
   [[nodiscard]] bool known() const { return !std::isnan(value); }
   [[nodiscard]] Estimate shifted(double by) const { return {value + by, se, low + by, high + by}; }
+  [[nodiscard]] Estimate negated() const { return {-value, se, -high, -low}; }
   /// `by` is positive.
   [[nodiscard]] Estimate scaled(double by) const {
     return {value * by, se * by, low * by, high * by};

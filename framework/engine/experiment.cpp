@@ -52,7 +52,13 @@ CommonSettings::CommonSettings(Arguments& arguments, const std::vector<std::stri
 }
 
 bool CommonSettings::runs_exact(double operations) const {
-  return exact == Exact::always || (exact == Exact::if_cheap && operations <= 2e8);
+  return (exact == Exact::always && operations < infinity) || (exact == Exact::if_cheap && operations <= 2e8);
+}
+
+void CommonSettings::note_if_costly(double operations, const Recorder& out) const {
+  if (exact == Exact::never || runs_exact(operations)) return;
+  out.note(operations < infinity ? "exact values are left out, as they are costly here; naming exact in 'methods' asks for them"
+                                 : "exact values are left out, as they are out of reach here");
 }
 
 std::vector<std::int64_t> read_sizes(Arguments& arguments, std::int64_t least, std::int64_t most) {

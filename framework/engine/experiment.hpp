@@ -95,7 +95,11 @@ struct CommonSettings {
   CommonSettings(Arguments& arguments, const std::vector<std::string>& methods, std::size_t defaults = 2);
 
   /// By a count of operations, never a timing, so that the choice is the same on every machine.
+  /// Infinitely many stand for a computation that is out of reach.
   [[nodiscard]] bool runs_exact(double operations) const;
+
+  /// Notes, if so, that exact values were left out for their cost.
+  void note_if_costly(double operations, const Recorder& out) const;
 
   std::string seed;  // "seed=2012", with which keys and the names of streams begin
   std::int64_t realizations = 0;

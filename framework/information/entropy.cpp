@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/numbers.hpp"
+#include "random/binomial.hpp"
 
 namespace entrosim {
 
@@ -22,6 +23,12 @@ double renyi_entropy(std::span<const double> probabilities, double order,
     }
   }
   return order == 1 ? static_cast<double>(shannon) : log_sum_exp(log_terms) / (1 - order);
+}
+
+double kl_divergence(std::span<const double> q, std::span<const double> p) {
+  double sum = 0;  // of terms that are never negative, so that near laws lose no digits
+  for (std::size_t x = 0; x < q.size(); ++x) sum += deviance(q[x], p[x]);
+  return sum;
 }
 
 double tsallis_from_renyi(double renyi, double order) {

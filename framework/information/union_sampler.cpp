@@ -3,7 +3,6 @@
 #include <cmath>
 
 #include "core/numbers.hpp"
-#include "statistics/estimates.hpp"
 
 namespace entrosim {
 namespace {
@@ -58,17 +57,12 @@ double UnionSampler::score(Stream stream, std::int64_t realization) const {
   return 1.0 / occurring;
 }
 
-UnionSampler::Result UnionSampler::result(const Tally& scores) const {
+Weighted UnionSampler::result(const Tally& scores) const {
   if (settled()) {
     const double certain = limits_.feasible() ? 0 : 1;
     return {{certain, 0, certain, certain}, 0};
   }
-  // Far in a tail every score is 1, and the sample variance 0; yet a second excursion may come too
-  // seldom to have been seen.
-  const double one_draw = 1 / static_cast<double>(scores.realizations());
-  Estimate mean = Moments(scores).mean().widened(3.7 * one_draw);
-  mean.se = std::hypot(mean.se, one_draw);
-  return {mean.clamped(0, std::exp(-log_total_)), log_total_};
+  return weighted_probability(scores, log_total_);
 }
 
 }  // namespace entrosim

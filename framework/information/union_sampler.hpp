@@ -2,10 +2,9 @@
 
 #include <vector>
 
-#include "core/results.hpp"
 #include "information/count_limits.hpp"
 #include "random/alias.hpp"
-#include "statistics/tally.hpp"
+#include "statistics/weighted.hpp"
 
 namespace entrosim {
 
@@ -19,12 +18,7 @@ class UnionSampler {
 
   [[nodiscard]] double score(Stream stream, std::int64_t realization) const;
 
-  /// The probability is `estimate`·exp(`log_scale`).
-  struct Result {
-    Estimate estimate;
-    double log_scale;
-  };
-  [[nodiscard]] Result result(const Tally& scores) const;
+  [[nodiscard]] Weighted result(const Tally& scores) const;
 
  private:
   /// Whether the probability is 0 or 1, with nothing to sample.

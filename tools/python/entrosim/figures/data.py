@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import itertools
-import math
-import warnings
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
@@ -47,6 +45,7 @@ class View:
     case: Case
     point: int
     fixed: dict[str, int]
+    estimators: list[str]  # of the whole study, so that each keeps its colour
 
     @property
     def title(self) -> str:
@@ -87,21 +86,15 @@ class Study:
     units: str
     cases: list[Case]
 
-    def views(self) -> list[View]:
-        """The first points of each sweep; a figure with more would be unreadable."""
-        most = max(1, MOST_VIEWS // len(self.cases))
+    def views(self, most: int = MOST_VIEWS) -> list[View]:
+        """The first cases, and the first points of their sweeps; more would be unreadable."""
+        names = list(dict.fromkeys(name for case in self.cases for name in case.axes.get("estimator", [])))
         views = []
-        total = 0
-        for case in self.cases:
-            sizes = [len(case.axes[axis]) for axis in case.swept]
-            total += math.prod(sizes)
-            points = itertools.islice(itertools.product(*map(range, sizes)), most)
-            for point, indices in enumerate(points):
-                views.append(View(case, point, dict(zip(case.swept, indices, strict=True))))
-        if total > len(views[:MOST_VIEWS]):
-            shown = len(views[:MOST_VIEWS])
-            warnings.warn(f"The figure shows {shown} of {total} cases and points.", stacklevel=2)
-        return views[:MOST_VIEWS]
+        for case in self.cases[:most]:
+            points = itertools.product(*(range(len(case.axes[axis])) for axis in case.swept))
+            for point, indices in enumerate(itertools.islice(points, max(1, most // len(self.cases)))):
+                views.append(View(case, point, dict(zip(case.swept, indices, strict=True)), names))
+        return views
 
 
 def _labels(dataset: h5py.Dataset) -> list[Any]:

@@ -8,8 +8,10 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.ticker import FixedLocator
 
 from . import style
+from .accuracy import estimator_curves
 from .data import Study, View
 
 PAPER_ETAS = (0.65, 0.70, 0.75)
@@ -21,8 +23,12 @@ def _law(axes: Axes, view: View, _: str) -> list[Line2D]:
     when = "" if np.nanmin(bins) == np.nanmax(bins) else f" at $n$ = {view.labels('n')[0]}"
     if not density:
         sketch = view.sketch("bins")
-        axes.step(sketch["bin"], sketch["probability"], where="mid", color=style.PALETTE[0])
-        axes.set(xlabel=f"bin{when}", ylabel="probability", ylim=(0, None))
+        axes.plot(sketch["bin"], sketch["probability"], ".", color=style.PALETTE[0])
+        axes.set(xlabel=f"bin{when}", ylabel="probability")
+        if len(sketch["bin"]) > 50:
+            axes.set(xscale="log", yscale="log")
+        else:
+            axes.set_ylim(bottom=0)
     elif "y" in density:
         side = math.isqrt(len(density["x"]))
         grid = [density[column].reshape(side, side) for column in ("x", "y", "density")]
@@ -50,6 +56,8 @@ def _law(axes: Axes, view: View, _: str) -> list[Line2D]:
 
 def _probability(axes: Axes, view: View, _: str) -> list[Line2D]:
     etas, sizes = view.numbers("eta"), view.labels("n")
+    if not len(etas):
+        return []
     keys, curves = [], []
     lowest = -1.0
     for index, size in enumerate(sizes):
@@ -88,6 +96,8 @@ def _probability(axes: Axes, view: View, _: str) -> list[Line2D]:
 
 def _bias_bounds(axes: Axes, view: View, units: str) -> list[Line2D]:
     etas, sizes = view.numbers("eta"), view.numbers("n")
+    if not len(etas):
+        return []
     chosen = sorted(np.argsort(np.abs(etas - np.mean(PAPER_ETAS)))[: len(PAPER_ETAS)])
     keys, curves = [], []
     for rank, index in enumerate(chosen):
@@ -100,7 +110,7 @@ def _bias_bounds(axes: Axes, view: View, units: str) -> list[Line2D]:
         restricted = view.curve("restricted_bias", "n", eta=index)
         restricted = restricted or view.curve("restricted_bias_exact", "n", eta=index)
         style.error_bars(axes, sizes, restricted, color=colour, marker="s", fillstyle="none", markersize=7 - 1.7 * rank)
-        curves.append(style.key(rf"$\eta$ = {etas[index]:g}", color=colour))
+        curves.append(style.key(rf"bounds at $\eta$ = {etas[index]:g}", color=colour))
     keys.append(style.key(r"bias restricted to $\Omega_\eta$", marker="s", fillstyle="none"))
 
     names = view.labels("estimator")
@@ -114,54 +124,27 @@ def _bias_bounds(axes: Axes, view: View, units: str) -> list[Line2D]:
 
     least = np.nanmin(np.abs(view.curve("sampling_bias_miller", "n").value))
     axes.axhline(0, color=style.GREY, linewidth=0.4)
-    axes.set_yscale("symlog", linthresh=10 ** np.floor(np.log10(least or 1)), linscale=0.8)
+    decades = np.log10(max(np.abs(axes.get_ylim())) / (least or 1))
+    axes.set_yscale("symlog", linthresh=10 ** np.floor(np.log10(least or 1)), linscale=max(0.8, decades / 4))
+    axes.yaxis.set_major_locator(FixedLocator(list(axes.get_yticks()), nbins=9))
     axes.set_ylabel(rf"bias of $\hat H$ against $H_M$ ({units})")
     style.size_axis(axes, sizes)
-    style.legend(axes, handles=curves, loc="center left", bbox_to_anchor=(0, 0.63))
-    return keys
-
-
-def _estimators(axes: Axes, view: View, quantity: str, label: str) -> None:
-    sizes, names = view.numbers("n"), view.labels("estimator")
-    for index, name in enumerate(names):
-        curve = view.curve(quantity, "n", estimator=index)
-        curve = curve or view.curve(f"{quantity}_exact", "n", estimator=index)
-        style.band(axes, sizes, curve, label=style.plain(name), **style.look(index, len(names)))
-    axes.set_ylabel(label)
-    style.size_axis(axes, sizes)
+    return keys + curves
 
 
 def _bias(axes: Axes, view: View, units: str) -> list[Line2D]:
-    axes.axhline(0, color=style.GREY, linewidth=0.4)
-    _estimators(axes, view, "bias", f"bias against $H$ ({units})")
-    style.legend(axes)
-    return []
+    return estimator_curves(axes, view, "bias", units)
 
 
 def _rmse(axes: Axes, view: View, units: str) -> list[Line2D]:
-    _estimators(axes, view, "rmse", f"RMSE ({units})")
-    if axes.dataLim.y1 > 0:
-        axes.set_yscale("log")
-    return []
+    return estimator_curves(axes, view, "rmse", units)
 
 
 def draw(study: Study) -> Figure:
     views = study.views()
-    columns = [(_law, "law and bins")]
+    columns: list[style.Column] = [(_law, "law and bins")]
     if any(view.labels("eta") for view in views):
         columns += [(_probability, "chance of a large deviation"), (_bias_bounds, "bias and its bounds")]
     if len(columns) == 1 or any(view.labels("estimator") != ["plugin"] for view in views):
-        columns += [(_bias, "bias"), (_rmse, "root mean square error")]
-
-    figure, grid = style.panels(len(views), len(columns))
-    keys = []
-    for row, view in enumerate(views):
-        for column, (panel, title) in enumerate(columns):
-            axes = grid[row][column]
-            if panel in (_probability, _bias_bounds) and not view.labels("eta"):
-                axes.set_axis_off()
-                continue
-            keys += panel(axes, view, study.units)
-            style.entitle(axes, row * len(columns) + column, f"{view.title}: {title}" if view.title else title)
-    style.footer(figure, keys)
-    return figure
+        columns += [(_bias, "bias against $H$"), (_rmse, "root mean square error")]
+    return style.rows_of_panels(study, views, columns)

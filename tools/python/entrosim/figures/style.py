@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import string
 import textwrap
+from collections.abc import Callable
 from typing import Any
 
 import matplotlib as mpl
@@ -11,9 +12,12 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
-from .data import Curve, Floats
+from .data import Curve, Floats, Study, View
+
+# Draws one panel, given the units, and returns entries for the figure's legend; with its title.
+Column = tuple[Callable[[Axes, View, str], list[Line2D]], str]
 
 STYLE: dict[Any, Any] = {
     "font.size": 8.5,
@@ -58,17 +62,36 @@ def panels(rows: int, columns: int) -> tuple[Figure, list[list[Axes]]]:
     return figure, figure.subplots(rows, columns, squeeze=False).tolist()
 
 
-def entitle(axes: Axes, index: int, text: str) -> None:
+def entitle(axes: Axes, index: int, setting: str, subject: str) -> None:
     letter = string.ascii_lowercase[index % 26] * (1 + index // 26)
-    axes.set_title(plain(textwrap.fill(f"({letter}) {text}", 44)))
+    joint = "" if not (setting and subject) else ": " if len(setting + subject) < 42 else ":\n"
+    axes.set_title(f"({letter}) {plain(textwrap.fill(setting, 44))}{joint}{subject}")
+
+
+def marked_log_axis(axes: Axes, values: Floats) -> None:
+    """A logarithmic x axis, with a tick at each value if they are few and well apart."""
+    axes.set_xscale("log")
+    gaps = np.diff(np.log(values))
+    if len(values) <= 6 and values.max() < 1e6 and (gaps >= 0.1 * gaps.sum()).all():
+        axes.set_xticks(values, [f"{value:g}" for value in values])
+        axes.xaxis.set_minor_locator(NullLocator())
 
 
 def size_axis(axes: Axes, sizes: Floats) -> None:
-    axes.set_xscale("log")
+    marked_log_axis(axes, sizes)
     axes.set_xlabel("sample size $n$")
-    if len(sizes) <= 6 and sizes.max() < 1e6:
-        axes.set_xticks(sizes, [f"{size:.0f}" for size in sizes])
-        axes.xaxis.set_minor_locator(NullLocator())
+
+
+def log_axis(axes: Axes) -> None:
+    """A logarithmic y axis, if anything drawn is positive. A short one gets plain numbers."""
+    if not axes.dataLim.y1 > 0:
+        return
+    axes.set_yscale("log")
+    low, high = axes.get_ylim()
+    if high < 300 * low:
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 4 * low else MaxNLocator(5))
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+        axes.yaxis.set_minor_formatter(NullFormatter())
 
 
 def decade_axis(axes: Axes) -> None:
@@ -101,6 +124,14 @@ def key(label: str, **style: Any) -> Line2D:
     return Line2D([], [], label=label, **(options | style))
 
 
+def curves_by_size(axes: Axes, view: View, quantity: str, along: str) -> list[Line2D]:
+    """Error bars for each n. Returns their legend entries."""
+    sizes = view.labels("n")
+    for index in range(len(sizes)):
+        error_bars(axes, view.numbers(along), view.curve(quantity, along, n=index), **look(index, len(sizes)))
+    return [key(f"$n$ = {size}", **look(index, len(sizes))) for index, size in enumerate(sizes)]
+
+
 def legend(axes: Axes, **options: Any) -> None:
     handles = options.pop("handles", None) or axes.get_legend_handles_labels()[0]
     if handles:
@@ -118,3 +149,19 @@ def footer(figure: Figure, keys: list[Line2D]) -> None:
     engine.set(rect=(0, share, 1, 1 - share))
     if unique:
         figure.legend(handles=unique, loc="lower center", ncol=-(-len(unique) // lines))
+
+
+def rows_of_panels(study: Study, views: list[View], columns: list[Column]) -> Figure:
+    """A row for each view. A panel that draws nothing is left blank."""
+    figure, grid = panels(len(views), len(columns))
+    keys = []
+    for row, view in enumerate(views):
+        for column, (panel, subject) in enumerate(columns):
+            axes = grid[row][column]
+            keys += panel(axes, view, study.units)
+            if axes.has_data():
+                entitle(axes, row * len(columns) + column, view.title, subject)
+            else:
+                axes.set_axis_off()
+    footer(figure, keys)
+    return figure

@@ -1,0 +1,7 @@
+# How the bias grows with the dimension. A sweep is drawn as small multiples.
+experiment: accuracy
+distribution: normal
+n: [100, 300, 1000]
+estimators: [knn, kde, {type: knn_renyi, order: 0.8}]
+realizations: 200
+sweep: {distribution.dimension: [1, 2, 4]}

@@ -1,0 +1,10 @@
+# Janžura, "On the Importance of Entropy": Stein's lemma.
+experiment: stein
+seed: 1
+realizations: 1e5
+methods: [monte_carlo, exact, importance]
+level: 0.05
+n: [10, 50, 100, 500, 2000, 10000]
+cases:
+  fair_null: {p0: [0.5, 0.5], p1: [0.2, 0.8]}
+  loaded_null: {p0: [0.2, 0.8], p1: [0.5, 0.5]}

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "config/arguments.hpp"
+#include "core/matrix.hpp"
+
+/// After Brofos, "Information-Theoretic Limits for Density Estimation".
+namespace entrosim::fano {
+
+struct Member {
+  double mean;
+  double variance;
+
+  friend bool operator==(Member, Member) = default;
+};
+
+/// These keep their digits for members that are very close.
+double kl_between(Member a, Member b);
+double squared_hellinger(Member a, Member b);
+double l1_distance(Member a, Member b);
+
+/// The real roots of a·x² + b·x + c in ascending order, without cancellation.
+std::vector<double> quadratic_roots(double a, double b, double c);
+
+struct NormalFamily {
+  explicit NormalFamily(Arguments& arguments);
+
+  [[nodiscard]] std::size_t size() const { return members.size(); }
+
+  std::vector<Member> members;
+  std::string identity;
+  Matrix kl;
+  Matrix hellinger;  // squared
+  Matrix l1;
+};
+
+/// What Fano's inequality needs of k members.
+struct Separation {
+  double k;
+  double kl_max;  // β
+  double alpha;   // the least 2H²
+
+  /// F(c) = max(0, 1 − (n·c + ln 2)/ln k).
+  [[nodiscard]] double fano(double n, double kl) const;
+  /// What n must exceed for the worst error to be below δ, or the worst L1 risk.
+  [[nodiscard]] double recovery_threshold(double delta) const;
+  [[nodiscard]] double estimation_threshold(double delta_l1) const { return recovery_threshold(2 * delta_l1 / alpha); }
+};
+
+Separation separation_of(const NormalFamily& family, std::span<const std::size_t> members);
+
+/// The least n that exceeds a threshold.
+double least_size(double threshold);
+
+struct Subfamily {
+  std::vector<std::size_t> members;
+  double threshold;
+};
+
+/// Up to this many members every subset is tried; beyond it, each member and its nearest in turn.
+inline constexpr std::size_t most_for_every_subset = 20;
+
+/// The subfamily with the largest threshold, among the whole family and those of three or more.
+Subfamily best_subfamily(const NormalFamily& family, const std::function<double(const Separation&)>& threshold);
+
+}  // namespace entrosim::fano

@@ -1,0 +1,120 @@
+#include "fano/likelihood.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "core/limits.hpp"
+#include "geometry/box.hpp"
+#include "statistics/calculus.hpp"
+#include "statistics/special.hpp"
+
+namespace entrosim::fano {
+namespace {
+
+/// P[χ²(df) is in the interval], to full relative accuracy in either tail.
+double chi_square_mass(double df, Interval span) {
+  if (df == 0) return span.low <= 0 && span.high > 0 ? 1 : 0;
+  span.low = std::max(span.low, 0.0);
+  if (span.empty()) return 0;
+  const bool upper = span.low > df;
+  const auto tail = [&](double w) {
+    if (df < 1e7) return upper ? gamma_upper(df / 2, w / 2) : gamma_lower(df / 2, w / 2);
+    // Wilson and Hilferty's cube root, whose error is of order 1/df.
+    const double z = (std::expm1(std::log1p((w - df) / df) / 3) + 2 / (9 * df)) * std::sqrt(4.5 * df);
+    return normal_cdf(upper ? -z : z);
+  };
+  return std::abs(tail(span.high) - tail(span.low));
+}
+
+/// The w on which a member beats all others.
+Interval winning(std::span<const Rival> rivals, std::size_t own, double z) {
+  Interval span{-infinity, infinity};
+  for (const Rival& other : rivals) {
+    const double lead = rivals[own].score(z, 0) - other.score(z, 0);
+    const double loss = rivals[own].excess - other.excess;  // of that lead, for each unit of w
+    if (loss > 0) span.high = std::min(span.high, lead / loss);
+    if (loss < 0) span.low = std::max(span.low, lead / loss);
+    if (loss == 0 && lead < 0) return {1, 0};
+  }
+  return span;
+}
+
+bool has_common_variance(const NormalFamily& family) {
+  return std::ranges::count(family.members, family.members[0].variance, &Member::variance) == std::ssize(family.members);
+}
+
+/// The z at which some pair changes places, for a w in its bulk or at its ends. With one variance
+/// only neighbours matter, and w does not.
+std::vector<double> crossings(std::vector<Rival> rivals, double df, bool common_variance) {
+  std::vector<double> knots{-38, -12, -6, -3, 0, 3, 6, 12, 38};
+  std::ranges::sort(rivals, {}, &Rival::linear);
+  for (std::size_t a = 0; a < rivals.size(); ++a) {
+    for (std::size_t b = common_variance && a > 0 ? a - 1 : 0; b < a; ++b) {
+      const double excess = rivals[a].excess - rivals[b].excess;
+      for (const double w : {std::max(0.0, df - 6 * std::sqrt(2 * df)), df, df + 8 * std::sqrt(2 * df)}) {
+        for (const double z : quadratic_roots(-excess, rivals[a].linear - rivals[b].linear, rivals[a].constant - rivals[b].constant - excess * w)) {
+          if (std::abs(z) < 38) knots.push_back(z);
+        }
+      }
+    }
+  }
+  std::ranges::sort(knots);
+  return knots;
+}
+
+}  // namespace
+
+Rival::Rival(Member truth, Member own, double n)
+    : excess((truth.variance - own.variance) / own.variance),
+      linear(2 * std::sqrt(n * truth.variance) * (own.mean - truth.mean) / own.variance),
+      constant(n * ((excess > -0.5 ? std::log1p(excess) : std::log(truth.variance / own.variance)) - square(own.mean - truth.mean) / own.variance)) {}
+
+double MaximumLikelihoodRisks::bayes_error() const { return sum_of(errors) / static_cast<double>(errors.size()); }
+
+MaximumLikelihoodRisks exact_risks(const NormalFamily& family, double n, bool with_l1) {
+  MaximumLikelihoodRisks risks;
+  for (std::size_t truth = 0; truth < family.size(); ++truth) {
+    std::vector<Rival> rivals;
+    for (const Member own : family.members) rivals.emplace_back(family.members[truth], own, n);
+    const std::vector<double> knots = crossings(rivals, n - 1, has_common_variance(family));
+    const auto mean_of = [&](const RealFunction& loss) {
+      const auto weighted = [&](double z) { return loss(z) * std::exp(-z * z / 2); };
+      return integrate(weighted, knots, 1e-10).value * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+    };
+    risks.errors.push_back(mean_of([&](double z) {
+      const Interval right = winning(rivals, truth, z);
+      return right.empty() ? 1 : chi_square_mass(n - 1, {-infinity, right.low}) + chi_square_mass(n - 1, {right.high, infinity});
+    }));
+    if (!with_l1) continue;
+    risks.l1_risks.push_back(mean_of([&](double z) {
+      double loss = 0;
+      for (std::size_t own = 0; own < rivals.size(); ++own) {
+        if (own != truth) loss += family.l1[truth][own] * chi_square_mass(n - 1, winning(rivals, own, z));
+      }
+      return loss;
+    }));
+  }
+  return risks;
+}
+
+double exact_risk_operations(const NormalFamily& family) {
+  const auto k = static_cast<double>(family.size());
+  return k * 21 * (has_common_variance(family) ? k + 20 : 2 * k * k + 100) * k * (k + 20);
+}
+
+double size_for_bayes_error(const NormalFamily& family, double delta) {
+  const auto enough = [&](double n) { return exact_risks(family, n, false).bayes_error() <= delta; };
+  double low = 0;
+  double high = 1;
+  for (; !enough(high); high *= 4) {
+    if ((low = high) > limit::sample_size) return missing;
+  }
+  while (high - low > 1) {
+    const double middle = std::floor((low + high) / 2);
+    (enough(middle) ? high : low) = middle;
+  }
+  return high;
+}
+
+}  // namespace entrosim::fano

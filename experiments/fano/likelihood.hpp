@@ -1,0 +1,36 @@
+#pragma once
+
+#include "fano/family.hpp"
+
+/// Maximum likelihood from the sufficient statistics. Under the true member, z = √n·(x̄ − μ)/σ is
+/// standard normal and w = Σ(x − x̄)²/σ² is χ²(n − 1), independently.
+namespace entrosim::fano {
+
+/// Twice a member's log-likelihood less the true one's, as a function of z and w. It is written
+/// about the truth, so that nothing of order n has to cancel.
+struct Rival {
+  Rival(Member truth, Member own, double n);
+
+  [[nodiscard]] double score(double z, double w) const { return constant + z * (linear - excess * z) - excess * w; }
+
+  double excess;  // the true variance over its own, less 1
+  double linear;
+  double constant;
+};
+
+struct MaximumLikelihoodRisks {
+  std::vector<double> errors;    // under each member
+  std::vector<double> l1_risks;  // likewise
+
+  [[nodiscard]] double bayes_error() const;
+};
+
+/// For a given z each member wins on an interval of w, so these are integrals over z alone.
+MaximumLikelihoodRisks exact_risks(const NormalFamily& family, double n, bool with_l1);
+
+double exact_risk_operations(const NormalFamily& family);
+
+/// The least n at which the Bayes error is at most δ; NaN if that is beyond 10¹².
+double size_for_bayes_error(const NormalFamily& family, double delta);
+
+}  // namespace entrosim::fano

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include "information/types.hpp"
+#include "sanov/event.hpp"
+
+namespace entrosim::sanov {
+
+/// The probability of the event with no simulation: by convolution if it speaks of one statistic on
+/// a lattice, and otherwise by going through the types.
+class ExactProbability {
+ public:
+  ExactProbability(const Event& event, std::span<const double> law, std::int64_t n);
+
+  /// Infinite where it is out of reach.
+  [[nodiscard]] double operations() const;
+  /// The probability's logarithm, then the law of one observation given the event.
+  [[nodiscard]] std::vector<double> compute() const;
+
+ private:
+  struct Steps {  // a range of the lattice sum
+    std::int64_t low;
+    std::int64_t high;
+  };
+  class Sum;
+
+  [[nodiscard]] bool on_lattice() const;
+  [[nodiscard]] std::optional<std::vector<Steps>> lattice_ranges() const;
+  void add_range(Steps range, Sum& sum) const;
+
+  const Event* event_;
+  std::span<const double> law_;
+  std::int64_t n_;
+  std::optional<Lattice> lattice_;
+  std::optional<std::vector<Steps>> ranges_;  // disjoint
+};
+
+/// ln of the Bahadur–Rao approximation, summed over the pieces. NaN unless just one constraint binds
+/// in each that matters.
+double log_bahadur_rao(const Event& event, std::span<const double> law, std::int64_t n);
+
+/// The least D(Q‖P) that a search near the projections finds among types Q in the event; infinite if
+/// it finds none.
+double nearest_type_divergence(const Event& event, std::span<const double> law, std::int64_t n);
+
+}  // namespace entrosim::sanov

@@ -1,0 +1,133 @@
+#include "wilks/families.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "information/entropy.hpp"
+#include "studies/letters.hpp"
+
+namespace entrosim::wilks {
+namespace {
+
+/// Of the statistics and the constant, on the charged letters, less one; by Gram and Schmidt.
+std::size_t free_parameters(const Matrix& statistics, std::span<const double> base) {
+  Matrix basis;
+  const auto add = [&](std::vector<double> row) {
+    for (std::size_t x = 0; x < row.size(); ++x) row[x] = base[x] > 0 ? row[x] : 0;
+    const double before = dot(row, row);
+    for (const std::vector<double>& unit : basis) {
+      const double along = dot(row, unit);
+      for (std::size_t x = 0; x < row.size(); ++x) row[x] -= along * unit[x];
+    }
+    const double after = dot(row, row);
+    if (after <= 1e-20 * before) return;
+    for (double& value : row) value /= std::sqrt(after);
+    basis.push_back(std::move(row));
+  };
+  add(std::vector<double>(base.size(), 1));
+  std::ranges::for_each(statistics, add);
+  return basis.size() - 1;
+}
+
+Matrix read_statistics(const Node& list, const Distribution& law) {
+  Matrix statistics;
+  for (const Node& item : list.items()) statistics.push_back(read_statistic(item, law));
+  if (statistics.size() > 64) list.fail("there are more than 64 statistics; use fewer");
+  return statistics;
+}
+
+/// The indicators of all rows and columns of a table but the first of each.
+Matrix independence_statistics(const Node& node, std::size_t rows, std::span<const double> law) {
+  const std::size_t columns = law.size() / rows;
+  Matrix statistics(rows + columns - 2, std::vector<double>(law.size()));
+  std::vector<double> margins(rows + columns);
+  for (std::size_t x = 0; x < law.size(); ++x) {
+    if (x / columns > 0) statistics[x / columns - 1][x] = 1;
+    if (x % columns > 0) statistics[rows - 2 + x % columns][x] = 1;
+    margins[x / columns] += law[x];
+    margins[rows + x % columns] += law[x];
+  }
+  for (std::size_t x = 0; x < law.size(); ++x) {
+    if (std::abs(law[x] - margins[x / columns] * margins[rows + x % columns]) <= 1e-12) continue;
+    node.fail("a test's size is taken under its hypothesis, but this law's rows and columns are not independent; give a product of margins, row by row");
+  }
+  return statistics;
+}
+
+}  // namespace
+
+ExponentialFamily ExponentialFamily::full(std::span<const double> base) {
+  ExponentialFamily family(base, {});
+  family.is_full_ = true;
+  family.dimension_ = base.size() - static_cast<std::size_t>(std::ranges::count(base, 0.0)) - 1;
+  return family;
+}
+
+ExponentialFamily::ExponentialFamily(std::span<const double> base, Matrix statistics)
+    : base_(base), statistics_(std::move(statistics)), dimension_(free_parameters(statistics_, base)) {}
+
+bool ExponentialFamily::contains(const ExponentialFamily& other) const {
+  Matrix both = statistics_;
+  both.insert(both.end(), other.statistics_.begin(), other.statistics_.end());
+  return is_full_ || free_parameters(both, base_) == dimension_;
+}
+
+std::string ExponentialFamily::identity() const {
+  std::vector<std::string> rows;
+  for (const std::vector<double>& row : statistics_) rows.push_back(list_text(row));
+  return is_full_ ? "full" : rows.empty() ? "simple" : join(rows, " ");
+}
+
+double ExponentialFamily::cost() const {
+  const auto letters = static_cast<double>(base_.size());
+  return statistics_.empty() ? 50 + 15 * letters : 2000 + letters * (200 + 5 * square(static_cast<double>(statistics_.size())));
+}
+
+Projection ExponentialFamily::fit(std::span<const double> counts, double n) const {
+  if (!statistics_.empty()) {
+    std::vector<Constraint> moments;
+    for (const std::vector<double>& row : statistics_) moments.push_back({row, dot(counts, row) / n, true});
+    return i_projection(base_, moments);
+  }
+  Projection found{Projection::Kind::interior, {base_.begin(), base_.end()}, {}, 0};
+  if (!is_full_) return found;
+  // The type itself; θ is the log odds against the first letter, less the true ones.
+  for (std::size_t x = 0; x < counts.size(); ++x) {
+    found.law[x] = counts[x] / n;
+    if (base_[x] > 0) found.theta.push_back(std::log(found.law[x] / base_[x]));
+    if (base_[x] > 0 && counts[x] == 0) found.kind = Projection::Kind::boundary;
+  }
+  for (std::size_t k = found.theta.size(); k-- > 0;) found.theta[k] -= found.theta[0];
+  found.divergence = kl_divergence(found.law, base_);
+  return found;
+}
+
+ExponentialFamily read_model(const Node& node, const Distribution& law) {
+  if (node.is_scalar() && node.text == "full") return ExponentialFamily::full(law.atoms()->probabilities);
+  if (!node.find("statistics") || node.children.size() != 1) node.fail("a model is full, or a list of statistics; write it like {statistics: [x, x^2]}");
+  ExponentialFamily family(law.atoms()->probabilities, read_statistics(*node.find("statistics"), law));
+  if (!family.identifiable()) node.fail("one of these statistics is a linear function of the others, so theta is not identifiable; remove it");
+  return family;
+}
+
+ExponentialFamily read_hypothesis(const Node& node, const Distribution& law) {
+  const std::span<const double> base = law.atoms()->probabilities;
+  if (node.is_scalar() && read_choice(node, std::vector<std::string>{"simple", "independence"}) == "simple") return {base, {}};
+  if (node.is_scalar()) {
+    if (base.size() != 4) node.fail("the table's shape is unknown; write {independence: [rows, columns]}");
+    return {base, independence_statistics(node, 2, base)};
+  }
+  if (!node.is_map() || node.children.size() != 1) node.fail("a hypothesis is simple, {independence: [rows, columns]} or {statistics: [...]}; give one");
+  node.allow_only(std::vector<std::string>{"independence", "statistics"}, "the hypothesis");
+  const Node& given = node.children[0];
+  if (given.key == "statistics") return {base, read_statistics(given, law)};
+  const std::int64_t rows = read_integer(given.items().front(), 2, 32);
+  if (given.children.size() != 2 || rows * read_integer(given.children[1], 2, 32) != std::ssize(base)) {
+    given.fail(fmt::format("the table must hold the law's {} letters; give [rows, columns] with that product", base.size()));
+  }
+  return {base, independence_statistics(node, static_cast<std::size_t>(rows), base)};
+}
+
+}  // namespace entrosim::wilks

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "distributions/distribution.hpp"
+#include "information/i_projection.hpp"
+
+namespace entrosim::wilks {
+
+/// The laws P·exp(θ·f − Λ(θ)), which pass through the sampled law P at θ = 0.
+class ExponentialFamily {
+ public:
+  /// Every law on P's letters.
+  static ExponentialFamily full(std::span<const double> base);
+  ExponentialFamily(std::span<const double> base, Matrix statistics);
+
+  /// The number of free parameters.
+  [[nodiscard]] std::size_t dimension() const { return dimension_; }
+  [[nodiscard]] bool identifiable() const { return dimension_ == statistics_.size(); }
+  [[nodiscard]] bool contains(const ExponentialFamily& other) const;
+  [[nodiscard]] std::string identity() const;
+  /// Nanoseconds a fit, roughly.
+  [[nodiscard]] double cost() const;
+
+  /// The maximum likelihood estimate: it is nearest to the sample's type in divergence, and has the
+  /// sample's means of f.
+  [[nodiscard]] Projection fit(std::span<const double> counts, double n) const;
+
+ private:
+  std::span<const double> base_;
+  Matrix statistics_;
+  bool is_full_ = false;
+  std::size_t dimension_ = 0;
+};
+
+/// `full`, or {statistics: [...]}.
+ExponentialFamily read_model(const Node& node, const Distribution& law);
+
+/// `simple`, `independence`, {independence: [rows, columns]} or {statistics: [...]}.
+ExponentialFamily read_hypothesis(const Node& node, const Distribution& law);
+
+}  // namespace entrosim::wilks

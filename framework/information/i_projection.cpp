@@ -1,0 +1,152 @@
+#include "information/i_projection.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/matrix.hpp"
+#include "core/numbers.hpp"
+#include "information/entropy.hpp"
+
+namespace entrosim {
+namespace {
+
+/// The dual problem, with each statistic less its target and scaled to at most 1. The objective is
+/// then just Λ(θ) = ln Σ P·exp(θ·g), and its minimum is −D.
+class Dual {
+ public:
+  Dual(std::span<const double> base, std::span<const Constraint> constraints)
+      : constraints_(constraints), theta_(constraints.size()), law_(base.size()) {
+    for (const double p : base) log_weights_.push_back(std::log(p));
+    for (const Constraint& constraint : constraints) {
+      std::vector<double>& row = g_.emplace_back();
+      const double rounding = constraint.allowance(1);
+      double largest = 0;
+      for (std::size_t x = 0; x < base.size(); ++x) {
+        const double gap = base[x] > 0 ? constraint.values[x] - constraint.target : 0;
+        largest = std::max(largest, std::abs(row.emplace_back(std::abs(gap) <= rounding ? 0 : gap)));
+      }
+      scales_.push_back(largest > 0 ? largest : 1);
+      for (double& value : row) value /= scales_.back();
+    }
+  }
+
+  Projection solve(std::span<const double> base) {
+    // No feasible law is further from P than its least likely letter.
+    double lowest = 0;
+    for (const double log_p : log_weights_) lowest = std::isfinite(log_p) ? std::min(lowest, log_p) : lowest;
+    auto kind = Projection::Kind::interior;
+    for (int iteration = 0; iteration < 2000; ++iteration) {
+      const double objective = log_sum_exp(log_weights_);
+      if (objective < lowest - 1) return {Projection::Kind::infeasible, {}, {}, infinity};
+      for (std::size_t x = 0; x < law_.size(); ++x) law_[x] = std::exp(log_weights_[x] - objective);
+      const std::vector<double> step = newton_step();
+      const std::vector<double> change = change_by_letter(step);
+      const auto [least, most] = std::ranges::minmax(change);
+      const double size = std::max(most, -least);
+      if (size > 1e-3 && most <= 1e-9 * size && recedes(step, size)) {
+        // θ·g can fall for ever along this step, so no feasible law charges the letters where it does.
+        for (std::size_t x = 0; x < change.size(); ++x) log_weights_[x] = change[x] < -1e-6 * size ? -infinity : log_weights_[x];
+        kind = Projection::Kind::boundary;
+        continue;
+      }
+      if (size > 1e-12 && advance(step, change, size, objective)) continue;
+      for (std::size_t k = 0; k < theta_.size(); ++k) theta_[k] /= scales_[k];
+      return {kind, law_, theta_, kl_divergence(law_, base)};
+    }
+    throw ValueError("the I-projection did not converge; remove constraints that nearly repeat others");
+  }
+
+ private:
+  /// On the multipliers that are free to move; one of an inequality cannot go below 0.
+  [[nodiscard]] std::vector<double> newton_step() const {
+    const std::size_t count = g_.size();
+    std::vector<double> means(count);
+    std::vector<std::size_t> free;
+    for (std::size_t k = 0; k < count; ++k) {
+      means[k] = dot(law_, g_[k]);
+      if (constraints_[k].equality || theta_[k] > 0 || means[k] < 0) free.push_back(k);
+    }
+    while (true) {
+      Matrix covariance(free.size(), std::vector<double>(free.size()));
+      std::vector<double> direction;
+      for (std::size_t a = 0; a < free.size(); ++a) {
+        for (std::size_t b = 0; b <= a; ++b) {
+          for (std::size_t x = 0; x < law_.size(); ++x) {
+            covariance[a][b] += law_[x] * (g_[free[a]][x] - means[free[a]]) * (g_[free[b]][x] - means[free[b]]);
+          }
+        }
+        covariance[a][a] = covariance[a][a] * (1 + 1e-11) + 1e-14 * std::abs(means[free[a]]) + 1e-300;  // constraints may repeat
+        direction.push_back(-means[free[a]]);
+      }
+      Cholesky(std::move(covariance)).solve(direction);
+      std::vector<double> step(count);
+      for (std::size_t a = 0; a < free.size(); ++a) step[free[a]] = direction[a];
+      const auto blocked = std::ranges::find_if(free, [&](std::size_t k) { return !constraints_[k].equality && theta_[k] == 0 && step[k] < 0; });
+      if (blocked == free.end()) return step;
+      free.erase(blocked);
+    }
+  }
+
+  /// step·g for each letter that is still in play.
+  [[nodiscard]] std::vector<double> change_by_letter(std::span<const double> step) const {
+    std::vector<double> change(law_.size());
+    for (std::size_t x = 0; x < change.size(); ++x) {
+      for (std::size_t k = 0; k < step.size() && log_weights_[x] > -infinity; ++k) change[x] += step[k] * g_[k][x];
+    }
+    return change;
+  }
+
+  [[nodiscard]] bool recedes(std::span<const double> step, double size) const {
+    for (std::size_t k = 0; k < step.size(); ++k) {
+      if (!constraints_[k].equality && step[k] < -1e-9 * size) return false;
+    }
+    return true;
+  }
+
+  /// Returns false once only rounding is left to gain.
+  bool advance(std::span<const double> step, std::span<const double> change, double size, double objective) {
+    double length = std::min(1.0, std::max(20.0, -objective) / size);
+    const double slope = dot(law_, change);
+    if (-slope < 1e-30 && size < 1e-6) return false;
+    if (-slope > 1e-12) {
+      const auto gain = [&] {
+        std::vector<double> moved = log_weights_;
+        for (std::size_t x = 0; x < moved.size(); ++x) moved[x] += length * change[x];
+        return objective - log_sum_exp(moved);
+      };
+      while (gain() < -0.1 * length * slope && length * size > 1e-9) length /= 2;
+    }
+    const auto room = [&](std::size_t k) { return constraints_[k].equality || step[k] >= 0 ? infinity : -theta_[k] / step[k]; };
+    for (std::size_t k = 0; k < step.size(); ++k) length = std::min(length, room(k));
+    for (std::size_t k = 0; k < step.size(); ++k) theta_[k] = length == room(k) ? 0 : theta_[k] + length * step[k];
+    for (std::size_t x = 0; x < change.size(); ++x) log_weights_[x] += length * change[x];
+    return true;
+  }
+
+  std::span<const Constraint> constraints_;
+  Matrix g_;
+  std::vector<double> scales_;
+  std::vector<double> theta_;
+  std::vector<double> log_weights_;  // ln P + θ·g
+  std::vector<double> law_;
+};
+
+}  // namespace
+
+double Constraint::allowance(double n) const {
+  double largest = std::abs(target);
+  for (const double value : values) largest = std::max(largest, std::abs(value));
+  return 16 * 0x1p-52 * n * largest;
+}
+
+bool Constraint::admits(std::span<const double> counts, double n) const {
+  const double excess = dot(counts, values) - n * target;
+  return (excess >= 0 && !equality) || std::abs(excess) <= allowance(n);
+}
+
+Projection i_projection(std::span<const double> base, std::span<const Constraint> constraints) {
+  return Dual(base, constraints).solve(base);
+}
+
+}  // namespace entrosim

@@ -1,0 +1,24 @@
+"""The type II error of the most powerful test, and its rate beside Stein's limit."""
+
+from __future__ import annotations
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from . import style
+from .data import Study, View
+from .sanov import probability, rate
+
+
+def _error(axes: Axes, view: View, _: str) -> list[Line2D]:
+    return probability(axes, view, "beta", r"$\beta_n$")
+
+
+def _rate(axes: Axes, view: View, units: str) -> list[Line2D]:
+    axes.plot(view.numbers("n"), view.curve("rate_second_order", "n").value, "--", color=style.GREY)
+    return [*rate(axes, view, units), style.key("second-order form", linestyle="--")]
+
+
+def draw(study: Study) -> Figure:
+    return style.rows_of_panels(study, study.views(), [(_error, "type II error"), (_rate, "rate")])
