@@ -30,8 +30,9 @@ else()
   list(FILTER sources EXCLUDE REGEX "team_mpi")
 endif()
 
-add_library(entrosim_objects STATIC ${sources} ${generated_sources})
-set_target_properties(entrosim_objects PROPERTIES OUTPUT_NAME entrosim)
+# Components register themselves and nothing refers to them, so every object must be linked.
+add_library(entrosim_objects OBJECT ${sources} ${generated_sources})
+add_dependencies(entrosim_objects entrosim_version)
 target_include_directories(entrosim_objects PUBLIC
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/framework;${PROJECT_SOURCE_DIR}/experiments>")
 # Kernels are built for AVX-512, AVX2, SSE4 and plain code.
@@ -45,7 +46,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 misfires on std::string's operator+ and on variants, and takes a unity batch's files for headers.
   target_compile_options(entrosim_objects PRIVATE -Wno-restrict -Wno-maybe-uninitialized -Wno-subobject-linkage)
 endif()
-target_link_libraries(entrosim_objects PRIVATE ${private_libraries})
+target_link_libraries(entrosim_objects PUBLIC Boost::headers PRIVATE ${private_libraries})
 
 # One unity batch a folder keeps the build and the linter quick. A Highway file includes itself once
 # for each instruction set, so it stands alone.
@@ -58,13 +59,14 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
-# Components register themselves, so nothing refers to them and the library must be linked whole.
-add_library(entrosim_library INTERFACE)
-add_library(entrosim::entrosim ALIAS entrosim_library)
-target_link_libraries(entrosim_library INTERFACE "$<LINK_LIBRARY:WHOLE_ARCHIVE,entrosim_objects>")
+if(SKBUILD)
+  add_subdirectory(tools/python)
+  return()
+endif()
 
 add_executable(entrosim tools/cli/main.cpp)
-target_link_libraries(entrosim PRIVATE entrosim::entrosim)
+target_link_libraries(entrosim PRIVATE entrosim_objects)
+include(cmake/install.cmake)
 
 add_executable(bench_floor EXCLUDE_FROM_ALL tools/bench/floor.cpp)
 target_link_libraries(bench_floor PRIVATE entrosim_objects Boost::headers)

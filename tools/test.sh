@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# Installs what the tests need, builds and runs them. With --cluster it runs the Slurm and MPI tests
-# instead, in a private network namespace, which needs root or user namespaces.
+# Installs what the tests need, builds and runs them.
+#   --cluster  instead tests Slurm and MPI in a private network, which needs root or user namespaces
+#   --package  instead builds the sdist and wheel into build/dist, and tests the installed wheel
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -24,5 +25,21 @@ case "$*" in
     build --target entrosim
     tests/cluster/isolated.sh "$python" -m pytest tests/cluster
     ;;
-  *) echo "usage: tools/test.sh [--cluster]" >&2; exit 2 ;;
+  --package)
+    tools/packages.sh build package
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    "$python" -m venv "$scratch/maker"
+    "$scratch/maker/bin/pip" install --quiet --disable-pip-version-check build auditwheel patchelf
+    rm -rf build/dist
+    "$scratch/maker/bin/python" -m build --outdir "$scratch/raw" >"$scratch/log" 2>&1 || { cat "$scratch/log"; exit 1; }
+    PATH=$scratch/maker/bin:$PATH auditwheel repair --wheel-dir build/dist "$scratch"/raw/*.whl 2>&1 | tail -n 1
+    cp "$scratch"/raw/*.tar.gz build/dist
+    "$python" -m venv "$scratch/user"
+    for numpy in 'numpy>=2' 'numpy<2'; do
+      "$scratch/user/bin/pip" install --quiet --disable-pip-version-check build/dist/*.whl pytest "$numpy"
+      PATH=$scratch/user/bin:$PATH ENTROSIM_UNDER_TEST=$scratch/user/bin/entrosim pytest tests/package
+    done
+    ;;
+  *) echo "usage: tools/test.sh [--cluster | --package]" >&2; exit 2 ;;
 esac

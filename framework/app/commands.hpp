@@ -116,7 +116,7 @@ struct ListCommand {
 };
 
 /// The tables of every case, then the count of each verdict. Notes refer to the given file.
-void print_summary(Results results, const std::string& file);
+void print_summary(std::ostream& out, Results results, const std::string& file);
 
 /// "0-3,7", as Slurm reads it and people do.
 std::string index_ranges(const std::vector<std::int64_t>& ascending);

@@ -5,6 +5,7 @@
 
 #include "app/commands.hpp"
 #include "app/estimation.hpp"
+#include "app/loading.hpp"
 #include "config/yaml.hpp"
 #include "engine/recorder.hpp"
 #include "estimators/estimator.hpp"
@@ -62,7 +63,7 @@ void EstimateCommand::execute() const {
   Node list{Node::Kind::list, "estimators", "", {}, {}, {}};
   for (const std::string& text : estimators) list.children.push_back(parse_yaml_value(text, "-e " + text));
   const std::vector<std::string> labels = estimator_labels(list);
-  const DataTable table = read_data({data, columns, dataset, hints_of(*this)});
+  const DataTable table = read_data({or_shipped(data), columns, dataset, hints_of(*this)});
   const std::vector<DataEstimate> found = estimate_from(table, list, {discrete, resolution, seed, units});
   if (format == Format::text) return print_for_people(table, labels, found);
   print_results(std::cout, as_results(table, labels, found), {format, false, {}});

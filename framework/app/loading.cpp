@@ -17,13 +17,22 @@ std::filesystem::path default_output(const std::filesystem::path& config, Shard 
   return std::filesystem::path("results") / (config.stem().string() + part + ".h5");
 }
 
+std::string or_shipped(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  if (!(path.starts_with("configs/") || path.starts_with("examples/")) || fs::exists(path, ignored)) return path;
+  const char* given = std::getenv("ENTROSIM_SHIPPED");
+  const fs::path folder = given ? given : fs::read_symlink("/proc/self/exe", ignored).parent_path() / "../share/entrosim";
+  return fs::exists(folder / path, ignored) ? (folder / path).string() : path;
+}
+
 Node load_config(const std::string& path, const std::vector<std::string>& overrides) {
-  Node config = load_yaml(path);
+  Node config = load_yaml(or_shipped(path));
   for (const std::string& assignment : overrides) apply_override(config, assignment);
   return config;
 }
 
-StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study) {
+StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study, const std::function<bool(const std::string&)>& superseded) {
   constexpr std::string_view remedy = "choose another file with -o, or replace it with --overwrite";
   StudyFile file;
   try {
@@ -32,6 +41,7 @@ StudyFile read_for_continuing(const std::filesystem::path& path, const Study& st
     const std::string_view message = error.what();
     throw InputError(fmt::format("{}; {}", message.substr(0, message.rfind(';')), remedy));
   }
+  if (superseded) file.work.erase_parts(superseded);
   if (const auto risk = work_at_risk(study, file.work)) {
     throw InputError(Location::in(path.string()), fmt::format("{}; {}", *risk, remedy));
   }
@@ -60,7 +70,7 @@ std::string share_done(const Study& study, const WorkStore& work) {
 
 Loaded load_results(const std::filesystem::path& path) {
   StudyFile file = read_study_file(path, Reading::results);
-  if (file.results && file.complete) return {std::move(file.config), std::move(*file.results), ""};
+  if (file.results && file.complete) return {std::move(file.config), std::move(*file.results), "", path.string()};
   if (file.results) file = read_study_file(path, Reading::all);
   const Threads threads(default_threads());
   const Study study = study_of(file, path, threads);
@@ -69,7 +79,7 @@ Loaded load_results(const std::filesystem::path& path) {
     state += fmt::format(" This is shard {}/{}, which is {}.", *file.shards.begin(), file.shard_count,
                          file.complete ? "finished" : "not finished");
   }
-  return {std::move(file.config), file.results ? std::move(*file.results) : derive_results(study, file.work, threads), state};
+  return {std::move(file.config), file.results ? std::move(*file.results) : derive_results(study, file.work, threads), state, path.string()};
 }
 
 }  // namespace entrosim

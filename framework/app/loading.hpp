@@ -14,11 +14,16 @@ namespace entrosim {
 /// results/STEM.h5, or results/STEM.shard-I-of-N.h5.
 std::filesystem::path default_output(const std::filesystem::path& config, Shard shard);
 
+/// A path under configs/ or examples/ that is not there stands for the installed file of that name.
+std::string or_shipped(const std::string& path);
+
 /// A config file with each `--set KEY=VALUE` applied.
 Node load_config(const std::string& path, const std::vector<std::string>& overrides);
 
 /// The file's work, if the study can go on from it. Otherwise throws InputError, naming the difference.
-StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study);
+/// Parts that are `superseded` are left out.
+StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study,
+ const std::function<bool(const std::string&)>& superseded = {});
 
 /// The study that a file was made by.
 Study study_of(const StudyFile& file, const std::filesystem::path& path, const Threads& threads);
@@ -31,6 +36,7 @@ struct Loaded {
   std::string config;
   Results results;
   std::string unfinished;  // how much is done, in words; empty for a finished study
+  std::string file;
 };
 
 Loaded load_results(const std::filesystem::path& path);

@@ -111,7 +111,7 @@ void MergeCommand::execute() const {
   }
   merged.results = derive_results(study, merged.work, threads);
   target.replace(encode_study_file(merged));
-  if (!quiet) print_summary(std::move(*merged.results), output);
+  if (!quiet) print_summary(std::cout, std::move(*merged.results), output);
   if (!merged.complete) {
     std::cerr << fmt::format("Wrote {}, with {}; 'entrosim run CONFIG -o FILE' can finish it.\n", output, share_done(study, merged.work));
   } else if (!quiet) {

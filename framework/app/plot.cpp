@@ -62,11 +62,8 @@ void PlotCommand::execute() const {
   }
   if (!loaded.unfinished.empty()) std::cerr << loaded.unfinished << "\n";
 
-  StudyFile arrays;
-  arrays.experiment = loaded.results.experiment;
-  arrays.results = std::move(loaded.results);
   const ScratchFolder scratch;
-  OutputFile(scratch / "results.h5").replace(encode_study_file(arrays));
+  OutputFile(scratch / "results.h5").replace(encode_results(std::move(loaded.results)));
   OutputFile(scratch / "figures.zip").replace(embedded::figures_zip());
   const std::string drawn = scratch / ("figure" + format);
   if (run_program({find_python(), scratch / "figures.zip", scratch / "results.h5", drawn}).status != 0) {

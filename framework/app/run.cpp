@@ -59,7 +59,7 @@ void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
   if (command.quiet || !team.leads() || !outcome.file.complete) return;
   const double seconds = display.seconds();
   static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
-  if (outcome.file.results) print_summary(std::move(*outcome.file.results), options.output.string());
+  if (outcome.file.results) print_summary(std::cout, std::move(*outcome.file.results), options.output.string());
   std::cout.flush();
   std::cerr << (outcome.done.none() && !outcome.resumed ? fmt::format("Wrote {}, which has no work to hold.", options.output.string())
                                                        : closing_line(outcome, options, seconds, team.size())) + "\n";

@@ -65,7 +65,7 @@ class Keeper {
   Keeper(const Study& study, const RunOptions& options, Team& team) : team_(&team) {
     if (team.leads() && !options.output.empty()) {
       output_.emplace(options.output);
-      if (output_->exists() && !options.overwrite) file = read_for_continuing(options.output, study);
+      if (output_->exists() && !options.overwrite) file = read_for_continuing(options.output, study, options.superseded);
     }
     const std::set<std::int64_t> own = options.shard.count > 1 ? std::set{options.shard.index} : std::set<std::int64_t>{};
     if (!own.empty() && !file.config.empty() && (file.shards != own || file.shard_count != options.shard.count)) {

@@ -16,6 +16,8 @@ struct RunOptions {
   int threads = 0;  // 0 follows the CPU affinity and the Slurm allocation
   bool overwrite = false;
   double checkpoint_every = 30;  // seconds
+  /// Parts of the stored work, by name, that the caller has replaced and wants redone.
+  std::function<bool(const std::string& part)> superseded{};
 };
 
 /// How a run keeps in touch with its caller. All are called on the caller's thread, except

@@ -51,8 +51,8 @@ class ShardFolder {
 
  private:
   static std::string program() {
-    const char* launcher = std::getenv("ENTROSIM_PROGRAM");
-    return shell_word(launcher ? launcher : fs::read_symlink("/proc/self/exe").string());
+    const char* command = std::getenv("ENTROSIM_COMMAND");  // the Python package sets it
+    return command ? command : shell_word(fs::read_symlink("/proc/self/exe").string());
   }
 
   fs::path output_;

@@ -96,6 +96,11 @@ void WorkStore::merge(WorkStore other) {
   }
 }
 
+void WorkStore::erase_parts(const std::function<bool(const std::string&)>& unwanted) {
+  for (auto& entry : entries_) std::erase_if(entry.second.parts, [&](const auto& part) { return unwanted(part.first); });
+  std::erase_if(entries_, [](const auto& entry) { return entry.second.parts.empty(); });
+}
+
 Record WorkStore::find(const std::string& key, const std::string& part) const {
   const auto entry = entries_.find(key);
   if (entry == entries_.end()) return {};

@@ -31,7 +31,7 @@ SampleEstimator::SampleEstimator(const Node& node, const Source& source)
   const Node* partition = own ? own : source.partition;
   if (!partition && !source.discrete) {
     node.fail(fmt::format("'{}' counts points in bins; give it some, as in '{{type: {}, partition: {{bins: scott}}}}'{}", type, type,
-                          source.law ? "" : ", or take each distinct number for a category with --discrete"));
+                          source.law ? "" : ", or take each distinct number for a category with --discrete (in Python, discrete=True)"));
   }
   if (partition && source.discrete && !source.law) partition->fail("categories need no bins; remove 'partition', or --discrete");
   binner_.emplace(partition, source.law, source.n, source.dimension);

@@ -66,6 +66,13 @@ std::string encode_study_file(const StudyFile& file) {
   return bytes;
 }
 
+std::string encode_results(Results results) {
+  StudyFile file;
+  file.experiment = results.experiment;
+  file.results = std::move(results);
+  return encode_study_file(file);
+}
+
 StudyFile read_study_file(const std::filesystem::path& path, Reading wanted) {
   const auto refuse = [&](const std::string& message) { return InputError(Location::in(path.string()), message); };
   const auto foreign = [&] { return refuse("this is not an entrosim result; give a file that 'entrosim run' wrote"); };

@@ -28,6 +28,9 @@ struct StudyFile {
 
 std::string encode_study_file(const StudyFile& file);
 
+/// A file with the arrays alone, for the drawing code.
+std::string encode_results(Results results);
+
 enum class Reading : std::uint8_t { work, results, all };
 
 /// With Reading::results, the work is read only if the file has no results. Throws InputError for a

@@ -1,0 +1,19 @@
+"""Monte Carlo studies of entropy estimators, with honest error bars."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from ._core import InputError, RunError
+from ._core import version as __version__
+from .estimates import Estimate, estimate
+from .own_estimators import Estimator
+from .results import Results, load
+from .running import run
+
+#: The folder of the shipped `configs/` and `examples/`. Paths that start so are also looked up here.
+SHIPPED = Path(__file__).parent
+os.environ.setdefault("ENTROSIM_SHIPPED", str(SHIPPED))
+
+__all__ = ["SHIPPED", "Estimate", "Estimator", "InputError", "Results", "RunError", "__version__", "estimate", "load", "run"]

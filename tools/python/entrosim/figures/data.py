@@ -35,6 +35,10 @@ class Case:
     axes: dict[str, list[Any]]
     swept: list[str]
     arrays: dict[str, tuple[tuple[str, ...], Floats]]
+    attributes: dict[str, dict[str, Any]]  # of each array
+    quantities: list[str]
+    claims: list[str]
+    notes: str
     sketches: dict[str, dict[str, Floats]]
 
 
@@ -104,18 +108,24 @@ def _labels(dataset: h5py.Dataset) -> list[Any]:
 
 def _read_case(name: str, group: h5py.Group) -> Case:
     names = list(group.attrs["axes"])
-    arrays = {}
-    for quantity in group.attrs.get("quantities", []):
-        axes = tuple(names[number] for number in group[quantity].attrs.get("axis_numbers", []))
-        for dataset in (quantity + ending for ending in ("", "_se", "_ci_low", "_ci_high")):
-            if dataset in group:
-                arrays[dataset] = (axes, np.array(group[dataset]))
+    quantities, claims = (list(group.attrs.get(kind, [])) for kind in ("quantities", "claims"))
+    # The dataset that describes each quantity or claim, and those that go with it.
+    families = {name: [name + ending for ending in ("", "_se", "_ci_low", "_ci_high")] for name in quantities}
+    families |= {f"margin_{claim}": [f"verdict_{claim}", f"margin_{claim}"] for claim in claims}
+    arrays, attributes = {}, {}
+    for head, datasets in families.items():
+        axes = tuple(names[number] for number in group[head].attrs.get("axis_numbers", []))
+        for dataset in filter(group.__contains__, datasets):
+            own = group[dataset].attrs
+            arrays[dataset] = (axes, np.array(group[dataset]))
+            attributes[dataset] = {key: own[key] for key in ("long_name", "units", "flag_values", "flag_meanings") if key in own}
     sketches = {
         title: {column: np.array(values) for column, values in table.items()}
         for title, table in group.get("figure", {}).items()
     }
     labels = {axis: _labels(group[axis]) for axis in names}
-    return Case(name, labels, names[: group.attrs["swept_axes"]], arrays, sketches)
+    swept, notes = names[: group.attrs["swept_axes"]], group.attrs.get("notes", "")
+    return Case(name, labels, swept, arrays, attributes, quantities, claims, notes, sketches)
 
 
 def read_study(source: Path | IO[bytes]) -> Study:

@@ -1,0 +1,114 @@
+"""Estimates from a user's data."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _core
+from .settings import as_yaml
+
+Floats = NDArray[np.float64]
+Answer = tuple[float, float, str, str, list[tuple[str, float]]]
+
+
+class Estimate:
+    """`float()` gives its value. For a batch, `value`, `se` and the counts of rows are arrays."""
+
+    def __init__(self, samples: list[Floats], rows: int, batched: bool, compute: Callable[[Floats, bool], Answer]) -> None:
+        self._samples, self._batched, self._compute = samples, batched, compute
+        answers = [compute(sample, False) for sample in samples]
+        self.value = self._shaped([answer[0] for answer in answers])
+        self.unit, self.target = answers[0][2:4]
+        self.rows_used = self._shaped([len(sample) for sample in samples])
+        self.rows_skipped = rows - self.rows_used
+        #: Other numbers that the estimator gives, such as the length of a tree.
+        self.details = self._shaped([dict(answer[4]) for answer in answers])
+
+    def _shaped(self, values: list[Any]) -> Any:
+        return np.array(values) if self._batched else values[0]
+
+    @functools.cached_property
+    def se(self) -> Any:
+        """Leaves out bias, and is NaN where no sound one exists. It may cost 200 more estimates."""
+        return self._shaped([self._compute(sample, True)[1] for sample in self._samples])
+
+    def __float__(self) -> float:
+        if np.size(self.value) != 1:
+            raise TypeError("this is a batch of estimates; use .value")
+        return float(np.ravel(self.value)[0])
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
+        return np.array(self.value, dtype=dtype)
+
+    def __repr__(self) -> str:
+        skipped = f", {np.sum(self.rows_skipped)} rows skipped" if np.any(self.rows_skipped) else ""
+        return f"Estimate({f'{self.value} {self.unit}'.strip()}, {self.target}{skipped})"
+
+
+def _category_numbers(array: NDArray[Any]) -> Floats:
+    numbers: dict[Any, int] = {}
+
+    def number(item: Any) -> float:
+        absent = item is None or (item == item) is not True  # NaN, and pandas's NA
+        return np.nan if absent else numbers.setdefault(item, len(numbers))
+
+    return np.array([number(item) for item in array.ravel().tolist()], np.float64).reshape(array.shape)
+
+
+def _numbers(data: ArrayLike, discrete: bool) -> tuple[Floats, bool]:
+    """The data as doubles with NaN where missing, and whether they are categories."""
+    array = np.asarray(data)
+    if array.dtype.kind in "cmMV":
+        raise TypeError(f"the data's type is {array.dtype}; give real numbers or categories")
+    text = array.dtype.kind in "UST" or (array.dtype.kind == "O" and any(isinstance(item, str | bytes) for item in array.flat))
+    huge = array.dtype.kind in "iu" and array.size > 0 and max(int(array.max()), -int(array.min())) > 2**53
+    if huge and not discrete:
+        raise _core.InputError("these integers are too large for doubles to tell apart; subtract an offset")
+    numbers = _category_numbers(array) if text or huge or (discrete and array.dtype.kind == "O") else array.astype(np.float64)
+    if np.ma.isMaskedArray(data):
+        numbers[np.ma.getmaskarray(data)] = np.nan
+    if np.isinf(numbers).any():
+        raise _core.InputError("the data hold an infinity; remove it, or make it NaN to skip its row")
+    return numbers, discrete or text or array.dtype.kind == "b"
+
+
+def estimate(
+    data: ArrayLike,
+    estimator: str | Mapping[str, Any],
+    *,
+    batched: bool | None = None,
+    discrete: bool = False,
+    resolution: float | Sequence[float] = (),
+    seed: int = 0,
+    units: Literal["nats", "bits"] = "nats",
+    **parameters: Any,
+) -> Estimate:
+    """Estimates from data shaped (n,) or (n, d), as `entrosim estimate` does.
+
+    Data shaped (batch, n, d), or (batch, n) with `batched=True`, give an estimate for each sample.
+    Text and booleans are categories, and so are numbers with `discrete=True`. Rows with a NaN are
+    skipped. `resolution` undoes rounding by a seeded uniform dither of that width.
+    """
+    if units not in ("nats", "bits"):
+        raise _core.InputError(f"units cannot be {units!r}; use 'nats' or 'bits'")
+    numbers, categories = _numbers(data, discrete)
+    batched = numbers.ndim == 3 if batched is None else batched
+    if numbers.ndim - batched not in (1, 2) or numbers.size == 0:
+        raise _core.InputError(f"the data are shaped {numbers.shape}; give (n,), (n, d) or (batch, n, d)")
+    stack = numbers if batched else numbers[np.newaxis]
+    stack = stack.reshape(*stack.shape[:2], -1)
+    samples = [np.ascontiguousarray(sample[~np.isnan(sample).any(axis=1)]) for sample in stack]
+    if not all(len(sample) for sample in samples):
+        raise _core.InputError("every row of a sample has a NaN; leave out its empty columns")
+    settings = as_yaml(({"type": estimator} if isinstance(estimator, str) else dict(estimator)) | parameters)
+    widths = [float(width) for width in np.ravel(resolution)]
+
+    def compute(sample: Floats, with_error: bool) -> Answer:
+        return _core.estimate(sample, settings, categories, widths, seed, units, with_error)
+
+    return Estimate(samples, stack.shape[1], batched, compute)

@@ -1,0 +1,76 @@
+"""Running a study."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Mapping
+from typing import Any
+
+from . import _core
+from .own_estimators import BatchFunction, Estimator, supplied
+from .results import Results
+from .settings import as_yaml
+
+
+class _Progress:
+    """One line that is rewritten on a terminal or in a notebook; in a log, a line now and then."""
+
+    def __init__(self, quiet: bool) -> None:
+        self._live = sys.stderr.isatty() or "ipykernel" in sys.modules
+        self._start = time.monotonic()
+        self._next = float("inf") if quiet else 0.4 if self._live else 5
+        self._width = 0
+
+    def __call__(self, text: str) -> None:
+        now = time.monotonic() - self._start
+        if now < self._next:
+            return
+        self._next = now + (0.2 if self._live else min(now, 600))
+        self._width = max(self._width, len(text)) if self._live else 0
+        print(text.ljust(self._width), end="\r" if self._live else "\n", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._width:
+            print(" " * self._width, end="\r", file=sys.stderr, flush=True)
+
+
+def run(
+    config: str | os.PathLike[str] | Mapping[str, Any],
+    *,
+    output: str | os.PathLike[str] | None = None,
+    set: Mapping[str, Any] | None = None,
+    estimators: Mapping[str, Estimator | BatchFunction] | None = None,
+    threads: int | None = None,
+    shard: str | tuple[int, int] | None = None,
+    overwrite: bool = False,
+    checkpoint_every: float = 30,
+    quiet: bool = False,
+) -> Results:
+    """Runs, resumes or extends a study, as `entrosim run` does.
+
+    The results of a config file go to results/<its stem>.h5 unless `output` says otherwise; those
+    of a dict are kept only in memory. `set` maps dotted keys to values, like `--set`. `estimators`
+    adds functions of your own to an `accuracy` study. On Ctrl-C, or an exception from such a
+    function, the finished work is saved before the exception arrives.
+    """
+    if (threads is not None and not 1 <= threads <= 4096) or not checkpoint_every > 0:
+        raise _core.InputError("give from 1 to 4096 threads, and a positive checkpoint_every")
+    progress = _Progress(quiet)
+    try:
+        loaded = _core.run(
+            as_yaml(config) if isinstance(config, Mapping) else os.fspath(config),
+            not isinstance(config, Mapping),
+            [f"{key}={as_yaml(value)}" for key, value in (set or {}).items()],
+            None if output is None else os.fspath(output),
+            "/".join(map(str, shard)) if isinstance(shard, tuple) else shard or "",
+            threads or 0,
+            overwrite,
+            checkpoint_every,
+            [supplied(name, function) for name, function in (estimators or {}).items()],
+            progress,
+        )
+    finally:
+        progress.clear()
+    return Results(loaded)
