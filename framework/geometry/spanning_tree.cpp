@@ -9,15 +9,14 @@
 namespace entrosim {
 
 std::span<const Edge> SpanningTree::edges(const PointSet& points) {
-  edges_.clear();
-  if (points.size() < 2) return edges_;
+  if (points.size() < 2) return {};
   // A tree prunes less with every dimension.
-  if (points.size() <= std::size_t{200} << std::min<std::size_t>(points.dimension, 16)) {
-    prim_edges(points, edges_);
-  } else {
-    tree_.build(points);
-    boruvka();
-  }
+  return points.size() <= std::size_t{200} << std::min<std::size_t>(points.dimension, 16) ? by_prim(points) : by_boruvka(points);
+}
+
+std::span<const Edge> SpanningTree::by_prim(const PointSet& points) {
+  edges_.clear();
+  prim_edges(points, edges_);
   return edges_;
 }
 
@@ -28,7 +27,9 @@ std::uint32_t SpanningTree::root(std::uint32_t slot) {
 
 // In each round every component takes its shortest edge out. Ties can close only cycles of equal
 // edges, and leaving out any one of those is right.
-void SpanningTree::boruvka() {
+std::span<const Edge> SpanningTree::by_boruvka(const PointSet& points) {
+  edges_.clear();
+  tree_.build(points);
   const std::size_t slots = tree_.coordinates.size() / tree_.dimension;
   parents_.resize(tree_.size);
   std::iota(parents_.begin(), parents_.end(), 0);
@@ -50,6 +51,7 @@ void SpanningTree::boruvka() {
       shortest = -1;  // one edge a component
     }
   }
+  return edges_;
 }
 
 void SpanningTree::relabel() {

@@ -12,9 +12,11 @@ class SpanningTree {
  public:
   /// The n − 1 edges, between indices of `points`; valid until the next call.
   std::span<const Edge> edges(const PointSet& points);
+  /// Its two algorithms, for at least two points.
+  std::span<const Edge> by_prim(const PointSet& points);
+  std::span<const Edge> by_boruvka(const PointSet& points);
 
  private:
-  void boruvka();
   /// Labels slots and nodes by component, and starts each component from the partners it still has.
   void relabel();
   [[nodiscard]] std::uint32_t root(std::uint32_t slot);

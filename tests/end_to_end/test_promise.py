@@ -27,6 +27,53 @@ STUDIES = {
         },
         ["n=700", "eta=0.5", "estimators=plugin", "methods=monte_carlo", "partition.bins=3"],
     ),
+    "accuracy": (
+        {
+            "distribution": "normal",
+            "n": [30, 300],
+            "estimators": ["vasicek", "knn", {"type": "knn", "k": 7}, {"type": "plugin", "partition": {"bins": "scott"}}],
+            "baseline": "vasicek",
+            "epsilon": [0.05, 0.2],
+            "realizations": 2001,
+        },
+        ["n=30", "epsilon=0.2", "estimators=[vasicek, knn]", "units=bits"],
+    ),
+    "tsallis": (
+        {"distribution": "normal", "n": [12, 200], "v": [0.01, 0.1, 1], "k": [2, 10], "realizations": 501},
+        ["n=200", "v=0.1", "k=10", "methods=monte_carlo"],
+    ),
+    "entropic_graphs": (
+        {
+            "distribution": {"type": "uniform", "dimension": 2},
+            "n": [50, 1000],
+            "gamma": [0.5, 1],
+            "realizations": 101,
+            "sweep": {"graph": ["mst", "knn_graph"], "cells": [1, 3]},
+        },
+        ["n=50", "gamma=1", "graph=mst", "cells=3"],
+    ),
+    "fano": (
+        {"family": ["normal", {"type": "normal", "mean": 0.3}, {"type": "normal", "sd": 1.2}], "n": [1, 40], "realizations": 9001},
+        ["n=40", "methods=monte_carlo"],
+    ),
+    "sanov": (
+        {
+            "distribution": [1, 2, 3, 4],
+            "event": {"any": [{"mean": {"at_least": 3.5}}, {"mean": {"at_most": 2.4}}]},
+            "n": [10, 200],
+            "methods": ["monte_carlo", "exact", "importance"],
+            "realizations": 9001,
+        },
+        ["n=10", "methods=importance"],
+    ),
+    "stein": (
+        {"p0": [1, 1, 1], "p1": [1, 2, 5], "n": [10, 200], "methods": ["monte_carlo", "exact", "importance"], "realizations": 9001},
+        ["n=10", "methods=importance"],
+    ),
+    "wilks": (
+        {"distribution": [1, 2, 2, 4], "hypothesis": "independence", "n": [5, 20], "level": [0.01, 0.05], "realizations": 3001},
+        ["n=20", "level=0.05", "methods=monte_carlo"],
+    ),
 }
 
 

@@ -75,6 +75,19 @@ testing::AssertionResult close(double value, double expected, double relative, d
   return testing::AssertionFailure() << number_text(value) << " is not " << number_text(expected);
 }
 
+testing::AssertionResult agrees(const Estimate& estimate, double expected, double its_error) {
+  const double reach = std::max(estimate.high - estimate.value, estimate.value - estimate.low) / z_95;
+  return close(estimate.value, expected, 1e-12, z_limit * std::hypot(reach, its_error)) << ", give or take " << estimate.se;
+}
+
+void load_points(const Node& file, const std::string& name, Sample& sample, double scale, double shift) {
+  const std::vector<Node>& rows = table(*file.find("point_sets"), name);
+  auto out = sample.reset(rows.size(), rows[0].children.size()).begin();
+  for (const Node& row : rows) {
+    for (const double x : read_numbers(row)) *out++ = x * scale + shift;
+  }
+}
+
 Results run_config(const std::string& text, int threads) {
   Team alone;
   RunOptions options;

@@ -10,6 +10,7 @@
 #include "config/yaml.hpp"
 #include "core/results.hpp"
 #include "distributions/distribution.hpp"
+#include "estimators/sample.hpp"
 
 namespace entrosim::test {
 
@@ -51,5 +52,16 @@ std::int64_t count_verdicts(const Results& results, Verdict wanted);
 
 /// A number of a reference file.
 inline double number(const Node& node, const std::string& key) { return read_number(*node.find(key)); }
+
+
+/// The rows of a table in a reference file.
+inline const std::vector<Node>& table(const Node& file, const std::string& key) { return file.find(key)->children; }
+inline const std::string& text(const Node& node, const std::string& key) { return node.find(key)->text; }
+
+/// Fills a sample with a reference file's point set, scaled and shifted.
+void load_points(const Node& file, const std::string& name, Sample& sample, double scale = 1, double shift = 0);
+
+/// Whether a simulated number is within `z_limit` of the truth, whose own error may be given.
+testing::AssertionResult agrees(const Estimate& estimate, double expected, double its_error = 0);
 
 }  // namespace entrosim::test

@@ -1,0 +1,145 @@
+#include <rapidcheck.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "geometry/line_kernels.hpp"
+#include "support/support.hpp"
+
+namespace entrosim::test {
+namespace {
+
+/// Points of an awkward kind: tied, clustered, collinear, or beside a far outlier.
+void awkward_points(Sample& sample, int most) {
+  const auto pick = [](int low, int high) { return *rc::gen::resize(100, rc::gen::inRange(low, high + 1)); };
+  const int kind = pick(0, 5);
+  const std::size_t d = pick(1, 5);
+  const bool torus = kind < 2 && pick(0, 1) == 1;
+  const double scale = torus ? 1 : std::ldexp(1.0, 250 * pick(-3, 3));
+  RandomEngine engine(Stream("awkward"), pick(0, 1 << 30));
+  const std::span<double> points = sample.reset(pick(2, pick(0, 3) == 0 ? most : 60), d, torus);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const double u = engine.uniform();
+    const double x = kind == 1 ? std::floor(5 * u) / 4 : kind == 2 ? std::floor(3 * u) + 1e-9 * engine.uniform() : kind == 3 ? 1e9 + u : u;
+    points[i] = kind == 4 && i % d > 0 ? points[i - 1] : scale * x;
+  }
+  if (kind == 5) points[engine() % points.size()] = scale * 1e70;
+}
+
+double plain_distance(const PointSet& points, std::size_t i, std::size_t j) {
+  long double sum = 0;
+  for (std::size_t axis = 0; axis < points.dimension; ++axis) {
+    const long double gap = std::abs(points[i][axis] - points[j][axis]);
+    const long double around = points.torus ? std::min<long double>(gap, 1 - static_cast<double>(gap)) : gap;
+    sum += around * around;
+  }
+  return static_cast<double>(std::sqrt(sum));
+}
+
+bool same_values(std::vector<double> found, std::vector<double> expected) {
+  std::ranges::sort(found);
+  std::ranges::sort(expected);
+  return std::ranges::equal(found, expected, [](double a, double b) { return std::abs(a - b) <= 1e-14 * b; });
+}
+
+TEST(Neighbours, AgreeWithBruteForce) {
+  on_every_instruction_set([] {
+    EXPECT_TRUE(rc::check([] {
+      Sample sample;
+      awkward_points(sample, 300);
+      const std::size_t n = sample.size();
+      const std::size_t k = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(1, std::min<std::size_t>(n, 12)));
+      sample.expect_neighbours(*rc::gen::element<std::size_t>(0, 9));
+      std::vector<double> expected;
+      std::vector<double> row(n);
+      for (std::size_t i = 0; i < n; ++i) {
+        for (std::size_t j = 0; j < n; ++j) row[j] = plain_distance(sample.points(), i, j);
+        std::ranges::nth_element(row, row.begin() + static_cast<std::ptrdiff_t>(k));
+        expected.push_back(row[k]);
+      }
+      const std::span<const double> found = sample.neighbour_distances(k);
+      RC_ASSERT(same_values({found.begin(), found.end()}, expected));
+    }));
+  });
+}
+
+// Both algorithms are tried at every size: they give the same lengths as a plain Prim, and span.
+TEST(SpanningTrees, AgreeWithBruteForce) {
+  on_every_instruction_set([] {
+    EXPECT_TRUE(rc::check([] {
+      Sample sample;
+      awkward_points(sample, 400);
+      const std::size_t n = sample.size();
+      std::vector<double> nearest(n, infinity);
+      std::vector<double> expected;
+      for (std::size_t joined = 0; expected.size() + 1 < n;) {
+        nearest[joined] = missing;
+        std::size_t next = n;
+        for (std::size_t j = 0; j < n; ++j) {
+          if (std::isnan(nearest[j])) continue;
+          nearest[j] = std::min(nearest[j], plain_distance(sample.points(), joined, j));
+          if (next == n || nearest[j] < nearest[next]) next = j;
+        }
+        expected.push_back(nearest[joined = next]);
+      }
+      SpanningTree tree;
+      for (const auto algorithm : {&SpanningTree::by_prim, &SpanningTree::by_boruvka}) {
+        std::vector<double> lengths;
+        std::vector<std::size_t> component(n);
+        std::iota(component.begin(), component.end(), 0);
+        for (const Edge& edge : (tree.*algorithm)(sample.points())) {
+          RC_ASSERT(component[edge.from] != component[edge.to]);
+          RC_ASSERT(static_cast<bool>(close(edge.length, plain_distance(sample.points(), edge.from, edge.to), 1e-14)));
+          std::ranges::replace(component, std::size_t{component[edge.from]}, std::size_t{component[edge.to]});
+          lengths.push_back(edge.length);
+        }
+        RC_ASSERT(same_values(lengths, expected));
+      }
+    }));
+  });
+}
+
+TEST(PairSums, AgreeWithThePlainSum) {
+  on_every_instruction_set([] {
+    RandomEngine engine(Stream("pairs"), 0);
+    for (const char* law : {"normal", "{type: student_t, df: 1}", "{type: uniform, low: 1e6, high: 1000001}", "{type: zipf, size: 30}", "{type: normal, dimension: 3}"}) {
+      const Law source = law_of(law);
+      Sample sample;
+      source->sample(engine, sample.reset(301, source->dimension()));
+      const double half = static_cast<double>(source->dimension()) / 2;
+      for (const double v : {1e-7, 1e-3, 0.0624, 0.0625, 1.0, 1e4}) {
+        std::array<long double, 3> sums{};
+        for (std::size_t i = 0; i < 301; ++i) {
+          for (std::size_t j = 0; j < i; ++j) {
+            const double u = sample.points().squared_distance(i, j) / (4 * v);
+            const double weight = std::exp(-u) / (301 * 150);
+            sums = {sums[0] + weight, sums[1] + weight * (half - u), sums[2] + weight * (square(half - u) + half - 2 * u)};
+          }
+        }
+        const Smoothed found = sample.pair_sums().at(v);
+        const double tolerance = 1e-12 * static_cast<double>(sums[0]) + 1e-20;
+        EXPECT_NEAR(found.overlap, sums[0], tolerance) << law << " " << v;
+        EXPECT_NEAR(found.slope, sums[1], tolerance) << law << " " << v;
+        EXPECT_NEAR(found.bend, sums[2], tolerance) << law << " " << v;
+      }
+    }
+  });
+}
+
+TEST(SumOfLogs, HoldsForEveryKindOfDouble) {
+  on_every_instruction_set([] {
+    RandomEngine engine(Stream("logs"), 0);
+    std::vector<double> values(5003);
+    for (double& x : values) x = std::exp(1400 * engine.uniform() - 700);
+    for (const double odd : {1.9999, 1e-320, 0.0, infinity}) {
+      values[2000] = odd;
+      long double expected = 0;
+      for (const double x : values) expected += std::log(x);
+      EXPECT_TRUE(close(sum_of_logs(values), static_cast<double>(expected), 0, 1e-9)) << odd;
+    }
+  });
+}
+
+}  // namespace
+}  // namespace entrosim::test
