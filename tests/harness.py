@@ -44,7 +44,12 @@ def refusal(*arguments, **options):
 
 
 def start(*arguments):
-    return subprocess.Popen([PROGRAM, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    return subprocess.Popen(
+        [PROGRAM, *map(str, arguments)],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
+    )
 
 
 def write(text, name="study.yaml"):
@@ -53,7 +58,9 @@ def write(text, name="study.yaml"):
 
 
 def rows(file, *options):
-    return list(csv.DictReader(io.StringIO(entrosim("show", file, "--format", "csv", *options).stdout)))
+    return list(
+        csv.DictReader(io.StringIO(entrosim("show", file, "--format", "csv", *options).stdout))
+    )
 
 
 def contents(file):

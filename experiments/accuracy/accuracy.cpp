@@ -13,10 +13,13 @@ class AccuracySeries final : public Series {
   explicit AccuracySeries(Arguments& arguments) : settings_(arguments) {}
 
   std::vector<Axis> axes() const override {
-    return {axis_of("estimator", settings_.labels), axis_of("n", settings_.sizes), axis_of("epsilon", settings_.epsilons)};
+    return {axis_of("estimator", settings_.labels), axis_of("n", settings_.sizes),
+            axis_of("epsilon", settings_.epsilons)};
   }
 
-  std::unique_ptr<Cell> cell(std::int64_t n) const override { return std::make_unique<AccuracyCell>(settings_, n); }
+  std::unique_ptr<Cell> cell(std::int64_t n) const override {
+    return std::make_unique<AccuracyCell>(settings_, n);
+  }
 
   void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
     std::vector<std::vector<Estimate>> rmse(settings_.labels.size());
@@ -27,28 +30,34 @@ class AccuracySeries final : public Series {
         rmse[e].push_back(errors ? errors->rmse : Estimate{});
       }
     }
-    for (std::size_t e = 0; e < rmse.size(); ++e) put_rate(out.at("estimator", settings_.labels[e]), rmse_rate, settings_.sizes, rmse[e]);
+    for (std::size_t e = 0; e < rmse.size(); ++e)
+      put_rate(out.at("estimator", settings_.labels[e]), rmse_rate, settings_.sizes, rmse[e]);
   }
 
  private:
   Settings settings_;
 };
 
-const Registry<Experiment>::Add accuracy_experiment({
-    {"accuracy", "any estimators on the same samples, scored against the truth",
-     {{"distribution", "", "the law to sample"},
-      {"n", "", "a grid of sample sizes"},
-      {"estimators", "", "a list of estimators"},
-      {"partition", "", "the bins for estimators of counts that have none of their own"},
-      {"baseline", "", "the label of an estimator to take paired differences from"},
-      {"epsilon", "", "a grid of errors, for the chance of exceeding each"},
-      {"bounds", "", "your own claims: a list of {quantity, at_most or at_least, and perhaps estimator}"}}},
-    {"n", "epsilon"},
-    {{{"truth", "bias", "variance", "rmse", "mse_difference", "failures"}, ""}, {{"rmse_rate"}, ""}, {{"p_error"}, "n"}},
-    {"distribution: normal", "n: {from: 100, to: 1600, factor: 2}",
-     "estimators: [vasicek, knn, {type: plugin, partition: {bins: scott}}]", "baseline: knn", "epsilon: [0.05, 0.1]",
-     "bounds: [{quantity: variance, at_most: \"log(n)^2/n\"}]", "realizations: 1e4"},
-    [](Arguments& arguments) { return std::make_unique<AccuracySeries>(arguments); }});
+const Registry<Experiment>::Add accuracy_experiment(
+    {{"accuracy",
+      "any estimators on the same samples, scored against the truth",
+      {{"distribution", "", "the law to sample"},
+       {"n", "", "a grid of sample sizes"},
+       {"estimators", "", "a list of estimators"},
+       {"partition", "", "the bins for estimators of counts that have none of their own"},
+       {"baseline", "", "the label of an estimator to take paired differences from"},
+       {"epsilon", "", "a grid of errors, for the chance of exceeding each"},
+       {"bounds", "",
+        "your own claims: a list of {quantity, at_most or at_least, and perhaps estimator}"}}},
+     {"n", "epsilon"},
+     {{{"truth", "bias", "variance", "rmse", "mse_difference", "failures"}, ""},
+      {{"rmse_rate"}, ""},
+      {{"p_error"}, "n"}},
+     {"distribution: normal", "n: {from: 100, to: 1600, factor: 2}",
+      "estimators: [vasicek, knn, {type: plugin, partition: {bins: scott}}]", "baseline: knn",
+      "epsilon: [0.05, 0.1]", "bounds: [{quantity: variance, at_most: \"log(n)^2/n\"}]",
+      "realizations: 1e4"},
+     [](Arguments& arguments) { return std::make_unique<AccuracySeries>(arguments); }});
 
 }  // namespace
 
@@ -61,17 +70,21 @@ Settings::Settings(Arguments& arguments)
   if (arguments.has("partition")) partition = arguments.node("partition");
   if (arguments.has("epsilon")) epsilons = read_grid(arguments.node("epsilon"), positive);
   if (arguments.has("baseline")) {
-    baseline = std::ranges::find(labels, read_choice(arguments.node("baseline"), labels)) - labels.begin();
+    baseline =
+        std::ranges::find(labels, read_choice(arguments.node("baseline"), labels)) - labels.begin();
   }
-  if (arguments.has("bounds")) bounds = read_user_bounds(arguments.node("bounds"), labels, !epsilons.empty());
+  if (arguments.has("bounds"))
+    bounds = read_user_bounds(arguments.node("bounds"), labels, !epsilons.empty());
 }
 
 double Settings::truth_of(const SampleEstimator& estimator) const {
   const Estimator& own = estimator.estimator();
-  const std::string target = own.has_units() ? fmt::format("{} {}", own.target(), own.order()) : estimator.identity();
+  const std::string target =
+      own.has_units() ? fmt::format("{} {}", own.target(), own.order()) : estimator.identity();
   const std::scoped_lock lock(finding_);
   const auto known = truths_.find(target);
-  return known != truths_.end() ? known->second : truths_.emplace(target, own.truth(*law.law)).first->second;
+  return known != truths_.end() ? known->second
+                                : truths_.emplace(target, own.truth(*law.law)).first->second;
 }
 
 }  // namespace entrosim::accuracy

@@ -12,8 +12,10 @@ namespace entrosim::accuracy {
 namespace {
 
 constexpr Measure p_error{"p_error", "P[|estimate - truth| > epsilon]"};
-constexpr Measure mse_difference{"mse_difference", "the mean square error less the baseline's, on the same samples", 2};
-constexpr Measure bias_difference{"bias_difference", "the bias less the baseline's, on the same samples", 1};
+constexpr Measure mse_difference{
+    "mse_difference", "the mean square error less the baseline's, on the same samples", 2};
+constexpr Measure bias_difference{"bias_difference",
+                                  "the bias less the baseline's, on the same samples", 1};
 
 /// An ε has a counter for each unit that it may be meant in, so that new units need no new work.
 std::size_t counter_for(const Settings& settings, const Estimator& estimator) {
@@ -24,7 +26,8 @@ std::size_t counter_for(const Settings& settings, const Estimator& estimator) {
 
 class AccuracyCell::Runner final : public Simulator {
  public:
-  explicit Runner(const AccuracyCell& cell) : cell_(&cell), errors_(cell.estimators_.size()), needed_(errors_.size()) {}
+  explicit Runner(const AccuracyCell& cell)
+      : cell_(&cell), errors_(cell.estimators_.size()), needed_(errors_.size()) {}
 
   void run(Block block, std::span<Tally* const> tallies) override {
     const std::size_t each = cell_->parts_each();
@@ -45,7 +48,9 @@ class AccuracyCell::Runner final : public Simulator {
         std::size_t part = e * each;
         sheet_.put(part, realization, {error});
         for (const double epsilon : cell_->settings_->epsilons) {
-          sheet_.put_events(++part, realization, !std::isnan(error), {std::abs(error) > epsilon, std::abs(error) > epsilon * std::numbers::ln2});
+          sheet_.put_events(
+              ++part, realization, !std::isnan(error),
+              {std::abs(error) > epsilon, std::abs(error) > epsilon * std::numbers::ln2});
         }
         if (!baseline || !sheet_.wants(++part)) continue;
         const double other = errors_[*baseline][i];
@@ -57,7 +62,8 @@ class AccuracyCell::Runner final : public Simulator {
 
  private:
   [[nodiscard]] const BatchEstimator* batched(std::size_t e) const {
-    return needed_[e] ? dynamic_cast<const BatchEstimator*>(cell_->estimators_[e].of_points()) : nullptr;
+    return needed_[e] ? dynamic_cast<const BatchEstimator*>(cell_->estimators_[e].of_points())
+                      : nullptr;
   }
 
   void estimate(Block block) {
@@ -76,13 +82,16 @@ class AccuracyCell::Runner final : public Simulator {
       if (any_batched) batch_.insert(batch_.end(), points.begin(), points.end());
       for (std::size_t e = 0; e < errors_.size(); ++e) {
         if (needed_[e] && !(any_batched && batched(e))) {
-          errors_[e][static_cast<std::size_t>(i)] = cell_->estimators_[e].estimate_or_fail(evidence_);
+          errors_[e][static_cast<std::size_t>(i)] =
+              cell_->estimators_[e].estimate_or_fail(evidence_);
         }
       }
     }
     for (std::size_t e = 0; e < errors_.size(); ++e) {
-      if (const BatchEstimator* estimator = batched(e)) estimator->estimate_all({batch_, draws.dimension()}, draws.n(), errors_[e]);
-      for (double& value : errors_[e]) value = std::isfinite(value) ? value - cell_->truths_[e] : missing;
+      if (const BatchEstimator* estimator = batched(e))
+        estimator->estimate_all({batch_, draws.dimension()}, draws.n(), errors_[e]);
+      for (double& value : errors_[e])
+        value = std::isfinite(value) ? value - cell_->truths_[e] : missing;
     }
   }
 
@@ -94,46 +103,60 @@ class AccuracyCell::Runner final : public Simulator {
   ScoreSheet sheet_;
 };
 
-AccuracyCell::AccuracyCell(const Settings& settings, std::int64_t n) : settings_(&settings), draws_(settings.common, settings.law, n) {
+AccuracyCell::AccuracyCell(const Settings& settings, std::int64_t n)
+    : settings_(&settings), draws_(settings.common, settings.law, n) {
   const Distribution& law = *settings.law.law;
-  const Source source{n, law.dimension(), law.atoms() != nullptr, &law, settings.partition ? &*settings.partition : nullptr};
+  const Source source{n, law.dimension(), law.atoms() != nullptr, &law,
+                      settings.partition ? &*settings.partition : nullptr};
   for (const Node& node : settings.estimators.items()) {
     const SampleEstimator& estimator = estimators_.emplace_back(node, source);
     truths_.push_back(node.locate([&] { return settings.truth_of(estimator); }));
     if (!std::isfinite(truths_.back())) {
-      node.fail(fmt::format("this law's {} is infinite, so there is nothing to estimate; choose an order nearer to 1", estimator.estimator().target()));
+      node.fail(fmt::format(
+          "this law's {} is infinite, so there is nothing to estimate; choose an order nearer to 1",
+          estimator.estimator().target()));
     }
   }
   for (std::size_t e = 0; settings.baseline && e < estimators_.size(); ++e) {
-    if (estimators_[e].estimator().has_units() == estimators_[*settings.baseline].estimator().has_units()) continue;
-    settings.estimators.items()[e].fail("this estimator's errors and the baseline's are in different units; compare it in a case of its own");
+    if (estimators_[e].estimator().has_units() ==
+        estimators_[*settings.baseline].estimator().has_units())
+      continue;
+    settings.estimators.items()[e].fail(
+        "this estimator's errors and the baseline's are in different units; compare it in a case "
+        "of its own");
   }
   for (const UserBound& bound : settings.bounds) {
     Variables known = variables();
     if (bound.quantity == "p_error") known.emplace_back("epsilon", 0);
-    for (const double epsilon : bound.quantity == "p_error" ? settings.epsilons : std::vector{0.0}) {
+    for (const double epsilon :
+         bound.quantity == "p_error" ? settings.epsilons : std::vector{0.0}) {
       if (bound.quantity == "p_error") known.back().second = epsilon;
       static_cast<void>(bound.value(known));  // a bad formula is refused before the run
     }
   }
 }
 
-Variables AccuracyCell::variables() const { return size_variables(static_cast<std::int64_t>(draws_.n()), draws_.dimension()); }
+Variables AccuracyCell::variables() const {
+  return size_variables(static_cast<std::int64_t>(draws_.n()), draws_.dimension());
+}
 
 std::vector<Task> AccuracyCell::tasks() const {
   double cost = 0;
   double neighbours = 0;
   for (const SampleEstimator& estimator : estimators_) {
     cost += estimator.of_points() ? estimator.of_points()->cost() : 10;
-    if (estimator.of_points()) neighbours = std::max(neighbours, static_cast<double>(estimator.of_points()->neighbours()));
+    if (estimator.of_points())
+      neighbours = std::max(neighbours, static_cast<double>(estimator.of_points()->neighbours()));
   }
   Task task = draws_.task("errors", cost);
   if (draws_.dimension() > 1) task.memory += 8 * neighbours * static_cast<double>(draws_.n());
   for (const SampleEstimator& estimator : estimators_) {
     const std::string name = "estimator=" + estimator.identity();
     task.parts.push_back(name);
-    for (const std::string& epsilon : parts_of("epsilon", settings_->epsilons)) task.parts.push_back(name + ", " + epsilon);
-    if (settings_->baseline) task.parts.push_back(name + ", baseline=" + estimators_[*settings_->baseline].identity());
+    for (const std::string& epsilon : parts_of("epsilon", settings_->epsilons))
+      task.parts.push_back(name + ", " + epsilon);
+    if (settings_->baseline)
+      task.parts.push_back(name + ", baseline=" + estimators_[*settings_->baseline].identity());
   }
   task.make_simulator = [this] { return std::make_unique<Runner>(*this); };
   return {std::move(task)};
@@ -144,7 +167,8 @@ double AccuracyCell::shared_error(std::size_t estimator) const {
   return of_points ? of_points->constant_error() : 0;
 }
 
-std::optional<ErrorSummary> AccuracyCell::errors(const Outcomes& outcomes, std::size_t estimator) const {
+std::optional<ErrorSummary> AccuracyCell::errors(const Outcomes& outcomes,
+                                                 std::size_t estimator) const {
   const Tally* tally = outcomes.tally("errors", estimator * parts_each());
   if (!tally) return std::nullopt;
   return ErrorSummary(*tally, 0, 0, shared_error(estimator));
@@ -163,20 +187,29 @@ void AccuracyCell::report(const Outcomes& outcomes, const Recorder& cell) const 
     summary->put(out, *outcomes.tally("errors", part));
     for (const double epsilon : settings_->epsilons) {
       const Tally* tally = outcomes.tally("errors", ++part);
-      if (tally) out.at("epsilon", epsilon).put(p_error, proportion(tally->counter(counter_for(*settings_, estimator)), tally->successes()));
+      if (tally)
+        out.at("epsilon", epsilon)
+            .put(p_error, proportion(tally->counter(counter_for(*settings_, estimator)),
+                                     tally->successes()));
     }
-    const Tally* paired = settings_->baseline && *settings_->baseline != e ? outcomes.tally("errors", ++part) : nullptr;
-    const std::optional<ErrorSummary> other = paired ? errors(outcomes, *settings_->baseline) : std::nullopt;
+    const Tally* paired = settings_->baseline && *settings_->baseline != e
+                              ? outcomes.tally("errors", ++part)
+                              : nullptr;
+    const std::optional<ErrorSummary> other =
+        paired ? errors(outcomes, *settings_->baseline) : std::nullopt;
     if (!other) continue;
     const double own_shared = shared_error(e);
     const double other_shared = shared_error(*settings_->baseline);
     out.put(mse_difference, with_error(Moments(*paired, 0).mean(),
-                                       2 * std::hypot(summary->bias.value * own_shared, other->bias.value * other_shared)));
-    out.put(bias_difference, with_error(Moments(*paired, 1).mean(), std::hypot(own_shared, other_shared)));
+                                       2 * std::hypot(summary->bias.value * own_shared,
+                                                      other->bias.value * other_shared)));
+    out.put(bias_difference,
+            with_error(Moments(*paired, 1).mean(), std::hypot(own_shared, other_shared)));
   }
 }
 
-void AccuracyCell::report_bounds(const Outcomes& outcomes, std::size_t estimator, const Recorder& out) const {
+void AccuracyCell::report_bounds(const Outcomes& outcomes, std::size_t estimator,
+                                 const Recorder& out) const {
   const Estimator& judged = estimators_[estimator].estimator();
   const double unit = judged.has_units() ? settings_->common.nats_per_unit : 1;
   for (const UserBound& bound : settings_->bounds) {
@@ -189,9 +222,11 @@ void AccuracyCell::report_bounds(const Outcomes& outcomes, std::size_t estimator
         known.emplace_back("epsilon", epsilon);
         const auto compare = [&](double limit) {
           return (bound.upper ? Comparison::share_at_most : Comparison::share_at_least)(
-                     tally->counter(counter_for(*settings_, judged)), tally->successes(), limit).inconclusive_if(tally->failures() > 0);
+                     tally->counter(counter_for(*settings_, judged)), tally->successes(), limit)
+              .inconclusive_if(tally->failures() > 0);
         };
-        bound.judge(out.at("epsilon", epsilon), known, unit, tally ? std::function(compare) : nullptr);
+        bound.judge(out.at("epsilon", epsilon), known, unit,
+                    tally ? std::function(compare) : nullptr);
       }
       continue;
     }
@@ -201,8 +236,11 @@ void AccuracyCell::report_bounds(const Outcomes& outcomes, std::size_t estimator
       const Estimate value = bound.quantity == "variance" ? found.variance
                              : bound.quantity == "mse"    ? found.mse
                              : bound.quantity == "rmse"   ? found.rmse
-                             : bound.quantity == "abs_bias" && found.bias.value < 0 ? found.bias.negated() : found.bias;
-      return (bound.upper ? Comparison::at_most(value, {limit}, 0) : Comparison::at_least(value, {limit}, 0))
+                             : bound.quantity == "abs_bias" && found.bias.value < 0
+                                 ? found.bias.negated()
+                                 : found.bias;
+      return (bound.upper ? Comparison::at_most(value, {limit}, 0)
+                          : Comparison::at_least(value, {limit}, 0))
           .inconclusive_if(tally->failures() > 0 || tally->successes() < 30);
     };
     bound.judge(out, variables(), unit, tally ? std::function(compare) : nullptr);
@@ -214,9 +252,11 @@ std::optional<Replay> AccuracyCell::replay(std::int64_t realization) const {
   Evidence evidence;
   std::ranges::copy(replayed.sample, evidence.reset(draws_.n(), draws_.dimension()).begin());
   for (std::size_t e = 0; e < estimators_.size(); ++e) {
-    const double unit = estimators_[e].estimator().has_units() ? settings_->common.nats_per_unit : 1;
+    const double unit =
+        estimators_[e].estimator().has_units() ? settings_->common.nats_per_unit : 1;
     try {
-      replayed.remarks.push_back(fmt::format("{}: {}", settings_->labels[e], estimators_[e].estimate(evidence) / unit));
+      replayed.remarks.push_back(
+          fmt::format("{}: {}", settings_->labels[e], estimators_[e].estimate(evidence) / unit));
     } catch (const InputError& error) {
       replayed.remarks.push_back(fmt::format("{} fails: {}", settings_->labels[e], error.what()));
     }

@@ -44,12 +44,15 @@ class AccuracyCell final : public Cell {
   [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override;
 
   /// Empty before any realization is done.
-  [[nodiscard]] std::optional<ErrorSummary> errors(const Outcomes& outcomes, std::size_t estimator) const;
+  [[nodiscard]] std::optional<ErrorSummary> errors(const Outcomes& outcomes,
+                                                   std::size_t estimator) const;
 
  private:
   class Runner;
 
-  [[nodiscard]] std::size_t parts_each() const { return 1 + settings_->epsilons.size() + (settings_->baseline ? 1 : 0); }
+  [[nodiscard]] std::size_t parts_each() const {
+    return 1 + settings_->epsilons.size() + (settings_->baseline ? 1 : 0);
+  }
   [[nodiscard]] double shared_error(std::size_t estimator) const;
   [[nodiscard]] Variables variables() const;
   void report_bounds(const Outcomes& outcomes, std::size_t estimator, const Recorder& out) const;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "config/node.hpp"
 #include "config/formula.hpp"
+#include "config/node.hpp"
 #include "engine/recorder.hpp"
 
 namespace entrosim::accuracy {
@@ -25,6 +25,7 @@ struct UserBound {
              const std::function<Comparison(double bound)>& compare) const;
 };
 
-std::vector<UserBound> read_user_bounds(const Node& list, std::span<const std::string> estimators, bool has_epsilon);
+std::vector<UserBound> read_user_bounds(const Node& list, std::span<const std::string> estimators,
+                                        bool has_epsilon);
 
 }  // namespace entrosim::accuracy

@@ -30,7 +30,9 @@ GraphCell::GraphCell(const Settings& settings, std::int64_t n)
       draws_(settings.common, settings.law, n),
       m_(read_integer(settings.cells, 1, 1'000'000, size_variables(n, settings.dimension()))) {
   if (m_ > 1 && (settings.torus || !settings.in_cube)) {
-    settings.cells.fail("cells cut the unit cube, which is not joined up; use a law on [0, 1] in each axis, and no torus");
+    settings.cells.fail(
+        "cells cut the unit cube, which is not joined up; use a law on [0, 1] in each axis, and no "
+        "torus");
   }
   if (std::pow(static_cast<double>(m_), static_cast<double>(settings.dimension())) > 4e9) {
     settings.cells.fail("there are more than 4e9 cells in all; use fewer on each axis");
@@ -39,36 +41,44 @@ GraphCell::GraphCell(const Settings& settings, std::int64_t n)
     Node plugin{Node::Kind::map, "", "", {}, settings.partition.where, settings.partition.where};
     plugin.put(Node::scalar("type", "plugin", plugin.where));
     plugin.put(Node::scalar("order", number_text(settings.alpha(i)), plugin.where));
-    plugins_.emplace_back(plugin, Source{n, settings.dimension(), false, settings.law.law.get(), &settings.partition});
+    plugins_.emplace_back(plugin, Source{n, settings.dimension(), false, settings.law.law.get(),
+                                         &settings.partition});
   }
 }
 
 std::vector<Task> GraphCell::tasks() const {
   const auto n = static_cast<double>(draws_.n());
-  Task task = draws_.task("lengths", settings_->graph.cost(n, static_cast<double>(draws_.dimension())));
+  Task task =
+      draws_.task("lengths", settings_->graph.cost(n, static_cast<double>(draws_.dimension())));
   task.memory += 8 * static_cast<double>(settings_->graph.k) * n;
   for (std::size_t i = 0; i < plugins_.size(); ++i) {
-    task.parts.push_back(fmt::format("graph={}, cells={}, torus={}, gamma={}", settings_->graph_name, m_, settings_->torus, settings_->gammas[i]));
+    task.parts.push_back(fmt::format("graph={}, cells={}, torus={}, gamma={}",
+                                     settings_->graph_name, m_, settings_->torus,
+                                     settings_->gammas[i]));
     task.parts.push_back("estimator=" + plugins_[i].identity());
   }
   task.make_simulator = [this, n] {
-    return simulator_of([this, n, own = std::make_shared<Buffers>()](std::int64_t realization, ScoreSheet& sheet) {
-      const std::vector<double>& gammas = settings_->gammas;
-      draws_.draw(realization, own->evidence.reset(draws_.n(), draws_.dimension(), settings_->torus));
-      own->lengths.assign(gammas.size(), 0);
-      const auto add_lengths = [&](Sample& sample) {
-        for (std::size_t i = 0; i < gammas.size(); ++i) {
-          if (sheet.wants(2 * i)) own->lengths[i] += settings_->graph.length(sample, gammas[i]);
-        }
-      };
-      own->cells.for_each_cell(own->evidence.sample, m_, std::cref(add_lengths));
-      for (std::size_t i = 0; i < gammas.size(); ++i) {
-        const double alpha = settings_->alpha(i);
-        const double normalized = own->lengths[i] / std::pow(n, alpha);
-        sheet.put(2 * i, realization, {normalized, std::log(normalized) / (1 - alpha)});
-        if (sheet.wants(2 * i + 1)) sheet.put(2 * i + 1, realization, {plugins_[i].estimate_or_fail(own->evidence) - settings_->entropies[i]});
-      }
-    });
+    return simulator_of(
+        [this, n, own = std::make_shared<Buffers>()](std::int64_t realization, ScoreSheet& sheet) {
+          const std::vector<double>& gammas = settings_->gammas;
+          draws_.draw(realization,
+                      own->evidence.reset(draws_.n(), draws_.dimension(), settings_->torus));
+          own->lengths.assign(gammas.size(), 0);
+          const auto add_lengths = [&](Sample& sample) {
+            for (std::size_t i = 0; i < gammas.size(); ++i) {
+              if (sheet.wants(2 * i)) own->lengths[i] += settings_->graph.length(sample, gammas[i]);
+            }
+          };
+          own->cells.for_each_cell(own->evidence.sample, m_, std::cref(add_lengths));
+          for (std::size_t i = 0; i < gammas.size(); ++i) {
+            const double alpha = settings_->alpha(i);
+            const double normalized = own->lengths[i] / std::pow(n, alpha);
+            sheet.put(2 * i, realization, {normalized, std::log(normalized) / (1 - alpha)});
+            if (sheet.wants(2 * i + 1))
+              sheet.put(2 * i + 1, realization,
+                        {plugins_[i].estimate_or_fail(own->evidence) - settings_->entropies[i]});
+          }
+        });
   };
   return {std::move(task)};
 }
@@ -76,29 +86,35 @@ std::vector<Task> GraphCell::tasks() const {
 ErrorSummary graph_errors(const Settings& settings, std::size_t index, const Tally& tally) {
   const Estimate beta = settings.graph.constant(settings.dimension(), settings.gammas[index]);
   const double power = 1 - settings.alpha(index);
-  return ErrorSummary(tally, 1, -std::log(beta.value) / power - settings.entropies[index], std::fmax(beta.se, 0) / beta.value / power);
+  return ErrorSummary(tally, 1, -std::log(beta.value) / power - settings.entropies[index],
+                      std::fmax(beta.se, 0) / beta.value / power);
 }
 
 void GraphCell::report(const Outcomes& outcomes, const Recorder& cell) const {
   const auto n = static_cast<double>(draws_.n());
   const auto d = static_cast<double>(draws_.dimension());
-  if (m_ > 1) cell.put({"cells_per_axis", "m, of the partition approximation"}, static_cast<double>(m_));
+  if (m_ > 1)
+    cell.put({"cells_per_axis", "m, of the partition approximation"}, static_cast<double>(m_));
   for (std::size_t i = 0; i < plugins_.size(); ++i) {
     const double gamma = settings_->gammas[i];
     const double alpha = settings_->alpha(i);
     const Recorder out = cell.at("gamma", gamma);
-    if (const Tally* plugin = outcomes.tally("lengths", 2 * i + 1)) ErrorSummary(*plugin).put(out.at("estimator", "plugin"), *plugin);
+    if (const Tally* plugin = outcomes.tally("lengths", 2 * i + 1))
+      ErrorSummary(*plugin).put(out.at("estimator", "plugin"), *plugin);
     const Tally* tally = outcomes.tally("lengths", 2 * i);
     if (!tally) continue;
     graph_errors(*settings_, i, *tally).put(out.at("estimator", settings_->graph_name), *tally);
     const Moments lengths(*tally, 0);
     out.put({"normalized_length", "the mean of L/n^alpha"}, lengths.mean());
-    out.put({"length_variance", "the variance of L"}, lengths.variance().scaled(std::pow(n, 2 * alpha)));
+    out.put({"length_variance", "the variance of L"},
+            lengths.variance().scaled(std::pow(n, 2 * alpha)));
 
     const auto k = static_cast<double>(settings_->graph.k);
-    if (!settings_->uniform || !settings_->torus || k == 0 || k >= n || !wraps_seldom(n, d, k)) continue;
+    if (!settings_->uniform || !settings_->torus || k == 0 || k >= n || !wraps_seldom(n, d, k))
+      continue;
     const double beta = settings_->graph.constant(draws_.dimension(), gamma).value;
-    const double exact = beta * std::exp((1 - alpha) * std::log(n) + log_beta(n, gamma / d) - log_gamma(gamma / d));
+    const double exact =
+        beta * std::exp((1 - alpha) * std::log(n) + log_beta(n, gamma / d) - log_gamma(gamma / d));
     out.put({"normalized_length_exact", "the mean of L/n^alpha"}, exact);
     out.judge({"agree_normalized_length", "normalized_length = normalized_length_exact"},
               Comparison::equal(lengths.mean(), {exact}).doubted_if(lengths.count() < 100));

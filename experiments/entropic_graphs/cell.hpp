@@ -12,7 +12,9 @@ struct Settings {
   explicit Settings(Arguments& arguments);
 
   [[nodiscard]] std::size_t dimension() const { return law.law->dimension(); }
-  [[nodiscard]] double alpha(std::size_t index) const { return 1 - gammas[index] / static_cast<double>(dimension()); }
+  [[nodiscard]] double alpha(std::size_t index) const {
+    return 1 - gammas[index] / static_cast<double>(dimension());
+  }
 
   CommonSettings common;
   NamedLaw law;
@@ -36,7 +38,9 @@ class GraphCell final : public Cell {
 
   [[nodiscard]] std::vector<Task> tasks() const override;
   void report(const Outcomes& outcomes, const Recorder& out) const override;
-  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override { return draws_.replay(realization); }
+  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override {
+    return draws_.replay(realization);
+  }
 
   [[nodiscard]] std::int64_t cells_an_axis() const { return m_; }
 

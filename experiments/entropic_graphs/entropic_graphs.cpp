@@ -18,21 +18,28 @@ Sketch edge_sketch(const Settings& settings) {
   Sample whole;
   draws.draw(0, whole.reset(draws.n(), draws.dimension(), settings.torus));
   Sketch sketch{"graph", {{"x0", {}}, {"y0", {}}, {"x1", {}}, {"y1", {}}}};
-  CellGraphs().for_each_cell(whole, std::min<std::int64_t>(GraphCell(settings, settings.sizes[0]).cells_an_axis(), 4), [&](Sample& sample) {
-    const PointSet& points = sample.points();
-    const auto add = [&](std::size_t from, std::size_t to) {
-      for (std::size_t column = 0; column < 4; ++column) {
-        sketch.columns[column].second.push_back(column % 2 < points.dimension ? points[column < 2 ? from : to][column % 2] : 0);
-      }
-    };
-    for (std::size_t i = 0; i < sample.size(); ++i) {
-      std::vector<std::pair<double, std::size_t>> others;
-      for (std::size_t j = 0; j < sample.size(); ++j) others.emplace_back(points.squared_distance(i, j), j);
-      std::ranges::sort(others);
-      for (std::size_t rank = 0; rank <= settings.graph.k && rank < others.size(); ++rank) add(i, others[rank].second);
-    }
-    for (const Edge& edge : settings.graph.k == 0 ? sample.spanning_tree() : std::span<const Edge>{}) add(edge.from, edge.to);
-  });
+  CellGraphs().for_each_cell(
+      whole, std::min<std::int64_t>(GraphCell(settings, settings.sizes[0]).cells_an_axis(), 4),
+      [&](Sample& sample) {
+        const PointSet& points = sample.points();
+        const auto add = [&](std::size_t from, std::size_t to) {
+          for (std::size_t column = 0; column < 4; ++column) {
+            sketch.columns[column].second.push_back(
+                column % 2 < points.dimension ? points[column < 2 ? from : to][column % 2] : 0);
+          }
+        };
+        for (std::size_t i = 0; i < sample.size(); ++i) {
+          std::vector<std::pair<double, std::size_t>> others;
+          for (std::size_t j = 0; j < sample.size(); ++j)
+            others.emplace_back(points.squared_distance(i, j), j);
+          std::ranges::sort(others);
+          for (std::size_t rank = 0; rank <= settings.graph.k && rank < others.size(); ++rank)
+            add(i, others[rank].second);
+        }
+        for (const Edge& edge :
+             settings.graph.k == 0 ? sample.spanning_tree() : std::span<const Edge>{})
+          add(edge.from, edge.to);
+      });
   return sketch;
 }
 
@@ -41,10 +48,14 @@ class GraphSeries final : public Series {
   explicit GraphSeries(Arguments& arguments) : settings_(arguments) {}
 
   std::vector<Axis> axes() const override {
-    return {{"estimator", {settings_.graph_name, "plugin"}}, axis_of("n", settings_.sizes), axis_of("gamma", settings_.gammas)};
+    return {{"estimator", {settings_.graph_name, "plugin"}},
+            axis_of("n", settings_.sizes),
+            axis_of("gamma", settings_.gammas)};
   }
 
-  std::unique_ptr<Cell> cell(std::int64_t n) const override { return std::make_unique<GraphCell>(settings_, n); }
+  std::unique_ptr<Cell> cell(std::int64_t n) const override {
+    return std::make_unique<GraphCell>(settings_, n);
+  }
 
   void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
     out.put({"dimensions", "d"}, static_cast<double>(settings_.dimension()));
@@ -57,7 +68,9 @@ class GraphSeries final : public Series {
   }
 
  private:
-  [[nodiscard]] Rates rates(std::size_t index) const { return {static_cast<double>(settings_.dimension()), settings_.gammas[index]}; }
+  [[nodiscard]] Rates rates(std::size_t index) const {
+    return {static_cast<double>(settings_.dimension()), settings_.gammas[index]};
+  }
 
   void put_theory(std::size_t index, const Recorder& out) const {
     const Rates theory = rates(index);
@@ -65,14 +78,18 @@ class GraphSeries final : public Series {
     out.put({"alpha", "1 - gamma/d, the order of the entropy"}, theory.alpha);
     out.put({"truth", "Renyi's entropy of that order", 1}, settings_.entropies[index]);
     out.put({"beta", "the limit of L/n^alpha for uniform points"}, beta);
-    out.put({"normalized_length_limit", "its limit for this law"}, beta.scaled(std::exp((1 - theory.alpha) * settings_.entropies[index])));
+    out.put({"normalized_length_limit", "its limit for this law"},
+            beta.scaled(std::exp((1 - theory.alpha) * settings_.entropies[index])));
     out.put({"r1", "the worst-case rate of the graph's error"}, theory.r1);
-    if (approximates()) out.put({"r2", "that of the partition approximation, with the best m"}, theory.r2);
+    if (approximates())
+      out.put({"r2", "that of the partition approximation, with the best m"}, theory.r2);
     out.put({"r_plugin", "the rate claimed for estimating the density first"}, theory.plugin);
     out.put({"length_variance_rate_bound", "Rhee's exponent, alpha"}, theory.alpha);
   }
 
-  [[nodiscard]] bool approximates() const { return GraphCell(settings_, settings_.sizes.back()).cells_an_axis() > 1; }
+  [[nodiscard]] bool approximates() const {
+    return GraphCell(settings_, settings_.sizes.back()).cells_an_axis() > 1;
+  }
 
   void put_rates(std::size_t index, std::span<const Outcomes> cells, const Recorder& out) const {
     std::vector<Estimate> graph(cells.size());
@@ -80,33 +97,43 @@ class GraphSeries final : public Series {
     std::vector<Estimate> variances(cells.size());
     bool few = false;
     for (std::size_t c = 0; c < cells.size(); ++c) {
-      if (const Tally* tally = cells[c].tally("lengths", 2 * index + 1)) plugin[c] = ErrorSummary(*tally).rmse;
+      if (const Tally* tally = cells[c].tally("lengths", 2 * index + 1))
+        plugin[c] = ErrorSummary(*tally).rmse;
       const Tally* tally = cells[c].tally("lengths", 2 * index);
       if (!tally) continue;
       graph[c] = graph_errors(settings_, index, *tally).rmse;
-      variances[c] = Moments(*tally).variance().scaled(std::pow(static_cast<double>(settings_.sizes[c]), 2 * settings_.alpha(index)));
+      variances[c] = Moments(*tally).variance().scaled(
+          std::pow(static_cast<double>(settings_.sizes[c]), 2 * settings_.alpha(index)));
       few = few || tally->successes() < 30;
     }
     put_rate(out.at("estimator", "plugin"), rmse_rate, settings_.sizes, plugin);
-    const auto error = put_rate(out.at("estimator", settings_.graph_name), rmse_rate, settings_.sizes, graph);
-    const auto growth = put_rate(out, {"length_variance_rate", "the slope of log length_variance in log n"}, settings_.sizes, variances);
+    const auto error =
+        put_rate(out.at("estimator", settings_.graph_name), rmse_rate, settings_.sizes, graph);
+    const auto growth =
+        put_rate(out, {"length_variance_rate", "the slope of log length_variance in log n"},
+                 settings_.sizes, variances);
 
     const Rates theory = rates(index);
     const double gamma = settings_.gammas[index];
     const auto d = static_cast<double>(settings_.dimension());
     const bool regular = d >= 2 && gamma >= 1 && gamma <= d - 1 && settings_.in_cube;
-    if (!regular) out.note("the rates assume a law on the unit cube, d >= 2 and 1 <= gamma <= d - 1");
+    if (!regular)
+      out.note("the rates assume a law on the unit cube, d >= 2 and 1 <= gamma <= d - 1");
     if (growth) {
-      out.judge({"rhee", "length_variance_rate <= alpha"}, Comparison::at_most(*growth, {theory.alpha}).doubted_if(few).assuming(regular));
+      out.judge({"rhee", "length_variance_rate <= alpha"},
+                Comparison::at_most(*growth, {theory.alpha}).doubted_if(few).assuming(regular));
     }
     if (!error) return;
     if (!approximates()) {
-      out.judge({"rate_r1", "the graph's rmse_rate <= -r1"}, Comparison::at_most(*error, {-theory.r1}).doubted_if(few).assuming(regular));
+      out.judge({"rate_r1", "the graph's rmse_rate <= -r1"},
+                Comparison::at_most(*error, {-theory.r1}).doubted_if(few).assuming(regular));
       return;
     }
     // A bound with an unknown constant is not refuted by a slope over a few, coarsely rounded m.
     out.judge({"rate_r2", "the graph's rmse_rate <= -r2; it needs gamma < d - 1"},
-              Comparison::at_most(*error, {-theory.r2}).doubted_if(true).assuming(regular && gamma < d - 1));
+              Comparison::at_most(*error, {-theory.r2})
+                  .doubted_if(true)
+                  .assuming(regular && gamma < d - 1));
   }
 
   Settings settings_;
@@ -115,54 +142,72 @@ class GraphSeries final : public Series {
 Graph read_graph(const Node& node) {
   static const std::vector<std::string> kinds{"mst", "knn_graph", "knn"};
   static const std::vector<Parameter> of_tree{{"type", "", ""}};
-  static const std::vector<Parameter> of_neighbours{{"type", "", ""}, {"k", "1", "the edges from each point"}};
+  static const std::vector<Parameter> of_neighbours{{"type", "", ""},
+                                                    {"k", "1", "the edges from each point"}};
   const std::string& kind = read_choice(type_of(node, "graph"), kinds);
   Arguments arguments(node, kind, kind == "mst" ? of_tree : of_neighbours);
   return {kind == "mst" ? 0 : static_cast<std::size_t>(arguments.integer("k", 1, 10'000))};
 }
 
-const Registry<Experiment>::Add entropic_graphs_experiment({
-    {"entropic_graphs", "Renyi's entropy from the lengths of graphs, after Hero",
-     {{"distribution", "", "the law to sample"},
-      {"n", "", "a grid of sample sizes"},
-      {"graph", "mst", "mst, or {type: knn_graph, k: K}"},
-      {"gamma", "1", "a grid of powers of the edges' lengths, between 0 and d"},
-      {"cells", "1", "m, which may be a formula in n: sum the graphs on m^d cells of the unit cube"},
-      {"torus", "false", "whether opposite faces of the unit cube are joined"},
-      {"partition", "", "the bins of the plug-in to compare with; by default n^(1/(d+2)) an axis"}}},
-    {"n", "gamma"},
-    {{{"alpha", "truth", "beta", "normalized_length_limit", "r1", "r2", "length_variance_rate"}, ""},
-     {{"cells_per_axis", "normalized_length", "normalized_length_exact", "length_variance"}, ""},
-     {{"bias", "rmse", "failures"}, ""},
-     {{"rmse_rate"}, ""}},
-    {"distribution: {type: beta, a: 2, b: 2, dimension: 2}", "n: {from: 128, to: 2048, factor: 2}", "graph: mst", "gamma: 1", "realizations: 200"},
-    [](Arguments& arguments) { return std::make_unique<GraphSeries>(arguments); }});
+const Registry<Experiment>::Add entropic_graphs_experiment(
+    {{"entropic_graphs",
+      "Renyi's entropy from the lengths of graphs, after Hero",
+      {{"distribution", "", "the law to sample"},
+       {"n", "", "a grid of sample sizes"},
+       {"graph", "mst", "mst, or {type: knn_graph, k: K}"},
+       {"gamma", "1", "a grid of powers of the edges' lengths, between 0 and d"},
+       {"cells", "1",
+        "m, which may be a formula in n: sum the graphs on m^d cells of the unit cube"},
+       {"torus", "false", "whether opposite faces of the unit cube are joined"},
+       {"partition", "",
+        "the bins of the plug-in to compare with; by default n^(1/(d+2)) an axis"}}},
+     {"n", "gamma"},
+     {{{"alpha", "truth", "beta", "normalized_length_limit", "r1", "r2", "length_variance_rate"},
+       ""},
+      {{"cells_per_axis", "normalized_length", "normalized_length_exact", "length_variance"}, ""},
+      {{"bias", "rmse", "failures"}, ""},
+      {{"rmse_rate"}, ""}},
+     {"distribution: {type: beta, a: 2, b: 2, dimension: 2}", "n: {from: 128, to: 2048, factor: 2}",
+      "graph: mst", "gamma: 1", "realizations: 200"},
+     [](Arguments& arguments) { return std::make_unique<GraphSeries>(arguments); }});
 
 }  // namespace
 
 Settings::Settings(Arguments& arguments)
     : common(arguments, {"monte_carlo"}),
       law(read_distribution(arguments.node("distribution"))),
-      gammas(read_grid(arguments.node("gamma"), Allowed::between(0, static_cast<double>(dimension())))),
+      gammas(read_grid(arguments.node("gamma"),
+                       Allowed::between(0, static_cast<double>(dimension())))),
       graph(read_graph(arguments.node("graph"))),
       graph_name(graph.k == 0 ? "mst" : fmt::format("knn_graph(k={})", graph.k)),
       cells(arguments.node("cells")),
       torus(arguments.flag("torus")),
       in_cube(intersection(law.law->support(), Box(dimension(), {0, 1})) == law.law->support()) {
   const Node& given = arguments.node("distribution");
-  sizes = read_sizes(arguments, std::max<std::int64_t>(2, static_cast<std::int64_t>(graph.k) + 1), limit::points);
-  if (law.law->atoms()) given.fail("graph lengths estimate the entropy of a density, and this law is discrete; use one with a density");
-  if (torus && !in_cube) arguments.node("torus").fail("the torus is the unit cube joined up; use a law on [0, 1] in each axis");
+  sizes = read_sizes(arguments, std::max<std::int64_t>(2, static_cast<std::int64_t>(graph.k) + 1),
+                     limit::points);
+  if (law.law->atoms())
+    given.fail(
+        "graph lengths estimate the entropy of a density, and this law is discrete; use one with a "
+        "density");
+  if (torus && !in_cube)
+    arguments.node("torus").fail(
+        "the torus is the unit cube joined up; use a law on [0, 1] in each axis");
   arguments.node("graph").locate([&] { graph.require_constant(dimension()); });
   for (std::size_t i = 0; i < gammas.size(); ++i) {
     entropies.push_back(given.locate([&] { return law.law->renyi(alpha(i)); }));
-    if (!std::isfinite(entropies.back())) given.fail("this law's entropy of order 1 - gamma/d is infinite; use a smaller gamma, or truncate it");
+    if (!std::isfinite(entropies.back()))
+      given.fail(
+          "this law's entropy of order 1 - gamma/d is infinite; use a smaller gamma, or truncate "
+          "it");
   }
   uniform = in_cube && std::abs(entropies[0]) < 1e-13;  // no other law on the cube reaches 0
   const bool bounded = std::isfinite(log_volume(law.law->support()));
   partition = arguments.has("partition")
                   ? arguments.node("partition")
-                  : parse_yaml_value(fmt::format("{{bins: ceil(n^(1/(d+2))){}}}", bounded ? "" : ", range: sample"), "the default partition");
+                  : parse_yaml_value(fmt::format("{{bins: ceil(n^(1/(d+2))){}}}",
+                                                 bounded ? "" : ", range: sample"),
+                                     "the default partition");
 }
 
 }  // namespace entrosim::entropic_graphs

@@ -5,7 +5,8 @@
 
 namespace entrosim::fano {
 
-inline const std::vector<std::string> rule_names{"maximum_likelihood", "nearest_mean", "random_guess"};
+inline const std::vector<std::string> rule_names{"maximum_likelihood", "nearest_mean",
+                                                 "random_guess"};
 
 /// What the cells of a series share.
 struct Settings {
@@ -37,7 +38,8 @@ class FanoCell final : public Cell {
   };
 
   [[nodiscard]] Task guesses_task() const;
-  [[nodiscard]] Risks simulated_risks(const Outcomes& outcomes, std::size_t rule, const Recorder& out) const;
+  [[nodiscard]] Risks simulated_risks(const Outcomes& outcomes, std::size_t rule,
+                                      const Recorder& out) const;
 
   const Settings* settings_;
   double n_;

@@ -19,12 +19,15 @@ constexpr std::size_t most_members = 200;
 
 /// Φ(z + shift) − Φ(z).
 double normal_step(double z, double shift) {
-  if (std::abs(shift) * (1 + std::abs(z)) > 0.1) return z > 0 ? normal_cdf(-z) - normal_cdf(-z - shift) : normal_cdf(z + shift) - normal_cdf(z);
+  if (std::abs(shift) * (1 + std::abs(z)) > 0.1)
+    return z > 0 ? normal_cdf(-z) - normal_cdf(-z - shift) : normal_cdf(z + shift) - normal_cdf(z);
   const auto density = [&](double t) { return std::exp(-square(z + t * shift) / 2); };
-  return shift * integrate(density, std::array{0.0, 1.0}).value * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+  return shift * integrate(density, std::array{0.0, 1.0}).value * std::numbers::inv_sqrtpi /
+         std::numbers::sqrt2;
 }
 
-Separation with_member(Separation so_far, const NormalFamily& family, std::span<const std::size_t> members, std::size_t added) {
+Separation with_member(Separation so_far, const NormalFamily& family,
+                       std::span<const std::size_t> members, std::size_t added) {
   for (const std::size_t other : members) {
     so_far.kl_max = std::max({so_far.kl_max, family.kl[added][other], family.kl[other][added]});
     so_far.alpha = std::min(so_far.alpha, 2 * family.hellinger[added][other]);
@@ -35,12 +38,16 @@ Separation with_member(Separation so_far, const NormalFamily& family, std::span<
 
 }  // namespace
 
-double kl_between(Member a, Member b) { return (deviance(b.variance, a.variance) + square(a.mean - b.mean)) / (2 * b.variance); }
+double kl_between(Member a, Member b) {
+  return (deviance(b.variance, a.variance) + square(a.mean - b.mean)) / (2 * b.variance);
+}
 
 double squared_hellinger(Member a, Member b) {
   const double sum = a.variance + b.variance;
   const double contrast = square((a.variance - b.variance) / sum);
-  const double log_overlap = contrast < 0.5 ? std::log1p(-contrast) : std::log(2 * a.variance / sum) + std::log(2 * b.variance / sum);
+  const double log_overlap = contrast < 0.5
+                                 ? std::log1p(-contrast)
+                                 : std::log(2 * a.variance / sum) + std::log(2 * b.variance / sum);
   return -std::expm1((log_overlap - square(a.mean - b.mean) / sum) / 4);
 }
 
@@ -54,8 +61,8 @@ std::vector<double> quadratic_roots(double a, double b, double c) {
   return roots;
 }
 
-// In a's standard units z, b's are z + shift(z). The densities cross where the two squares differ by
-// the log ratio of the variances, and the distance is twice the CDFs' gaps there.
+// In a's standard units z, b's are z + shift(z). The densities cross where the two squares differ
+// by the log ratio of the variances, and the distance is twice the CDFs' gaps there.
 double l1_distance(Member a, Member b) {
   if (a.variance > b.variance) std::swap(a, b);
   const double excess = (a.variance - b.variance) / b.variance;
@@ -63,7 +70,8 @@ double l1_distance(Member a, Member b) {
   const double offset = (a.mean - b.mean) / std::sqrt(b.variance);
   const double log_ratio = excess > -0.5 ? std::log1p(excess) : 2 * std::log(ratio);
   double distance = 0;
-  for (double sign = 1; const double z : quadratic_roots(excess, 2 * ratio * offset, square(offset) - log_ratio)) {
+  for (double sign = 1;
+       const double z : quadratic_roots(excess, 2 * ratio * offset, square(offset) - log_ratio)) {
     distance += sign * 2 * normal_step(z, z * excess / (1 + ratio) + offset);
     sign = -sign;
   }
@@ -73,17 +81,23 @@ double l1_distance(Member a, Member b) {
 NormalFamily::NormalFamily(Arguments& arguments) {
   const Node& list = arguments.node("family");
   if (list.items().size() < 2 || list.items().size() > most_members) {
-    list.fail(fmt::format("a family has from 2 to {} members; list that many normal distributions", most_members));
+    list.fail(fmt::format("a family has from 2 to {} members; list that many normal distributions",
+                          most_members));
   }
   for (const Law& law : read_distributions(arguments, "family")) {
     const Node& item = list.children[members.size()];
     const std::vector<Gaussian> parts = law->gaussians();
-    if (parts.size() != 1 || law->dimension() != 1) item.fail("the family's members are normal laws on the line; write {type: normal, mean: M, variance: S}");
+    if (parts.size() != 1 || law->dimension() != 1)
+      item.fail(
+          "the family's members are normal laws on the line; write {type: normal, mean: M, "
+          "variance: S}");
     const Member member{parts[0].mean[0], parts[0].covariance[0][0]};
-    if (std::ranges::find(members, member) != members.end()) item.fail("this member repeats an earlier one, and no rule could tell them apart; remove it");
+    if (std::ranges::find(members, member) != members.end())
+      item.fail("this member repeats an earlier one, and no rule could tell them apart; remove it");
     members.push_back(member);
   }
-  identity = fmt::format("{} normals #{:016x}", members.size(), digest(arguments.remembered().at("family")));
+  identity = fmt::format("{} normals #{:016x}", members.size(),
+                         digest(arguments.remembered().at("family")));
   for (const Member a : members) {
     for (Matrix* table : {&kl, &hellinger, &l1}) table->emplace_back();
     for (const Member b : members) {
@@ -94,19 +108,25 @@ NormalFamily::NormalFamily(Arguments& arguments) {
   }
 }
 
-double Separation::fano(double n, double kl) const { return std::max(0.0, 1 - (n * kl + std::numbers::ln2) / std::log(k)); }
+double Separation::fano(double n, double kl) const {
+  return std::max(0.0, 1 - (n * kl + std::numbers::ln2) / std::log(k));
+}
 
-double Separation::recovery_threshold(double delta) const { return (std::log(k / 2) - delta * std::log(k)) / kl_max; }
+double Separation::recovery_threshold(double delta) const {
+  return (std::log(k / 2) - delta * std::log(k)) / kl_max;
+}
 
 double least_size(double threshold) { return std::max(0.0, std::floor(threshold)) + 1; }
 
 Separation separation_of(const NormalFamily& family, std::span<const std::size_t> members) {
   Separation found{0, 0, infinity};
-  for (std::size_t i = 0; i < members.size(); ++i) found = with_member(found, family, members.first(i), members[i]);
+  for (std::size_t i = 0; i < members.size(); ++i)
+    found = with_member(found, family, members.first(i), members[i]);
   return found;
 }
 
-Subfamily best_subfamily(const NormalFamily& family, const std::function<double(const Separation&)>& threshold) {
+Subfamily best_subfamily(const NormalFamily& family,
+                         const std::function<double(const Separation&)>& threshold) {
   std::vector<std::size_t> all(family.size());
   std::iota(all.begin(), all.end(), 0);
   Subfamily best{all, threshold(separation_of(family, all))};
@@ -114,11 +134,14 @@ Subfamily best_subfamily(const NormalFamily& family, const std::function<double(
   const auto join_with = [&](const Separation& so_far, std::size_t added) {
     const Separation next = with_member(so_far, family, members, added);
     members.push_back(added);
-    if (members.size() >= 3 && threshold(next) > best.threshold * (best.threshold > 0 ? 1 + 1e-12 : 1)) best = {members, threshold(next)};
+    if (members.size() >= 3 &&
+        threshold(next) > best.threshold * (best.threshold > 0 ? 1 + 1e-12 : 1))
+      best = {members, threshold(next)};
     return next;
   };
   if (family.size() <= most_for_every_subset) {
-    const std::function<void(const Separation&, std::size_t)> extend = [&](const Separation& so_far, std::size_t from) {
+    const std::function<void(const Separation&, std::size_t)> extend = [&](const Separation& so_far,
+                                                                           std::size_t from) {
       for (std::size_t added = from; added < family.size(); ++added) {
         extend(join_with(so_far, added), added + 1);
         members.pop_back();
@@ -128,9 +151,12 @@ Subfamily best_subfamily(const NormalFamily& family, const std::function<double(
     return best;
   }
   for (std::size_t centre = 0; centre < family.size(); ++centre) {
-    std::ranges::sort(all, {}, [&](std::size_t other) { return std::pair(family.kl[centre][other] + family.kl[other][centre], other); });
+    std::ranges::sort(all, {}, [&](std::size_t other) {
+      return std::pair(family.kl[centre][other] + family.kl[other][centre], other);
+    });
     members.clear();
-    for (Separation so_far{0, 0, infinity}; const std::size_t added : all) so_far = join_with(so_far, added);
+    for (Separation so_far{0, 0, infinity}; const std::size_t added : all)
+      so_far = join_with(so_far, added);
   }
   return best;
 }

@@ -47,7 +47,9 @@ struct Separation {
   [[nodiscard]] double fano(double n, double kl) const;
   /// What n must exceed for the worst error to be below δ, or the worst L1 risk.
   [[nodiscard]] double recovery_threshold(double delta) const;
-  [[nodiscard]] double estimation_threshold(double delta_l1) const { return recovery_threshold(2 * delta_l1 / alpha); }
+  [[nodiscard]] double estimation_threshold(double delta_l1) const {
+    return recovery_threshold(2 * delta_l1 / alpha);
+  }
 };
 
 Separation separation_of(const NormalFamily& family, std::span<const std::size_t> members);
@@ -64,6 +66,7 @@ struct Subfamily {
 inline constexpr std::size_t most_for_every_subset = 20;
 
 /// The subfamily with the largest threshold, among the whole family and those of three or more.
-Subfamily best_subfamily(const NormalFamily& family, const std::function<double(const Separation&)>& threshold);
+Subfamily best_subfamily(const NormalFamily& family,
+                         const std::function<double(const Separation&)>& threshold);
 
 }  // namespace entrosim::fano

@@ -21,7 +21,8 @@ double chi_square_mass(double df, Interval span) {
   const auto tail = [&](double w) {
     if (df < 1e7) return upper ? gamma_upper(df / 2, w / 2) : gamma_lower(df / 2, w / 2);
     // Wilson and Hilferty's cube root, whose error is of order 1/df.
-    const double z = (std::expm1(std::log1p((w - df) / df) / 3) + 2 / (9 * df)) * std::sqrt(4.5 * df);
+    const double z =
+        (std::expm1(std::log1p((w - df) / df) / 3) + 2 / (9 * df)) * std::sqrt(4.5 * df);
     return normal_cdf(upper ? -z : z);
   };
   return std::abs(tail(span.high) - tail(span.low));
@@ -41,7 +42,8 @@ Interval winning(std::span<const Rival> rivals, std::size_t own, double z) {
 }
 
 bool has_common_variance(const NormalFamily& family) {
-  return std::ranges::count(family.members, family.members[0].variance, &Member::variance) == std::ssize(family.members);
+  return std::ranges::count(family.members, family.members[0].variance, &Member::variance) ==
+         std::ssize(family.members);
 }
 
 /// The z at which some pair changes places, for a w in its bulk or at its ends. With one variance
@@ -52,8 +54,11 @@ std::vector<double> crossings(std::vector<Rival> rivals, double df, bool common_
   for (std::size_t a = 0; a < rivals.size(); ++a) {
     for (std::size_t b = common_variance && a > 0 ? a - 1 : 0; b < a; ++b) {
       const double excess = rivals[a].excess - rivals[b].excess;
-      for (const double w : {std::max(0.0, df - 6 * std::sqrt(2 * df)), df, df + 8 * std::sqrt(2 * df)}) {
-        for (const double z : quadratic_roots(-excess, rivals[a].linear - rivals[b].linear, rivals[a].constant - rivals[b].constant - excess * w)) {
+      for (const double w :
+           {std::max(0.0, df - 6 * std::sqrt(2 * df)), df, df + 8 * std::sqrt(2 * df)}) {
+        for (const double z :
+             quadratic_roots(-excess, rivals[a].linear - rivals[b].linear,
+                             rivals[a].constant - rivals[b].constant - excess * w)) {
           if (std::abs(z) < 38) knots.push_back(z);
         }
       }
@@ -68,9 +73,12 @@ std::vector<double> crossings(std::vector<Rival> rivals, double df, bool common_
 Rival::Rival(Member truth, Member own, double n)
     : excess((truth.variance - own.variance) / own.variance),
       linear(2 * std::sqrt(n * truth.variance) * (own.mean - truth.mean) / own.variance),
-      constant(n * ((excess > -0.5 ? std::log1p(excess) : std::log(truth.variance / own.variance)) - square(own.mean - truth.mean) / own.variance)) {}
+      constant(n * ((excess > -0.5 ? std::log1p(excess) : std::log(truth.variance / own.variance)) -
+                    square(own.mean - truth.mean) / own.variance)) {}
 
-double MaximumLikelihoodRisks::bayes_error() const { return sum_of(errors) / static_cast<double>(errors.size()); }
+double MaximumLikelihoodRisks::bayes_error() const {
+  return sum_of(errors) / static_cast<double>(errors.size());
+}
 
 MaximumLikelihoodRisks exact_risks(const NormalFamily& family, double n, bool with_l1) {
   MaximumLikelihoodRisks risks;
@@ -80,17 +88,21 @@ MaximumLikelihoodRisks exact_risks(const NormalFamily& family, double n, bool wi
     const std::vector<double> knots = crossings(rivals, n - 1, has_common_variance(family));
     const auto mean_of = [&](const RealFunction& loss) {
       const auto weighted = [&](double z) { return loss(z) * std::exp(-z * z / 2); };
-      return integrate(weighted, knots, 1e-10).value * std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+      return integrate(weighted, knots, 1e-10).value * std::numbers::inv_sqrtpi /
+             std::numbers::sqrt2;
     };
     risks.errors.push_back(mean_of([&](double z) {
       const Interval right = winning(rivals, truth, z);
-      return right.empty() ? 1 : chi_square_mass(n - 1, {-infinity, right.low}) + chi_square_mass(n - 1, {right.high, infinity});
+      return right.empty() ? 1
+                           : chi_square_mass(n - 1, {-infinity, right.low}) +
+                                 chi_square_mass(n - 1, {right.high, infinity});
     }));
     if (!with_l1) continue;
     risks.l1_risks.push_back(mean_of([&](double z) {
       double loss = 0;
       for (std::size_t own = 0; own < rivals.size(); ++own) {
-        if (own != truth) loss += family.l1[truth][own] * chi_square_mass(n - 1, winning(rivals, own, z));
+        if (own != truth)
+          loss += family.l1[truth][own] * chi_square_mass(n - 1, winning(rivals, own, z));
       }
       return loss;
     }));
@@ -104,7 +116,9 @@ double exact_risk_operations(const NormalFamily& family) {
 }
 
 double size_for_bayes_error(const NormalFamily& family, double delta) {
-  const auto enough = [&](double n) { return exact_risks(family, n, false).bayes_error() <= delta; };
+  const auto enough = [&](double n) {
+    return exact_risks(family, n, false).bayes_error() <= delta;
+  };
   double low = 0;
   double high = 1;
   for (; !enough(high); high *= 4) {

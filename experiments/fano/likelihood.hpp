@@ -11,7 +11,9 @@ namespace entrosim::fano {
 struct Rival {
   Rival(Member truth, Member own, double n);
 
-  [[nodiscard]] double score(double z, double w) const { return constant + z * (linear - excess * z) - excess * w; }
+  [[nodiscard]] double score(double z, double w) const {
+    return constant + z * (linear - excess * z) - excess * w;
+  }
 
   double excess;  // the true variance over its own, less 1
   double linear;

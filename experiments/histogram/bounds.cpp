@@ -15,7 +15,8 @@ namespace {
 /// none that rounding could not fake.
 double grid_size(const std::vector<double>& edges) {
   const double width = edges.back() - edges.front();
-  const double blur = 4 * 0x1p-52 * std::max(std::abs(edges.front()), std::abs(edges.back())) / width;
+  const double blur =
+      4 * 0x1p-52 * std::max(std::abs(edges.front()), std::abs(edges.back())) / width;
   const auto bins = std::ssize(edges) - 1;
   const double finest = std::max(0.03 / std::sqrt(blur), static_cast<double>(bins));
   std::int64_t size = 1;
@@ -34,7 +35,8 @@ double grid_size(const std::vector<double>& edges) {
 std::string grid_failure(const Partition& partition, double n) {
   if (n < 2) return "it needs n >= 2";
   double size = 1;
-  for (std::size_t axis = 0; axis < partition.dimension(); ++axis) size *= grid_size(partition.edges(axis));
+  for (std::size_t axis = 0; axis < partition.dimension(); ++axis)
+    size *= grid_size(partition.edges(axis));
   if (size <= n / square(std::log(n))) return "";
   if (std::isinf(size)) return "the edges are not multiples of any 1/N with N <= n/(ln n)^2";
   return fmt::format("the edges need a grid of N = {} steps, more than n/(ln n)^2", size);
@@ -63,7 +65,8 @@ Bounds::Bounds(const Model& model, double rho, double delta)
       rho_(rho),
       delta_(delta),
       a_(-std::log(std::min(rho, delta)) / std::sqrt(n_)),
-      log_width_ratio_(std::ranges::max(model.bins.log_widths) - std::ranges::min(model.bins.log_widths)) {
+      log_width_ratio_(std::ranges::max(model.bins.log_widths) -
+                       std::ranges::min(model.bins.log_widths)) {
   for (const double p : model.bins.probabilities) inverse_sum_ += 1 / p;
 }
 
@@ -71,7 +74,9 @@ double Bounds::log_bernstein(double eta, double width) const {
   return std::log(2 / width) - n_ * rho_ * width * square(eta) / (2 * (1 + eta / 3));
 }
 
-double Bounds::log_probability_on_grid(double eta) const { return log_bernstein(eta, square(std::log(n_)) / n_); }
+double Bounds::log_probability_on_grid(double eta) const {
+  return log_bernstein(eta, square(std::log(n_)) / n_);
+}
 
 double Bounds::restricted_bias_lower(double eta, double outside) const {
   return c_plus(eta) * miller_bias() - a_ * std::sqrt(outside);
@@ -89,6 +94,8 @@ double Bounds::chi4() const {
   return (square(bins_) - 1 + (inverse_sum_ - square(bins_) - 2 * bins_ + 2) / n_) / square(n_);
 }
 
-double Bounds::restricted_variance(double eta) const { return square(a_ + c_plus(eta) / 2 * std::sqrt(chi4())); }
+double Bounds::restricted_variance(double eta) const {
+  return square(a_ + c_plus(eta) / 2 * std::sqrt(chi4()));
+}
 
 }  // namespace entrosim::histogram

@@ -16,9 +16,12 @@ namespace {
 std::optional<NamedPartition> partition_for(const Settings& settings, std::int64_t n) {
   if (!settings.partition) return std::nullopt;
   if (follows_sample(*settings.partition)) {
-    settings.partition->fail("the paper's bins are fixed before sampling; use 'experiment: accuracy' for bins that follow the sample");
+    settings.partition->fail(
+        "the paper's bins are fixed before sampling; use 'experiment: accuracy' for bins that "
+        "follow the sample");
   }
-  return read_partition(*settings.partition, *settings.law.law, size_variables(n, settings.law.law->dimension()));
+  return read_partition(*settings.partition, *settings.law.law,
+                        size_variables(n, settings.law.law->dimension()));
 }
 
 Bins bins_for(const Settings& settings, const Partition* partition) {
@@ -30,7 +33,8 @@ Bins bins_for(const Settings& settings, const Partition* partition) {
 /// variance P·s² + P·(1 − P)·m².
 std::vector<double> exact_values(const Model& model, const CountLimits& limits) {
   const double log_outside = log_probability_outside(limits);
-  const RestrictedMoments given = moments_inside(limits, [&](std::size_t j, std::int64_t k) { return model.error_term(j, k); });
+  const RestrictedMoments given =
+      moments_inside(limits, [&](std::size_t j, std::int64_t k) { return model.error_term(j, k); });
   const double outside = std::exp(log_outside);
   const double inside = outside < 0.5 ? 1 - outside : std::exp(given.log_probability);
   // Near 1, the complement is the more accurate of the two.
@@ -44,27 +48,34 @@ HistogramCell::HistogramCell(const Settings& settings, std::int64_t n)
     : settings_(&settings),
       partition_(partition_for(settings, n)),
       model_(n, bins_for(settings, partition())),
-      sampled_(fmt::format("distribution={}; partition={}; n={}", settings.law.identity, partition_ ? partition_->identity : "none", n)),
+      sampled_(fmt::format("distribution={}; partition={}; n={}", settings.law.identity,
+                           partition_ ? partition_->identity : "none", n)),
       key_(settings.common.seed + "; " + sampled_) {
   std::size_t next_part = part::first_eta + settings.etas.size();
   for (const Node& node : settings.estimators.items()) {
     NamedEstimator named = read_estimator(node, n, settings.law.law->dimension());
     auto estimator = std::dynamic_pointer_cast<const CountEstimator>(named.estimator);
     if (!estimator || node.find("partition")) {
-      node.fail("the histogram experiment takes only estimators of its own counts; use 'experiment: accuracy' for this one");
+      node.fail(
+          "the histogram experiment takes only estimators of its own counts; use 'experiment: "
+          "accuracy' for this one");
     }
     const double order = estimator->order();
-    const double truth = order == 1 ? settings.entropy : node.locate([&] { return settings.law.law->renyi(order); });
-    if (!std::isfinite(truth)) node.fail("this law's entropy of that order is infinite; choose an order nearer to 1");
+    const double truth =
+        order == 1 ? settings.entropy : node.locate([&] { return settings.law.law->renyi(order); });
+    if (!std::isfinite(truth))
+      node.fail("this law's entropy of that order is infinite; choose an order nearer to 1");
     const bool is_plugin = named.identity == "plugin(order=1)";
-    rivals_.push_back({std::move(estimator), std::move(named.identity), is_plugin ? part::plugin : next_part++, truth,
+    rivals_.push_back({std::move(estimator), std::move(named.identity),
+                       is_plugin ? part::plugin : next_part++, truth,
                        renyi_entropy(model_.bins.probabilities, order, model_.bins.log_widths)});
   }
 }
 
 Counts HistogramCell::counts_of(std::span<const Occupied> occupied) const {
   const Bins& bins = model_.bins;
-  return {static_cast<double>(model_.n), occupied, bins.log_widths, static_cast<double>(bins.total), bins.mean_log_width};
+  return {static_cast<double>(model_.n), occupied, bins.log_widths, static_cast<double>(bins.total),
+          bins.mean_log_width};
 }
 
 const Multinomial& HistogramCell::multinomial() const {
@@ -75,9 +86,12 @@ const std::vector<double>& HistogramCell::deviances() const {
   return deviances_.get([&] {
     std::vector<double> table;  // it holds the very values of the function, so no bit depends on it
     const auto counts = static_cast<double>(model_.n + 1);
-    if (counts * static_cast<double>(model_.size()) > 0x1p20 || model_.n > settings_->common.realizations) return table;
+    if (counts * static_cast<double>(model_.size()) > 0x1p20 ||
+        model_.n > settings_->common.realizations)
+      return table;
     for (const double mean : model_.means) {
-      for (std::int64_t k = 0; k <= model_.n; ++k) table.push_back(deviance(static_cast<double>(k), mean));
+      for (std::int64_t k = 0; k <= model_.n; ++k)
+        table.push_back(deviance(static_cast<double>(k), mean));
     }
     return table;
   });
@@ -87,14 +101,16 @@ std::vector<Task> HistogramCell::tasks() const {
   std::vector<Task> all;
   if (settings_->common.monte_carlo) all.push_back(counts_task());
   if (settings_->common.importance) all.push_back(importance_task());
-  if (settings_->common.runs_exact(exact_operations(model_.n, model_.bins.probabilities))) all.push_back(exact_task());
+  if (settings_->common.runs_exact(exact_operations(model_.n, model_.bins.probabilities)))
+    all.push_back(exact_task());
   return all;
 }
 
 Task HistogramCell::counts_task() const {
   Task task{"counts", key_, parts_of("eta", settings_->etas)};
   task.parts.insert(task.parts.begin(), "plugin");
-  const auto occupied = static_cast<double>(std::min<std::int64_t>(model_.n, std::ssize(model_.means)));
+  const auto occupied =
+      static_cast<double>(std::min<std::int64_t>(model_.n, std::ssize(model_.means)));
   task.cost = Multinomial::cost(model_.n, model_.bins.probabilities);
   for (const Rival& rival : rivals_) {
     if (rival.part == part::plugin) continue;
@@ -126,8 +142,10 @@ Task HistogramCell::exact_task() const {
   for (const double mean : model_.means) task.memory += 1000 * std::sqrt(mean) + 600;
   task.compute = [this](std::size_t index) {
     const std::span<const double> p = model_.bins.probabilities;
-    return exact_values(model_, index == part::plugin ? CountLimits{model_.n, p, std::vector<CountRange>(p.size(), {0, model_.n})}
-                                                      : omega_limits(model_.n, p, settings_->etas[index - part::first_eta]));
+    return exact_values(
+        model_, index == part::plugin
+                    ? CountLimits{model_.n, p, std::vector<CountRange>(p.size(), {0, model_.n})}
+                    : omega_limits(model_.n, p, settings_->etas[index - part::first_eta]));
   };
   return task;
 }
@@ -136,15 +154,18 @@ std::optional<Replay> HistogramCell::replay(std::int64_t realization) const {
   const std::int64_t block = Multinomial::block_size(model_.n, model_.size());
   Multinomial::Sampler sampler(multinomial(), stream("counts"));
   sampler.draw(realization / block * block, static_cast<int>(block));
-  const std::span<const Occupied> occupied = sampler.occupied(static_cast<int>(realization % block));
+  const std::span<const Occupied> occupied =
+      sampler.occupied(static_cast<int>(realization % block));
   std::vector<double> counts(model_.size());
   for (const auto [bin, count] : occupied) counts[bin] = static_cast<double>(count);
 
   Replay replayed{{"probability", "count"}, {}, {}};
-  for (std::size_t j = 0; j < counts.size(); ++j) replayed.sample.insert(replayed.sample.end(), {model_.bins.probabilities[j], counts[j]});
+  for (std::size_t j = 0; j < counts.size(); ++j)
+    replayed.sample.insert(replayed.sample.end(), {model_.bins.probabilities[j], counts[j]});
   for (std::size_t i = 0; i < rivals_.size(); ++i) {
-    replayed.remarks.push_back(fmt::format("{}: {}", settings_->labels[i],
-                                           rivals_[i].estimator->estimate(counts_of(occupied)) / settings_->common.nats_per_unit));
+    replayed.remarks.push_back(fmt::format(
+        "{}: {}", settings_->labels[i],
+        rivals_[i].estimator->estimate(counts_of(occupied)) / settings_->common.nats_per_unit));
   }
   return replayed;
 }

@@ -48,8 +48,8 @@ struct Rival {
   std::shared_ptr<const CountEstimator> estimator;
   std::string identity;
   std::size_t part;
-  double truth;       // the law's entropy of the estimator's order
-  double projected;   // that of the projection s_M, about which its tally is centred
+  double truth;      // the law's entropy of the estimator's order
+  double projected;  // that of the projection s_M, about which its tally is centred
 };
 
 class HistogramCell final : public Cell {
@@ -61,13 +61,17 @@ class HistogramCell final : public Cell {
   [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override;
 
   [[nodiscard]] const Settings& settings() const { return *settings_; }
-  [[nodiscard]] const Partition* partition() const { return partition_ ? &partition_->partition : nullptr; }
+  [[nodiscard]] const Partition* partition() const {
+    return partition_ ? &partition_->partition : nullptr;
+  }
   [[nodiscard]] const Model& model() const { return model_; }
   /// In the order of the labels.
   [[nodiscard]] const std::vector<Rival>& rivals() const { return rivals_; }
   [[nodiscard]] Counts counts_of(std::span<const Occupied> occupied) const;
 
-  [[nodiscard]] Stream stream(const std::string& purpose) const { return Stream(key_ + "; " + purpose); }
+  [[nodiscard]] Stream stream(const std::string& purpose) const {
+    return Stream(key_ + "; " + purpose);
+  }
   [[nodiscard]] const Multinomial& multinomial() const;
   /// deviance(k, n·p_j) at j·(n + 1) + k; empty where a table would not pay.
   [[nodiscard]] const std::vector<double>& deviances() const;

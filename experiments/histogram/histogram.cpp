@@ -56,7 +56,8 @@ Sketch edges_sketch(const Distribution& law, const Partition& partition, std::si
 Sketch probabilities_sketch(const Bins& bins) {
   std::vector<double> numbers;
   std::vector<double> probabilities;
-  for (std::size_t j = 0; j < bins.probabilities.size(); j += 1 + j / 200) {  // evenly on a log axis
+  for (std::size_t j = 0; j < bins.probabilities.size();
+       j += 1 + j / 200) {  // evenly on a log axis
     numbers.push_back(static_cast<double>(j + 1));
     probabilities.push_back(bins.probabilities[j]);
   }
@@ -68,10 +69,13 @@ class HistogramSeries final : public Series {
   explicit HistogramSeries(Arguments& arguments) : settings_(arguments) {}
 
   std::vector<Axis> axes() const override {
-    return {axis_of("estimator", settings_.labels), axis_of("n", settings_.sizes), axis_of("eta", settings_.etas)};
+    return {axis_of("estimator", settings_.labels), axis_of("n", settings_.sizes),
+            axis_of("eta", settings_.etas)};
   }
 
-  std::unique_ptr<Cell> cell(std::int64_t n) const override { return std::make_unique<HistogramCell>(settings_, n); }
+  std::unique_ptr<Cell> cell(std::int64_t n) const override {
+    return std::make_unique<HistogramCell>(settings_, n);
+  }
 
   void conclude(std::span<const Outcomes> /*cells*/, const Recorder& out) const override {
     out.put(measure::entropy, settings_.entropy);
@@ -81,28 +85,33 @@ class HistogramSeries final : public Series {
     out.sketch(probabilities_sketch(first.model().bins));
     if (law.atoms() || law.dimension() > 2) return;
     out.sketch(density_sketch(law, *first.partition()));
-    for (std::size_t axis = 0; axis < law.dimension(); ++axis) out.sketch(edges_sketch(law, *first.partition(), axis));
+    for (std::size_t axis = 0; axis < law.dimension(); ++axis)
+      out.sketch(edges_sketch(law, *first.partition(), axis));
   }
 
  private:
   Settings settings_;
 };
 
-const Registry<Experiment>::Add histogram_experiment({
-    {"histogram", "the histogram estimator against the bounds of Giurcaneanu, Luosto and Kontkanen",
-     {{"distribution", "", "the law to sample"},
-      {"partition", "", "the bins, such as {bins: 10}; a discrete law needs none"},
-      {"n", "", "a grid of sample sizes"},
-      {"eta", "", "a grid of relative deviations between 0 and 1, for the event Omega"},
-      {"estimators", "plugin", "a list of estimators of counts, run on the same counts"}}},
-    {"n", "eta"},
-    {{{"entropy", "bins", "approximation_error", "rho", "delta"}, ""},
-     {{"bias", "sampling_bias", "sampling_bias_exact", "variance", "variance_exact", "rmse", "failures"}, ""},
-     {{"p_omega_c", "p_omega_c_exact"}, "n"},
-     {{"p_omega_c_importance"}, "n"}},
-    {"distribution: {type: normal, mean: 1/2, sd: 1/4, truncate: [0, 1]}", "partition: {bins: 5}", "n: [100, 400, 1600]",
-     "eta: {from: 0.1, to: 0.9, step: 0.2}", "estimators: [plugin, miller_madow]", "realizations: 1e5"},
-    [](Arguments& arguments) { return std::make_unique<HistogramSeries>(arguments); }});
+const Registry<Experiment>::Add histogram_experiment(
+    {{"histogram",
+      "the histogram estimator against the bounds of Giurcaneanu, Luosto and Kontkanen",
+      {{"distribution", "", "the law to sample"},
+       {"partition", "", "the bins, such as {bins: 10}; a discrete law needs none"},
+       {"n", "", "a grid of sample sizes"},
+       {"eta", "", "a grid of relative deviations between 0 and 1, for the event Omega"},
+       {"estimators", "plugin", "a list of estimators of counts, run on the same counts"}}},
+     {"n", "eta"},
+     {{{"entropy", "bins", "approximation_error", "rho", "delta"}, ""},
+      {{"bias", "sampling_bias", "sampling_bias_exact", "variance", "variance_exact", "rmse",
+        "failures"},
+       ""},
+      {{"p_omega_c", "p_omega_c_exact"}, "n"},
+      {{"p_omega_c_importance"}, "n"}},
+     {"distribution: {type: normal, mean: 1/2, sd: 1/4, truncate: [0, 1]}", "partition: {bins: 5}",
+      "n: [100, 400, 1600]", "eta: {from: 0.1, to: 0.9, step: 0.2}",
+      "estimators: [plugin, miller_madow]", "realizations: 1e5"},
+     [](Arguments& arguments) { return std::make_unique<HistogramSeries>(arguments); }});
 
 }  // namespace
 
@@ -114,7 +123,8 @@ Settings::Settings(Arguments& arguments)
       labels(estimator_labels(estimators)),
       sizes(read_sizes(arguments, 1, limit::sample_size)) {
   if (!law.law->atoms() || arguments.has("partition")) partition = arguments.node("partition");
-  if (common.importance || arguments.has("eta")) etas = read_grid(arguments.node("eta"), Allowed::between(0, 1));
+  if (common.importance || arguments.has("eta"))
+    etas = read_grid(arguments.node("eta"), Allowed::between(0, 1));
 }
 
 }  // namespace entrosim::histogram

@@ -8,7 +8,9 @@
 namespace entrosim::histogram {
 
 Model::Model(std::int64_t n, Bins binned)
-    : n(n), bins(std::move(binned)), projection_entropy(shannon_entropy(bins.probabilities, bins.log_widths)) {
+    : n(n),
+      bins(std::move(binned)),
+      projection_entropy(shannon_entropy(bins.probabilities, bins.log_widths)) {
   for (std::size_t j = 0; j < bins.probabilities.size(); ++j) {
     means.push_back(static_cast<double>(n) * bins.probabilities[j]);
     inverse_means.push_back(1 / means.back());

@@ -9,7 +9,9 @@ CountLimits omega_limits(std::int64_t n, std::span<const double> probabilities, 
   CountLimits limits{n, probabilities, {}};
   for (const double p : probabilities) {
     const double mean = static_cast<double>(n) * p;
-    const auto outside = [&](std::int64_t k) { return level_of(static_cast<double>(k), mean, allowance) > eta; };
+    const auto outside = [&](std::int64_t k) {
+      return level_of(static_cast<double>(k), mean, allowance) > eta;
+    };
     CountRange range{std::max<std::int64_t>(1, static_cast<std::int64_t>(mean * (1 - eta)) - 1),
                      std::min(n, static_cast<std::int64_t>(mean * (1 + eta)) + 1)};
     while (static_cast<double>(range.least) < mean && outside(range.least)) ++range.least;

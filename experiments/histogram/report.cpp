@@ -22,7 +22,8 @@ struct TwoMoments {
   double unseen_step = 0;
 
   static TwoMoments of(const std::vector<double>* values) {
-    return values ? TwoMoments{{(*values)[exact::mean]}, {(*values)[exact::variance]}} : TwoMoments{};
+    return values ? TwoMoments{{(*values)[exact::mean]}, {(*values)[exact::variance]}}
+                  : TwoMoments{};
   }
 
   /// Allows for events that each move the variable by up to `step`, but are too rare to have shown.
@@ -44,7 +45,8 @@ class CellReport {
         assumptions_(*cell.settings().law.law, cell.partition(), cell.model()),
         bounds_(cell.model(), assumptions_.rho, assumptions_.delta),
         least_mean_(std::ranges::min(model_->means)) {
-    for (std::size_t j = 0; j < model_->size(); ++j) mean_slope_ += model_->bins.probabilities[j] * std::abs(model_->slopes[j]);
+    for (std::size_t j = 0; j < model_->size(); ++j)
+      mean_slope_ += model_->bins.probabilities[j] * std::abs(model_->slopes[j]);
   }
 
   void facts(const Recorder& out) const {
@@ -59,7 +61,8 @@ class CellReport {
     if (!assumptions_.a1.empty()) out.note("assumption A1 is not met: " + assumptions_.a1);
     if (!assumptions_.a2.empty()) out.note("assumption A2 is not met: " + assumptions_.a2);
     if (!assumptions_.a3.empty()) out.note("assumption A3 is not met: " + assumptions_.a3);
-    cell_->settings().common.note_if_costly(exact_operations(model_->n, model_->bins.probabilities), out);
+    cell_->settings().common.note_if_costly(exact_operations(model_->n, model_->bins.probabilities),
+                                            out);
   }
 
   void estimators(const Recorder& cell) const {
@@ -68,7 +71,8 @@ class CellReport {
       const Recorder out = cell.at("estimator", cell_->settings().labels[i]);
       const double offset = rival.projected - rival.truth;
       if (const Tally* tally = outcomes_->tally("counts", rival.part)) {
-        const TwoMoments simulated = unrestricted(*tally, variable::error, rival.estimator->order());
+        const TwoMoments simulated =
+            unrestricted(*tally, variable::error, rival.estimator->order());
         out.put(measure::sampling_bias, simulated.mean);
         out.put(measure::bias, simulated.mean.shifted(offset));
         out.put(measure::variance, simulated.variance);
@@ -76,7 +80,8 @@ class CellReport {
         const double bias = simulated.mean.value + offset;
         const double unseen = simulated.unseen_chance * simulated.unseen_step;
         rmse.low = std::sqrt(std::max(0.0, square(rmse.low) - 2 * unseen * std::abs(bias)));
-        rmse.high = std::sqrt(square(rmse.high) + unseen * (simulated.unseen_step + 2 * std::abs(bias)));
+        rmse.high =
+            std::sqrt(square(rmse.high) + unseen * (simulated.unseen_step + 2 * std::abs(bias)));
         out.put(measure::rmse, rmse);
         if (tally->failures() > 0) put_failures(out, *tally);
       }
@@ -85,7 +90,8 @@ class CellReport {
       out.put(measure::sampling_bias_exact, exact.mean);
       out.put(measure::bias_exact, exact.mean.value + offset);
       out.put(measure::variance_exact, exact.variance);
-      out.put(measure::rmse_exact, std::sqrt(exact.variance.value + square(exact.mean.value + offset)));
+      out.put(measure::rmse_exact,
+              std::sqrt(exact.variance.value + square(exact.mean.value + offset)));
     }
   }
 
@@ -103,7 +109,9 @@ class CellReport {
     }
     const TwoMoments& best = exact.mean.known() ? exact : simulated;
     if (!best.mean.known()) return;
-    const auto at_most = [&](double bound) { return Comparison::at_most(best.variance, {bound}, 1e-28).doubted_if(best.few); };
+    const auto at_most = [&](double bound) {
+      return Comparison::at_most(best.variance, {bound}, 1e-28).doubted_if(best.few);
+    };
     out.judge(claim::prop_4_1, at_most(bounds_.variance()).assuming(on_grid()));
     out.judge(claim::remark_4_1, at_most(bounds_.variance_sharp()));
   }
@@ -115,17 +123,22 @@ class CellReport {
     Routes routes{outcomes_->tally("counts", part::first_eta + index)};
     if (values) routes.log_exact = (*values)[exact::log_outside];
     if (const Tally* scores = outcomes_->tally("importance", index)) {
-      routes.importance = UnionSampler(omega_limits(model_->n, model_->bins.probabilities, eta)).result(*scores);
+      routes.importance =
+          UnionSampler(omega_limits(model_->n, model_->bins.probabilities, eta)).result(*scores);
     }
     routes.put(out, measure::p_omega_c);
     const double outside = probability_used(routes, out);
     for (const bool grid : {false, true}) {
-      const double log_bound = grid ? bounds_.log_probability_on_grid(eta) : bounds_.log_probability(eta);
-      if (std::isfinite(log_bound)) out.put_probability(grid ? measure::p_omega_c_bound_grid : measure::p_omega_c_bound, {1}, log_bound);
+      const double log_bound =
+          grid ? bounds_.log_probability_on_grid(eta) : bounds_.log_probability(eta);
+      if (std::isfinite(log_bound))
+        out.put_probability(grid ? measure::p_omega_c_bound_grid : measure::p_omega_c_bound, {1},
+                            log_bound);
       if (std::isnan(outside)) continue;
       out.judge(grid ? claim::remark_3_2 : claim::eq_7,
                 (std::isfinite(log_bound) ? routes.at_most(log_bound) : Comparison::at_most({}, {}))
-                    .vacuous_if(log_bound >= 0).assuming(grid ? on_grid() : regular()));
+                    .vacuous_if(log_bound >= 0)
+                    .assuming(grid ? on_grid() : regular()));
     }
     restricted_moments(eta, routes.plain, TwoMoments::of(values), outside, out);
   }
@@ -137,61 +150,77 @@ class CellReport {
   /// A law that is its own projection must not show the rounding of two entropies as an error.
   [[nodiscard]] double approximation_error() const {
     const double difference = model_->projection_entropy - cell_->settings().entropy;
-    return std::abs(difference) < 1e-14 * (1 + std::abs(model_->projection_entropy)) ? 0 : difference;
+    return std::abs(difference) < 1e-14 * (1 + std::abs(model_->projection_entropy)) ? 0
+                                                                                     : difference;
   }
 
-  static void agreement(const Recorder& out, const Measure& claim, const Estimate& simulated, const Estimate& exact, bool few) {
+  static void agreement(const Recorder& out, const Measure& claim, const Estimate& simulated,
+                        const Estimate& exact, bool few) {
     if (!simulated.known() || !exact.known()) return;
-    out.judge(claim, Comparison::equal(simulated, exact, claim.nats == 2 ? 1e-28 : 1e-14).doubted_if(few));
+    out.judge(claim,
+              Comparison::equal(simulated, exact, claim.nats == 2 ? 1e-28 : 1e-14).doubted_if(few));
   }
 
-  [[nodiscard]] TwoMoments unrestricted(const Tally& tally, std::size_t variable, double order = 1) const {
+  [[nodiscard]] TwoMoments unrestricted(const Tally& tally, std::size_t variable,
+                                        double order = 1) const {
     const Moments moments(tally, variable);
     TwoMoments result{moments.mean(), moments.variance(), moments.count() < enough_realizations};
     if (least_mean_ >= 1) return result;
-    // If all the spread amounts to a few points' moves, it comes from bins or collisions that are rare.
+    // If all the spread amounts to a few points' moves, it comes from bins or collisions that are
+    // rare.
     const auto n = static_cast<double>(model_->n);
     double step = bounds_.largest_step() + (1 - std::log(least_mean_)) / n;
     if (order != 1) {  // a point adds up to n^(−α)·w^(1−α) to Σ (k/n)^α·w^(1−α), or α/n of that sum
       const double widest = std::ranges::max(model_->bins.log_widths) - model_->projection_entropy;
-      const double narrowest = std::ranges::min(model_->bins.log_widths) - model_->projection_entropy;
-      const double share = std::exp((1 - order) * (order < 1 ? widest : narrowest) - order * std::log(n));
+      const double narrowest =
+          std::ranges::min(model_->bins.log_widths) - model_->projection_entropy;
+      const double share =
+          std::exp((1 - order) * (order < 1 ? widest : narrowest) - order * std::log(n));
       step = std::max(step, std::log1p(share + order / n) / std::max(std::abs(1 - order), 0.2));
     }
-    if (result.variance.value * moments.count() < 3 * square(step)) result.allow_for_unseen(step, moments.count());
+    if (result.variance.value * moments.count() < 3 * square(step))
+      result.allow_for_unseen(step, moments.count());
     return result;
   }
 
-  /// A bin adds up to (1/(n·p) + 2D + 1)/n² to E (χ²)² however small p is, and the simulation misses
-  /// the share of bins that it hardly ever hits.
+  /// A bin adds up to (1/(n·p) + 2D + 1)/n² to E (χ²)² however small p is, and the simulation
+  /// misses the share of bins that it hardly ever hits.
   void fourth_moment(const Tally& tally, const Recorder& out) const {
     const Moments moments(tally, variable::chi4);
     double unseen = 0;
     for (const double mean : model_->means) {
       if (mean * moments.count() >= 100) continue;
-      unseen += (1 / mean + 2 * static_cast<double>(model_->size()) + 1) / square(static_cast<double>(model_->n));
+      unseen += (1 / mean + 2 * static_cast<double>(model_->size()) + 1) /
+                square(static_cast<double>(model_->n));
     }
     Estimate chi4 = moments.mean().clamped(0, infinity);
     chi4.high += unseen;
     out.put(measure::chi4, chi4);
-    if (unseen > 0) out.note("some bins are hardly ever hit, so the simulated chi4 may be far too low; its upper limit allows for that");
+    if (unseen > 0)
+      out.note(
+          "some bins are hardly ever hit, so the simulated chi4 may be far too low; its upper "
+          "limit allows for that");
     out.judge(claim::lemma_4_1, Comparison::equal(chi4, {bounds_.chi4()}, 1e-28)
                                     .inconclusive_if(unseen > 0)
-                                    .doubted_if(moments.count() * std::min(1.0, least_mean_) < 10 * enough_realizations));
+                                    .doubted_if(moments.count() * std::min(1.0, least_mean_) <
+                                                10 * enough_realizations));
   }
 
   /// The P for Proposition 3.1; NaN if no route ran.
   static double probability_used(const Routes& routes, const Recorder& out) {
     if (!routes.any()) return missing;
-    const double used = routes.log_exact    ? std::exp(*routes.log_exact)
-                        : routes.importance ? routes.importance->estimate.high * std::exp(routes.importance->log_scale)
-                                            : proportion(routes.plain->counter(0), routes.plain->realizations()).high;
+    const double used =
+        routes.log_exact ? std::exp(*routes.log_exact)
+        : routes.importance
+            ? routes.importance->estimate.high * std::exp(routes.importance->log_scale)
+            : proportion(routes.plain->counter(0), routes.plain->realizations()).high;
     out.put(measure::p_omega_c_used, used);
     out.put(measure::p_omega_c_source, routes.log_exact ? 0 : routes.importance ? 1 : 2);
     return used;
   }
 
-  void restricted_moments(double eta, const Tally* tally, const TwoMoments& exact, double outside, const Recorder& out) const {
+  void restricted_moments(double eta, const Tally* tally, const TwoMoments& exact, double outside,
+                          const Recorder& out) const {
     TwoMoments simulated;
     if (tally) {
       const Moments moments(*tally);
@@ -205,9 +234,12 @@ class CellReport {
     out.put(measure::restricted_bias_exact, exact.mean);
     out.put(measure::restricted_variance_exact, exact.variance);
     agreement(out, claim::agree_restricted_bias, simulated.mean, exact.mean, simulated.few);
-    agreement(out, claim::agree_restricted_variance, simulated.variance, exact.variance, simulated.few);
+    agreement(out, claim::agree_restricted_variance, simulated.variance, exact.variance,
+              simulated.few);
 
-    const auto finite = [](double bound) { return Estimate{std::isfinite(bound) ? bound : missing}; };
+    const auto finite = [](double bound) {
+      return Estimate{std::isfinite(bound) ? bound : missing};
+    };
     const Estimate lower = finite(bounds_.restricted_bias_lower(eta, outside));
     const Estimate upper = finite(bounds_.restricted_bias_upper(eta, outside));
     const Estimate spread = finite(bounds_.restricted_variance(eta));
@@ -217,9 +249,13 @@ class CellReport {
     const TwoMoments& best = exact.mean.known() ? exact : simulated;
     if (!best.mean.known()) return;
     const bool applies = regular() && model_->size() >= 2;
-    out.judge(claim::prop_3_1_lower, Comparison::at_least(best.mean, lower).doubted_if(best.few).assuming(applies));
-    out.judge(claim::prop_3_1_upper, Comparison::at_most(best.mean, upper).doubted_if(best.few).assuming(applies));
-    out.judge(claim::prop_4_2, Comparison::at_most(best.variance, spread, 1e-28).doubted_if(best.few).assuming(regular()));
+    out.judge(claim::prop_3_1_lower,
+              Comparison::at_least(best.mean, lower).doubted_if(best.few).assuming(applies));
+    out.judge(claim::prop_3_1_upper,
+              Comparison::at_most(best.mean, upper).doubted_if(best.few).assuming(applies));
+    out.judge(
+        claim::prop_4_2,
+        Comparison::at_most(best.variance, spread, 1e-28).doubted_if(best.few).assuming(regular()));
   }
 
   const HistogramCell* cell_;

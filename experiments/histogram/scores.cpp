@@ -23,7 +23,8 @@ Score score_of(const Model& model, std::span<const Occupied> occupied) {
   if (occupied.size() == model.size()) {
     level = 0;
     for (const auto [bin, count] : occupied) {
-      level = std::max(level, level_of(static_cast<double>(count), model.means[bin], rounding_allowance(model.n)));
+      level = std::max(level, level_of(static_cast<double>(count), model.means[bin],
+                                       rounding_allowance(model.n)));
     }
   }
   return {-(kl + linear) / n, -kl / n, square(squares / n - 1), level};

@@ -11,10 +11,10 @@ namespace entrosim::histogram {
 
 /// What the paper asks of one realization.
 struct Score {
-  double error;      // Ĥ − H_M
-  double minus_kl;   // −KL(ŝ‖s_M)
-  double chi4;       // (χ²)²
-  double level;      // the least η whose Ω_η holds it
+  double error;     // Ĥ − H_M
+  double minus_kl;  // −KL(ŝ‖s_M)
+  double chi4;      // (χ²)²
+  double level;     // the least η whose Ω_η holds it
 };
 
 /// From the non-empty bins alone.
@@ -31,6 +31,7 @@ struct Scores {
 
 /// The vector twin, for a multiple of 8 realizations. `counts` holds the whole block for one bin
 /// after another. `deviances` has deviance(k, n·p_j) at j·(n + 1) + k, or else is empty.
-void score_block(const Model& model, const std::int64_t* counts, std::span<const double> deviances, Scores& scores);
+void score_block(const Model& model, const std::int64_t* counts, std::span<const double> deviances,
+                 Scores& scores);
 
 }  // namespace entrosim::histogram

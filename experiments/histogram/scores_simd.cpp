@@ -13,7 +13,8 @@ HWY_BEFORE_NAMESPACE();
 namespace entrosim::histogram::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-void score_lanes(const Model& model, const std::int64_t* counts, std::span<const double> deviances, Scores& scores) {
+void score_lanes(const Model& model, const std::int64_t* counts, std::span<const double> deviances,
+                 Scores& scores) {
   const hn::CappedTag<double, 8> d;
   const hn::RebindToSigned<decltype(d)> di;
   const std::size_t lanes = hn::Lanes(d);
@@ -35,7 +36,8 @@ void score_lanes(const Model& model, const std::int64_t* counts, std::span<const
     std::ranges::copy(sums, summed + i);
   }
   for (std::size_t j = 0; j < model.size() && deviances.empty(); ++j) {
-    for (std::size_t i = 0; i < size; ++i) summed[i] += deviance(static_cast<double>(counts[j * size + i]), model.means[j]);
+    for (std::size_t i = 0; i < size; ++i)
+      summed[i] += deviance(static_cast<double>(counts[j * size + i]), model.means[j]);
   }
 
   const std::span<const double> means = model.means;
@@ -47,7 +49,8 @@ void score_lanes(const Model& model, const std::int64_t* counts, std::span<const
     auto level = zero;
     auto least = hn::Set(d, 1);
     for (std::size_t j = 0; j < means.size(); ++j) {
-      const auto k = hn::Sub(hn::Or(hn::BitCast(d, hn::LoadU(di, counts + j * size + i)), magic), magic);
+      const auto k =
+          hn::Sub(hn::Or(hn::BitCast(d, hn::LoadU(di, counts + j * size + i)), magic), magic);
       const auto excess = hn::Sub(k, hn::Set(d, means[j]));
       const auto inverse = hn::Set(d, inverses[j]);
       linear = hn::MulAdd(excess, hn::Set(d, slopes[j]), linear);
@@ -60,7 +63,8 @@ void score_lanes(const Model& model, const std::int64_t* counts, std::span<const
     hn::StoreU(hn::Mul(hn::Add(deviance, linear), per_point), d, &scores.error[i]);
     hn::StoreU(hn::Mul(deviance, per_point), d, summed + i);
     hn::StoreU(hn::Mul(chi2, chi2), d, &scores.chi4[i]);
-    hn::StoreU(hn::IfThenElse(hn::Eq(least, zero), hn::Set(d, infinity), level), d, &scores.level[i]);
+    hn::StoreU(hn::IfThenElse(hn::Eq(least, zero), hn::Set(d, infinity), level), d,
+               &scores.level[i]);
   }
 }
 
@@ -72,7 +76,8 @@ namespace entrosim::histogram {
 
 HWY_EXPORT(score_lanes);
 
-void score_block(const Model& model, const std::int64_t* counts, std::span<const double> deviances, Scores& scores) {
+void score_block(const Model& model, const std::int64_t* counts, std::span<const double> deviances,
+                 Scores& scores) {
   HWY_DYNAMIC_DISPATCH(score_lanes)(model, counts, deviances, scores);
 }
 

@@ -42,7 +42,9 @@ class CountsSimulator final : public Simulator {
   /// The work that needs a realization's counts side by side.
   void visit_realizations(Block block, std::span<Tally* const> tallies) {
     const std::vector<Rival>& rivals = cell_->rivals();
-    const auto wanted = [&](const Rival& rival) { return rival.part != part::plugin && tallies[rival.part]; };
+    const auto wanted = [&](const Rival& rival) {
+      return rival.part != part::plugin && tallies[rival.part];
+    };
     if (by_bin_ && std::ranges::none_of(rivals, wanted)) return;
     if (!by_bin_) scores_.resize(static_cast<std::size_t>(block.size));
     for (std::size_t i = 0; i < static_cast<std::size_t>(block.size); ++i) {
@@ -55,7 +57,9 @@ class CountsSimulator final : public Simulator {
         scores_.level[i] = score.level;
       }
       for (std::size_t r = 0; r < rivals.size(); ++r) {
-        if (wanted(rivals[r])) estimates_[r].push_back(rivals[r].estimator->estimate(cell_->counts_of(occupied)) - rivals[r].projected);
+        if (wanted(rivals[r]))
+          estimates_[r].push_back(rivals[r].estimator->estimate(cell_->counts_of(occupied)) -
+                                  rivals[r].projected);
       }
     }
     for (std::size_t r = 0; r < rivals.size(); ++r) {
@@ -71,7 +75,8 @@ class CountsSimulator final : public Simulator {
     SelectedSums inside{{}, 0};
     for (std::size_t e = 0; e < etas.size(); ++e) {
       if (!tallies[e]) continue;
-      if (inside.selected < size) inside = power_sums_up_to(errors, scores_.level, etas[e]);  // Ω grows with η
+      if (inside.selected < size)
+        inside = power_sums_up_to(errors, scores_.level, etas[e]);  // Ω grows with η
       tallies[e]->count(size);
       tallies[e]->increase(0, size - inside.selected);
       if (inside.selected == 0 || !loses_digits(inside.sums, errors.size())) {
@@ -79,7 +84,8 @@ class CountsSimulator final : public Simulator {
         continue;
       }
       restricted_.assign(errors.begin(), errors.end());
-      for (std::size_t i = 0; i < errors.size(); ++i) restricted_[i] *= scores_.level[i] <= etas[e] ? 1 : 0;
+      for (std::size_t i = 0; i < errors.size(); ++i)
+        restricted_[i] *= scores_.level[i] <= etas[e] ? 1 : 0;
       tallies[e]->add_to(0, restricted_);
     }
   }
@@ -95,7 +101,8 @@ class CountsSimulator final : public Simulator {
 
 class ImportanceSimulator final : public Simulator {
  public:
-  explicit ImportanceSimulator(const HistogramCell& cell) : cell_(&cell), samplers_(cell.settings().etas.size()) {}
+  explicit ImportanceSimulator(const HistogramCell& cell)
+      : cell_(&cell), samplers_(cell.settings().etas.size()) {}
 
   void run(Block block, std::span<Tally* const> tallies) override {
     for (std::size_t e = 0; e < tallies.size(); ++e) {
@@ -106,7 +113,8 @@ class ImportanceSimulator final : public Simulator {
       });
       const Stream stream = cell_->stream("importance; eta=" + number_text(eta));
       scores_.clear();
-      for (int i = 0; i < block.size; ++i) scores_.push_back(sampler.score(stream, block.first + i));
+      for (int i = 0; i < block.size; ++i)
+        scores_.push_back(sampler.score(stream, block.first + i));
       tallies[e]->add(scores_, block.first);
     }
   }
@@ -119,7 +127,9 @@ class ImportanceSimulator final : public Simulator {
 
 }  // namespace
 
-std::unique_ptr<Simulator> make_counts_simulator(const HistogramCell& cell) { return std::make_unique<CountsSimulator>(cell); }
+std::unique_ptr<Simulator> make_counts_simulator(const HistogramCell& cell) {
+  return std::make_unique<CountsSimulator>(cell);
+}
 
 std::unique_ptr<Simulator> make_importance_simulator(const HistogramCell& cell) {
   return std::make_unique<ImportanceSimulator>(cell);

@@ -13,7 +13,8 @@ namespace {
 /// Tallies a score with the letters' frequencies, for their means given the event.
 class ConditionalScores {
  public:
-  void put(ScoreSheet& sheet, std::int64_t realization, double score, std::span<const double> counts, double n) {
+  void put(ScoreSheet& sheet, std::int64_t realization, double score,
+           std::span<const double> counts, double n) {
     shares_.assign(counts.begin(), counts.end());
     for (double& share : shares_) share /= n;
     conditional_variables(score, shares_, variables_);
@@ -31,8 +32,10 @@ SanovCell::SanovCell(const Settings& settings, std::int64_t n)
     : settings_(&settings),
       n_(n),
       sampled_(fmt::format("distribution={}; n={}", settings.law.identity, n)),
-      key_(fmt::format("{}; {}; event={}", settings.common.seed, sampled_, settings.event.identity)),
-      plain_(n, settings.probabilities(), fmt::format("{}; {}; types", settings.common.seed, sampled_)),
+      key_(
+          fmt::format("{}; {}; event={}", settings.common.seed, sampled_, settings.event.identity)),
+      plain_(n, settings.probabilities(),
+             fmt::format("{}; {}; types", settings.common.seed, sampled_)),
       exact_(settings.event, settings.probabilities(), n) {
   for (const Piece& piece : settings.event.pieces) {
     const std::vector<double>& tilt = piece.projection.law;
@@ -40,7 +43,8 @@ SanovCell::SanovCell(const Settings& settings, std::int64_t n)
     tilted_.emplace_back(n, tilt, fmt::format("{}; tilt {}", key_, tilted_.size()));
     log_shares_.push_back(-static_cast<double>(n) * piece.projection.divergence);
     std::vector<double>& ratios = log_ratios_.emplace_back();
-    for (std::size_t x = 0; x < tilt.size(); ++x) ratios.push_back(tilt[x] > 0 ? std::log(tilt[x] / settings.probabilities()[x]) : -1e280);
+    for (std::size_t x = 0; x < tilt.size(); ++x)
+      ratios.push_back(tilt[x] > 0 ? std::log(tilt[x] / settings.probabilities()[x]) : -1e280);
   }
   log_bound_ = log_sum_exp(log_shares_);
 }
@@ -61,7 +65,8 @@ Task SanovCell::plain_task() const {
   Task task = plain_.task("counts", key_, settings_->common.realizations);
   task.parts = {"probability"};
   task.make_simulator = [this] {
-    return simulator_of([this, reader = TypeDraws::Reader(plain_), scores = ConditionalScores()](std::int64_t realization, ScoreSheet& sheet) mutable {
+    return simulator_of([this, reader = TypeDraws::Reader(plain_), scores = ConditionalScores()](
+                            std::int64_t realization, ScoreSheet& sheet) mutable {
       const std::span<const double> counts = reader.counts(realization);
       const auto n = static_cast<double>(n_);
       if (settings_->event.admits(counts, n)) return scores.put(sheet, realization, 1, counts, n);
@@ -79,22 +84,27 @@ Task SanovCell::importance_task() const {
   task.make_simulator = [this] {
     std::vector<double> shares;
     for (const double log_share : log_shares_) shares.push_back(std::exp(log_share - log_bound_));
-    return simulator_of([this, readers = std::vector<TypeDraws::Reader>(tilted_.begin(), tilted_.end()), choice = AliasTable(shares),
-                         stream = Stream(key_ + "; choice of tilt"), logs = shares,
-                         scores = ConditionalScores()](std::int64_t realization, ScoreSheet& sheet) mutable {
-      const std::span<const double> counts = readers[choice.pick(stream.at(realization, 0, 0)[0])].counts(realization);
-      const auto n = static_cast<double>(n_);
-      if (!settings_->event.admits(counts, n)) return sheet.put_events(0, realization, true, {false});
-      for (std::size_t j = 0; j < logs.size(); ++j) logs[j] = log_shares_[j] + dot(counts, log_ratios_[j]);
-      scores.put(sheet, realization, std::exp(-log_sum_exp(logs)), counts, n);
-    });
+    return simulator_of(
+        [this, readers = std::vector<TypeDraws::Reader>(tilted_.begin(), tilted_.end()),
+         choice = AliasTable(shares), stream = Stream(key_ + "; choice of tilt"), logs = shares,
+         scores = ConditionalScores()](std::int64_t realization, ScoreSheet& sheet) mutable {
+          const std::span<const double> counts =
+              readers[choice.pick(stream.at(realization, 0, 0)[0])].counts(realization);
+          const auto n = static_cast<double>(n_);
+          if (!settings_->event.admits(counts, n))
+            return sheet.put_events(0, realization, true, {false});
+          for (std::size_t j = 0; j < logs.size(); ++j)
+            logs[j] = log_shares_[j] + dot(counts, log_ratios_[j]);
+          scores.put(sheet, realization, std::exp(-log_sum_exp(logs)), counts, n);
+        });
   };
   return task;
 }
 
 Routes SanovCell::routes(const Outcomes& outcomes) const {
   Routes found{outcomes.tally("counts")};
-  if (const Tally* scores = outcomes.tally("importance")) found.importance = weighted_probability(*scores, log_bound_);
+  if (const Tally* scores = outcomes.tally("importance"))
+    found.importance = weighted_probability(*scores, log_bound_);
   if (const std::vector<double>* exact = outcomes.values("exact")) found.log_exact = exact->front();
   if (tilted_.empty()) found.log_exact = -infinity;
   return found;
@@ -114,14 +124,23 @@ void SanovCell::report(const Outcomes& outcomes, const Recorder& out) const {
   const double log_types = static_cast<double>(law.size()) * std::log1p(n);
   const double log_upper = log_types - n * settings_->event.nearest().projection.divergence;
   const double log_lower = -log_types - n * nearest_type_divergence(settings_->event, law, n_);
-  out.put_probability({"probability_bound", "Chernoff's bound: exp(-n D), summed over the event's convex pieces"}, {1}, log_bound_);
-  out.put_probability({"probability_upper_bound", "(n+1)^M exp(-n D), from counting types"}, {1}, log_upper);
-  out.put_probability({"probability_lower_bound", "(n+1)^-M exp(-n D(Q||P)), for a type Q in the event"}, {1}, log_lower);
-  out.put_probability({"probability_bahadur_rao", "the Bahadur-Rao approximation"}, {1}, log_bahadur_rao(settings_->event, law, n_));
+  out.put_probability(
+      {"probability_bound", "Chernoff's bound: exp(-n D), summed over the event's convex pieces"},
+      {1}, log_bound_);
+  out.put_probability({"probability_upper_bound", "(n+1)^M exp(-n D), from counting types"}, {1},
+                      log_upper);
+  out.put_probability(
+      {"probability_lower_bound", "(n+1)^-M exp(-n D(Q||P)), for a type Q in the event"}, {1},
+      log_lower);
+  out.put_probability({"probability_bahadur_rao", "the Bahadur-Rao approximation"}, {1},
+                      log_bahadur_rao(settings_->event, law, n_));
   if (!found.any()) return;
-  out.judge({"chernoff", "probability <= probability_bound; the margin is a share of the bound"}, found.at_most(log_bound_).vacuous_if(log_bound_ > -1e-12));
-  out.judge({"types_upper", "probability <= probability_upper_bound; likewise"}, found.at_most(log_upper).vacuous_if(log_upper >= 0));
-  out.judge({"types_lower", "probability >= probability_lower_bound; likewise"}, found.at_least(log_lower).vacuous_if(log_lower == -infinity));
+  out.judge({"chernoff", "probability <= probability_bound; the margin is a share of the bound"},
+            found.at_most(log_bound_).vacuous_if(log_bound_ > -1e-12));
+  out.judge({"types_upper", "probability <= probability_upper_bound; likewise"},
+            found.at_most(log_upper).vacuous_if(log_upper >= 0));
+  out.judge({"types_lower", "probability >= probability_lower_bound; likewise"},
+            found.at_least(log_lower).vacuous_if(log_lower == -infinity));
 }
 
 void SanovCell::report_conditional(const Outcomes& outcomes, const Recorder& cell) const {
@@ -137,11 +156,14 @@ void SanovCell::report_conditional(const Outcomes& outcomes, const Recorder& cel
       // A letter that was never seen may still come once in a few hits.
       const auto hits = static_cast<double>(tally->counter(0));
       Estimate found = conditional_mean(*tally, x);
-      const bool few = found.value * hits * static_cast<double>(n_) < enough_realizations || hits < enough_realizations;
+      const bool few = found.value * hits * static_cast<double>(n_) < enough_realizations ||
+                       hits < enough_realizations;
       if (few) found = found.widened(unseen_events / hits / static_cast<double>(n_));
       out.put({"conditional" + suffix, meaning}, found.clamped(0, 1));
       if (std::isnan(truth)) continue;
-      out.judge({"agree_conditional" + suffix, fmt::format("conditional{} = conditional_exact", suffix)}, Comparison::equal(found, {truth}).doubted_if(few));
+      out.judge(
+          {"agree_conditional" + suffix, fmt::format("conditional{} = conditional_exact", suffix)},
+          Comparison::equal(found, {truth}).doubted_if(few));
     }
   }
 }

@@ -12,7 +12,9 @@ namespace entrosim::sanov {
 struct Settings {
   explicit Settings(Arguments& arguments);
 
-  [[nodiscard]] std::span<const double> probabilities() const { return law.law->atoms()->probabilities; }
+  [[nodiscard]] std::span<const double> probabilities() const {
+    return law.law->atoms()->probabilities;
+  }
 
   CommonSettings common;
   NamedLaw law;
@@ -27,7 +29,9 @@ class SanovCell final : public Cell {
 
   [[nodiscard]] std::vector<Task> tasks() const override;
   void report(const Outcomes& outcomes, const Recorder& out) const override;
-  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override { return plain_.replay(realization, settings_->letters); }
+  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override {
+    return plain_.replay(realization, settings_->letters);
+  }
 
   [[nodiscard]] Routes routes(const Outcomes& outcomes) const;
 

@@ -24,7 +24,8 @@ double shortfall(const Piece& piece, std::span<const double> counts, double n) {
   double total = 0;
   for (const Constraint& constraint : piece.constraints) {
     const auto [low, high] = std::ranges::minmax(constraint.values);
-    if (!constraint.admits(counts, n)) total += std::abs(dot(counts, constraint.values) - n * constraint.target) / (high - low);
+    if (!constraint.admits(counts, n))
+      total += std::abs(dot(counts, constraint.values) - n * constraint.target) / (high - low);
   }
   return total;
 }
@@ -48,7 +49,8 @@ class ExactProbability::Sum {
   [[nodiscard]] std::vector<double> result() const {
     long double total = 0;
     for (const long double sum : by_letter_) total += sum;
-    std::vector<double> values{total > 0 ? std::min(0.0, log_scale_ + static_cast<double>(std::log(total))) : -infinity};
+    std::vector<double> values{
+        total > 0 ? std::min(0.0, log_scale_ + static_cast<double>(std::log(total))) : -infinity};
     for (const long double sum : by_letter_) {
       if (total > 0) values.push_back(static_cast<double>(sum / total));
     }
@@ -61,7 +63,11 @@ class ExactProbability::Sum {
 };
 
 ExactProbability::ExactProbability(const Event& event, std::span<const double> law, std::int64_t n)
-    : event_(&event), law_(law), n_(n), lattice_(Lattice::of(event.pieces[0].constraints[0].values, law)), ranges_(lattice_ranges()) {}
+    : event_(&event),
+      law_(law),
+      n_(n),
+      lattice_(Lattice::of(event.pieces[0].constraints[0].values, law)),
+      ranges_(lattice_ranges()) {}
 
 std::optional<std::vector<ExactProbability::Steps>> ExactProbability::lattice_ranges() const {
   if (!lattice_) return std::nullopt;
@@ -73,14 +79,17 @@ std::optional<std::vector<ExactProbability::Steps>> ExactProbability::lattice_ra
     double high = n * static_cast<double>(std::ranges::max(lattice_->steps));
     for (const Constraint& constraint : piece.constraints) {
       const bool same = constraint.values == first;
-      if (!same && !std::ranges::equal(constraint.values, first, {}, std::negate())) return std::nullopt;
+      if (!same && !std::ranges::equal(constraint.values, first, {}, std::negate()))
+        return std::nullopt;
       const double sign = same ? 1 : -1;
-      const double target = target_in_steps(constraint, sign * lattice_->origin, sign * lattice_->span, n);
+      const double target =
+          target_in_steps(constraint, sign * lattice_->origin, sign * lattice_->span, n);
       const double slack = constraint.allowance(n) / lattice_->span;
       if (same || constraint.equality) low = std::max(low, std::ceil(target - slack));
       if (!same || constraint.equality) high = std::min(high, std::floor(target + slack));
     }
-    if (low <= high) ranges.push_back({static_cast<std::int64_t>(low), static_cast<std::int64_t>(high)});
+    if (low <= high)
+      ranges.push_back({static_cast<std::int64_t>(low), static_cast<std::int64_t>(high)});
   }
   std::ranges::sort(ranges, {}, &Steps::low);
   std::vector<Steps> disjoint;
@@ -91,11 +100,14 @@ std::optional<std::vector<ExactProbability::Steps>> ExactProbability::lattice_ra
   return disjoint;
 }
 
-bool ExactProbability::on_lattice() const { return ranges_ && lattice_->operations(n_, usual_cutoff) < 100 * count_types(n_, law_, -infinity); }
+bool ExactProbability::on_lattice() const {
+  return ranges_ && lattice_->operations(n_, usual_cutoff) < 100 * count_types(n_, law_, -infinity);
+}
 
 double ExactProbability::operations() const {
-  const double count = on_lattice() ? static_cast<double>(ranges_->size()) * lattice_->operations(n_, usual_cutoff)
-                                    : 100 * count_types(n_, law_, -infinity);
+  const double count =
+      on_lattice() ? static_cast<double>(ranges_->size()) * lattice_->operations(n_, usual_cutoff)
+                   : 100 * count_types(n_, law_, -infinity);
   return count <= 1e13 ? count : infinity;
 }
 
@@ -105,7 +117,8 @@ void ExactProbability::add_range(Steps range, Sum& sum) const {
   const auto n = static_cast<double>(n_);
   const std::vector<double> steps(lattice_->steps.begin(), lattice_->steps.end());
   const double top = n * std::ranges::max(steps);
-  const double aim = std::clamp(n * dot(law_, steps), static_cast<double>(range.low), static_cast<double>(range.high));
+  const double aim = std::clamp(n * dot(law_, steps), static_cast<double>(range.low),
+                                static_cast<double>(range.high));
   const Constraint typical{steps, top == 0 ? 0 : std::clamp(aim, 0.25, top - 0.25) / n, true};
   const Projection tilt = i_projection(law_, {&typical, 1});
   const double theta = tilt.theta[0];
@@ -115,8 +128,10 @@ void ExactProbability::add_range(Steps range, Sum& sum) const {
     for (std::size_t x = 0; x < law_.size(); ++x) {
       const std::int64_t own = lattice_->steps[x];
       by_letter[x] = 0;
-      for (std::int64_t s = std::max(others.first, range.low - own); s <= std::min(others.last(), range.high - own); ++s) {
-        by_letter[x] += tilt.law[x] * others.weights[static_cast<std::size_t>(s - others.first)] * std::exp(theta * (aim - static_cast<double>(s + own)));
+      for (std::int64_t s = std::max(others.first, range.low - own);
+           s <= std::min(others.last(), range.high - own); ++s) {
+        by_letter[x] += tilt.law[x] * others.weights[static_cast<std::size_t>(s - others.first)] *
+                        std::exp(theta * (aim - static_cast<double>(s + own)));
       }
     }
     if (sum_of(by_letter) > 1e15 * cutoff) break;
@@ -131,9 +146,10 @@ std::vector<double> ExactProbability::compute() const {
     return sum.result();
   }
   const auto n = static_cast<double>(n_);
-  for_each_type(n_, law_, -infinity, [&, log_n = std::log(n)](std::span<const double> counts, double log_probability) {
-    if (event_->admits(counts, n)) sum.add(log_probability - log_n, counts);
-  });
+  for_each_type(n_, law_, -infinity,
+                [&, log_n = std::log(n)](std::span<const double> counts, double log_probability) {
+                  if (event_->admits(counts, n)) sum.add(log_probability - log_n, counts);
+                });
   return sum.result();
 }
 
@@ -143,18 +159,25 @@ double log_bahadur_rao(const Event& event, std::span<const double> law, std::int
   for (const auto& [constraints, projection] : event.pieces) {
     if (projection.divergence > event.nearest().projection.divergence + 10 / n) continue;
     const auto binding = std::ranges::find_if(projection.theta, std::identity());
-    if (projection.kind != Projection::Kind::interior || std::ranges::count(projection.theta, 0.0) + 1 != std::ssize(constraints)) return missing;
-    const Constraint& constraint = constraints[static_cast<std::size_t>(binding - projection.theta.begin())];
+    if (projection.kind != Projection::Kind::interior ||
+        std::ranges::count(projection.theta, 0.0) + 1 != std::ssize(constraints))
+      return missing;
+    const Constraint& constraint =
+        constraints[static_cast<std::size_t>(binding - projection.theta.begin())];
     if (constraint.equality) return missing;
     double variance = 0;
-    for (std::size_t x = 0; x < law.size(); ++x) variance += projection.law[x] * square(constraint.values[x] - constraint.target);
-    double log_tail = -std::log(*binding);  // of ∫ e^(−θs) ds beyond the target, or the sum over the lattice there
+    for (std::size_t x = 0; x < law.size(); ++x)
+      variance += projection.law[x] * square(constraint.values[x] - constraint.target);
+    double log_tail = -std::log(
+        *binding);  // of ∫ e^(−θs) ds beyond the target, or the sum over the lattice there
     if (const auto lattice = Lattice::of(constraint.values, law)) {
       const double target = target_in_steps(constraint, lattice->origin, lattice->span, n);
       const double overshoot = std::ceil(target - constraint.allowance(n) / lattice->span) - target;
-      log_tail = std::log(-lattice->span / std::expm1(-*binding * lattice->span)) - *binding * lattice->span * overshoot;
+      log_tail = std::log(-lattice->span / std::expm1(-*binding * lattice->span)) -
+                 *binding * lattice->span * overshoot;
     }
-    terms.push_back(-n * projection.divergence + log_tail - std::log(2 * std::numbers::pi * n * variance) / 2);
+    terms.push_back(-n * projection.divergence + log_tail -
+                    std::log(2 * std::numbers::pi * n * variance) / 2);
   }
   return log_sum_exp(terms);
 }

@@ -36,12 +36,12 @@ class ExactProbability {
   std::optional<std::vector<Steps>> ranges_;  // disjoint
 };
 
-/// ln of the Bahadur–Rao approximation, summed over the pieces. NaN unless just one constraint binds
-/// in each that matters.
+/// ln of the Bahadur–Rao approximation, summed over the pieces. NaN unless just one constraint
+/// binds in each that matters.
 double log_bahadur_rao(const Event& event, std::span<const double> law, std::int64_t n);
 
-/// The least D(Q‖P) that a search near the projections finds among types Q in the event; infinite if
-/// it finds none.
+/// The least D(Q‖P) that a search near the projections finds among types Q in the event; infinite
+/// if it finds none.
 double nearest_type_divergence(const Event& event, std::span<const double> law, std::int64_t n);
 
 }  // namespace entrosim::sanov

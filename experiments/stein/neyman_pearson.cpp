@@ -17,11 +17,14 @@ constexpr double most_types = 1e7;
 
 }  // namespace
 
-Hypotheses::Hypotheses(std::span<const double> null, std::span<const double> alternative) : divergence(kl_divergence(null, alternative)) {
+Hypotheses::Hypotheses(std::span<const double> null, std::span<const double> alternative)
+    : divergence(kl_divergence(null, alternative)) {
   for (std::size_t x = 0; x < null.size(); ++x) {
     if (null[x] == 0 && alternative[x] == 0) continue;
     const double own = std::clamp(std::log(alternative[x] / null[x]), -decisive, decisive);
-    const auto same = std::ranges::find_if(log_ratios, [&](double other) { return std::abs(other - own) <= 1e-15 * (1 + std::abs(own)); });
+    const auto same = std::ranges::find_if(log_ratios, [&](double other) {
+      return std::abs(other - own) <= 1e-15 * (1 + std::abs(own));
+    });
     const auto letter = static_cast<std::size_t>(same - log_ratios.begin());
     if (same == log_ratios.end()) log_ratios.push_back(own);
     p0.resize(log_ratios.size());
@@ -30,7 +33,9 @@ Hypotheses::Hypotheses(std::span<const double> null, std::span<const double> alt
     p1[letter] += alternative[x];
   }
   for (std::size_t x = 0; x < p0.size(); ++x) {
-    const double gap = p0[x] == 0 ? 0 : std::isfinite(divergence) ? log_ratios[x] + divergence : missing;
+    const double gap = p0[x] == 0                  ? 0
+                       : std::isfinite(divergence) ? log_ratios[x] + divergence
+                                                   : missing;
     variance += p0[x] * square(gap);
     third += p0[x] * square(gap) * gap;
     fourth += p0[x] * square(square(gap));
@@ -41,13 +46,19 @@ double Hypotheses::log_ratio(std::span<const double> counts) const {
   return std::clamp(dot(counts, log_ratios), -decisive, decisive);
 }
 
-NeymanPearson::NeymanPearson(const Hypotheses& hypotheses, std::int64_t n) : hypotheses_(&hypotheses), n_(n) {
+NeymanPearson::NeymanPearson(const Hypotheses& hypotheses, std::int64_t n)
+    : hypotheses_(&hypotheses), n_(n) {
   // On two letters the types are the lattice, and cheaper to list.
-  if (std::isfinite(hypotheses.divergence) && hypotheses.p0.size() > 2) lattice_ = Lattice::of(hypotheses.log_ratios, hypotheses.p0);
-  if (lattice_ && lattice_->operations(n, cutoff) > std::min(1e11, 200 * count_types(n, hypotheses.p0, log_floor()))) lattice_.reset();
+  if (std::isfinite(hypotheses.divergence) && hypotheses.p0.size() > 2)
+    lattice_ = Lattice::of(hypotheses.log_ratios, hypotheses.p0);
+  if (lattice_ && lattice_->operations(n, cutoff) >
+                      std::min(1e11, 200 * count_types(n, hypotheses.p0, log_floor())))
+    lattice_.reset();
 }
 
-double NeymanPearson::log_floor() const { return count_types(n_, hypotheses_->p0, -infinity) <= 1e5 ? -infinity : -60; }
+double NeymanPearson::log_floor() const {
+  return count_types(n_, hypotheses_->p0, -infinity) <= 1e5 ? -infinity : -60;
+}
 
 double NeymanPearson::operations() const {
   if (lattice_) return lattice_->operations(n_, cutoff);
@@ -61,13 +72,15 @@ std::vector<std::pair<double, double>> NeymanPearson::law_of_ratio() const {
   if (lattice_) {
     const Window sum = lattice_->law_of_sum(n_, hypotheses_->p0, cutoff);
     for (std::int64_t steps = sum.first; const double weight : sum.weights) {
-      const double log_ratio = static_cast<double>(n_) * lattice_->origin + static_cast<double>(steps++) * lattice_->span;
+      const double log_ratio = static_cast<double>(n_) * lattice_->origin +
+                               static_cast<double>(steps++) * lattice_->span;
       if (weight > 0) law.emplace_back(log_ratio, std::log(weight));
     }
   } else {
-    for_each_type(n_, hypotheses_->p0, log_floor(), [&](std::span<const double> counts, double log_probability) {
-      law.emplace_back(hypotheses_->log_ratio(counts), log_probability);
-    });
+    for_each_type(n_, hypotheses_->p0, log_floor(),
+                  [&](std::span<const double> counts, double log_probability) {
+                    law.emplace_back(hypotheses_->log_ratio(counts), log_probability);
+                  });
   }
   std::ranges::sort(law, std::greater());
   return law;
@@ -76,7 +89,8 @@ std::vector<std::pair<double, double>> NeymanPearson::law_of_ratio() const {
 Test NeymanPearson::test(double level) const {
   const auto n = static_cast<double>(n_);
   double largest = 0;
-  for (const double own : hypotheses_->log_ratios) largest = std::abs(own) < decisive ? std::max(largest, std::abs(own)) : largest;
+  for (const double own : hypotheses_->log_ratios)
+    largest = std::abs(own) < decisive ? std::max(largest, std::abs(own)) : largest;
   const double tolerance = 64 * 0x1p-52 * n * (1 + largest);
   if (std::isinf(operations())) {
     const double z = -normal_quantile(level);
@@ -93,7 +107,8 @@ Test NeymanPearson::test(double level) const {
   for (auto atom = law.begin();;) {
     const double threshold = atom->first;
     long double mass = 0;
-    for (; atom != law.end() && atom->first >= threshold - tolerance; ++atom) mass += std::exp(atom->second);
+    for (; atom != law.end() && atom->first >= threshold - tolerance; ++atom)
+      mass += std::exp(atom->second);
     if (rejected + mass <= level && atom != law.end()) {
       rejected += mass;
       continue;
@@ -101,7 +116,8 @@ Test NeymanPearson::test(double level) const {
     const auto share = static_cast<double>(std::clamp((level - rejected) / mass, 0.0L, 1.0L));
     std::vector<double> accepted{threshold + static_cast<double>(std::log((1 - share) * mass))};
     for (; atom != law.end(); ++atom) accepted.push_back(atom->first + atom->second);
-    return {threshold, share, tolerance, 0, threshold == -decisive ? -infinity : log_sum_exp(accepted)};
+    return {threshold, share, tolerance, 0,
+            threshold == -decisive ? -infinity : log_sum_exp(accepted)};
   }
 }
 

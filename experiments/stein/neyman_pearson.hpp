@@ -8,8 +8,8 @@
 
 namespace entrosim::stein {
 
-/// Two laws on one alphabet. Letters with the same likelihood ratio are one, and so are those that P₀
-/// never gives: a test rejects on any of them for free.
+/// Two laws on one alphabet. Letters with the same likelihood ratio are one, and so are those that
+/// P₀ never gives: a test rejects on any of them for free.
 struct Hypotheses {
   Hypotheses(std::span<const double> null, std::span<const double> alternative);
 

@@ -16,7 +16,8 @@ namespace {
 
 /// On the letters of both laws.
 Hypotheses hypotheses_of(const Distribution& null, const Distribution& alternative) {
-  if (null.dimension() != alternative.dimension()) throw ValueError("the two laws differ in dimension; give them the same");
+  if (null.dimension() != alternative.dimension())
+    throw ValueError("the two laws differ in dimension; give them the same");
   std::map<std::vector<double>, std::array<double, 2>> letters;
   for (std::size_t which = 0; const Distribution* law : {&null, &alternative}) {
     const auto d = static_cast<std::ptrdiff_t>(law->dimension());
@@ -40,7 +41,8 @@ struct Settings {
       : common(arguments, {"monte_carlo", "exact", "importance"}),
         null(read_finite_law(arguments.node("p0"))),
         alternative(read_finite_law(arguments.node("p1"))),
-        hypotheses(arguments.node("p1").locate([&] { return hypotheses_of(*null.law, *alternative.law); })),
+        hypotheses(arguments.node("p1").locate(
+            [&] { return hypotheses_of(*null.law, *alternative.law); })),
         level(arguments.number("level", Allowed::from_to(1e-12, 1 - 1e-12))),
         sizes(read_sizes(arguments, 1, limit::sample_size / 1000)) {}
 
@@ -57,13 +59,16 @@ class SteinCell final : public Cell {
   SteinCell(const Settings& settings, std::int64_t n)
       : settings_(&settings),
         n_(static_cast<double>(n)),
-        tested_(fmt::format("p0={}; p1={}; level={}; n={}", settings.null.identity, settings.alternative.identity, settings.level, n)),
+        tested_(fmt::format("p0={}; p1={}; level={}; n={}", settings.null.identity,
+                            settings.alternative.identity, settings.level, n)),
         key_(settings.common.seed + "; " + tested_),
         under_null_(n, settings.hypotheses.p0, key_ + "; p0"),
         under_alternative_(n, settings.hypotheses.p1, key_ + "; p1"),
         tests_(settings.hypotheses, n) {
     if (std::isinf(tests_.operations()) && std::isinf(settings.hypotheses.divergence)) {
-      throw ValueError("p1 rules out a letter of p0, and there are too many types to find the test; use a smaller n");
+      throw ValueError(
+          "p1 rules out a letter of p0, and there are too many types to find the test; use a "
+          "smaller n");
     }
   }
 
@@ -72,7 +77,9 @@ class SteinCell final : public Cell {
     Task found{"test", tested_, {"threshold"}};
     found.cost = std::isinf(tests_.operations()) ? 1e3 : tests_.operations();
     found.memory = found.cost / 5;
-    found.compute = [this](std::size_t /*part*/) { return std::vector{test().threshold, test().share, test().doubt, test().log_beta}; };
+    found.compute = [this](std::size_t /*part*/) {
+      return std::vector{test().threshold, test().share, test().doubt, test().log_beta};
+    };
     std::vector<Task> all{std::move(found)};
     if (settings_->common.monte_carlo) {
       all.push_back(simulation("power", under_alternative_, false));
@@ -86,7 +93,8 @@ class SteinCell final : public Cell {
     Routes found{outcomes.tally("power")};
     const std::vector<double>* stored = outcomes.values("test");
     if (!stored) return found;
-    if (settings_->common.exact != CommonSettings::Exact::never && !std::isnan((*stored)[3])) found.log_exact = (*stored)[3];
+    if (settings_->common.exact != CommonSettings::Exact::never && !std::isnan((*stored)[3]))
+      found.log_exact = (*stored)[3];
     if (const Tally* scores = outcomes.tally("importance"); scores && (*stored)[3] != -infinity) {
       found.importance = weighted_probability(*scores, (*stored)[0]);
       Estimate& estimate = found.importance->estimate;
@@ -100,19 +108,27 @@ class SteinCell final : public Cell {
     const Routes found = routes(outcomes);
     found.put(out, {"beta", "the chance that the most powerful test accepts p0 under p1"});
     found.put_rates(out, n_);
-    out.put({"rate_second_order", "D + sqrt(w/n) Phi^-1(level) + log(n)/(2n), with w the variance of log(p0/p1)", 1},
-            hypotheses.divergence + std::sqrt(hypotheses.variance / n_) * normal_quantile(settings_->level) + std::log(n_) / (2 * n_));
+    out.put({"rate_second_order",
+             "D + sqrt(w/n) Phi^-1(level) + log(n)/(2n), with w the variance of log(p0/p1)", 1},
+            hypotheses.divergence +
+                std::sqrt(hypotheses.variance / n_) * normal_quantile(settings_->level) +
+                std::log(n_) / (2 * n_));
     if (std::isinf(tests_.operations())) {
-      out.note("there are too many types for the exact test, so its threshold is from a Cornish-Fisher expansion; "
-               "the error of beta_importance allows for that");
+      out.note(
+          "there are too many types for the exact test, so its threshold is from a Cornish-Fisher "
+          "expansion; "
+          "the error of beta_importance allows for that");
     }
     if (const std::vector<double>* stored = outcomes.values("test")) {
-      out.put({"threshold", "the log(p1/p0) of a sample above which the test rejects", 1}, std::abs((*stored)[0]) < 1e279 ? (*stored)[0] : -infinity);
+      out.put({"threshold", "the log(p1/p0) of a sample above which the test rejects", 1},
+              std::abs((*stored)[0]) < 1e279 ? (*stored)[0] : -infinity);
       out.put({"reject_on_boundary", "the chance that it rejects at the threshold"}, (*stored)[1]);
     }
     if (const Tally* size = outcomes.tally("size")) {
-      out.put({"size", "the chance that the test rejects p0 under p0"}, proportion(size->counter(0), size->realizations()));
-      out.judge({"exact_level", "size = level"}, Comparison::share_equal(size->counter(0), size->realizations(), settings_->level));
+      out.put({"size", "the chance that the test rejects p0 under p0"},
+              proportion(size->counter(0), size->realizations()));
+      out.judge({"exact_level", "size = level"},
+                Comparison::share_equal(size->counter(0), size->realizations(), settings_->level));
     }
   }
 
@@ -122,13 +138,17 @@ class SteinCell final : public Cell {
   }
 
   /// Counts the rejections, or the acceptances, of samples from one of the laws.
-  [[nodiscard]] Task simulation(const std::string& name, const TypeDraws& draws, bool rejections) const {
+  [[nodiscard]] Task simulation(const std::string& name, const TypeDraws& draws,
+                                bool rejections) const {
     Task task = draws.task(name, key_, settings_->common.realizations);
     task.parts = {"decisions"};
     task.make_simulator = [this, &draws, rejections, coins = Stream(key_ + "; coins of " + name)] {
-      return simulator_of([this, rejections, coins, reader = TypeDraws::Reader(draws)](std::int64_t realization, ScoreSheet& sheet) mutable {
-        const double chance = test().rejection(settings_->hypotheses.log_ratio(reader.counts(realization)));
-        const bool rejects = chance == 1 || (chance > 0 && unit_interval(coins.at(realization, 0, 0)[0]) < chance);
+      return simulator_of([this, rejections, coins, reader = TypeDraws::Reader(draws)](
+                              std::int64_t realization, ScoreSheet& sheet) mutable {
+        const double chance =
+            test().rejection(settings_->hypotheses.log_ratio(reader.counts(realization)));
+        const bool rejects =
+            chance == 1 || (chance > 0 && unit_interval(coins.at(realization, 0, 0)[0]) < chance);
         sheet.put_events(0, realization, true, {rejects == rejections});
       });
     };
@@ -140,10 +160,12 @@ class SteinCell final : public Cell {
     Task task = under_null_.task("importance", key_, settings_->common.realizations);
     task.parts = {"beta"};
     task.make_simulator = [this] {
-      return simulator_of([this, reader = TypeDraws::Reader(under_null_)](std::int64_t realization, ScoreSheet& sheet) mutable {
+      return simulator_of([this, reader = TypeDraws::Reader(under_null_)](
+                              std::int64_t realization, ScoreSheet& sheet) mutable {
         const double log_ratio = settings_->hypotheses.log_ratio(reader.counts(realization));
         const double excess = std::min(0.0, log_ratio - test().threshold);
-        sheet.put(0, realization, {excess < -60 ? 0 : (1 - test().rejection(log_ratio)) * std::exp(excess)});
+        sheet.put(0, realization,
+                  {excess < -60 ? 0 : (1 - test().rejection(log_ratio)) * std::exp(excess)});
       });
     };
     return task;
@@ -164,7 +186,9 @@ class SteinSeries final : public Series {
   explicit SteinSeries(Arguments& arguments) : settings_(arguments) {}
 
   std::vector<Axis> axes() const override { return {axis_of("n", settings_.sizes)}; }
-  std::unique_ptr<Cell> cell(std::int64_t n) const override { return std::make_unique<SteinCell>(settings_, n); }
+  std::unique_ptr<Cell> cell(std::int64_t n) const override {
+    return std::make_unique<SteinCell>(settings_, n);
+  }
 
   void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
     const double limit = settings_.hypotheses.divergence;
@@ -172,25 +196,30 @@ class SteinSeries final : public Series {
     if (cells.size() < 2) return;
     const auto gap = [&](std::size_t i) {
       const std::int64_t n = settings_.sizes[i];
-      return distance_from(SteinCell(settings_, n).routes(cells[i]).best_rate(static_cast<double>(n)), limit);
+      return distance_from(
+          SteinCell(settings_, n).routes(cells[i]).best_rate(static_cast<double>(n)), limit);
     };
-    judge_approach(out, {"stein", "Stein's lemma: the rate nears rate_limit as n grows", 1}, gap(0), gap(cells.size() - 1), std::isfinite(limit));
+    judge_approach(out, {"stein", "Stein's lemma: the rate nears rate_limit as n grows", 1}, gap(0),
+                   gap(cells.size() - 1), std::isfinite(limit));
   }
 
  private:
   Settings settings_;
 };
 
-const Registry<Experiment>::Add stein_experiment({
-    {"stein", "the error of the most powerful test between two discrete laws, against Stein's lemma",
-     {{"p0", "", "the null law: a discrete distribution, or just a list of probabilities"},
-      {"p1", "", "the alternative, likewise"},
-      {"level", "0.05", "the chance of rejecting p0 when it is true"},
-      {"n", "", "a grid of sample sizes"}}},
-    {"n"},
-    {{{"rate_limit"}, ""}, {{"size", "beta", "beta_importance", "beta_exact", "rate_exact", "rate_second_order"}, ""}},
-    {"p0: [0.5, 0.5]", "p1: [0.2, 0.8]", "level: 0.05", "n: [10, 100, 1000]", "methods: [monte_carlo, exact, importance]", "realizations: 1e5"},
-    [](Arguments& arguments) { return std::make_unique<SteinSeries>(arguments); }});
+const Registry<Experiment>::Add stein_experiment(
+    {{"stein",
+      "the error of the most powerful test between two discrete laws, against Stein's lemma",
+      {{"p0", "", "the null law: a discrete distribution, or just a list of probabilities"},
+       {"p1", "", "the alternative, likewise"},
+       {"level", "0.05", "the chance of rejecting p0 when it is true"},
+       {"n", "", "a grid of sample sizes"}}},
+     {"n"},
+     {{{"rate_limit"}, ""},
+      {{"size", "beta", "beta_importance", "beta_exact", "rate_exact", "rate_second_order"}, ""}},
+     {"p0: [0.5, 0.5]", "p1: [0.2, 0.8]", "level: 0.05", "n: [10, 100, 1000]",
+      "methods: [monte_carlo, exact, importance]", "realizations: 1e5"},
+     [](Arguments& arguments) { return std::make_unique<SteinSeries>(arguments); }});
 
 }  // namespace
 }  // namespace entrosim::stein

@@ -23,18 +23,23 @@ struct Settings {
 };
 
 /// The task "estimates" has a part for each v, and then for each k one for V and one for each root.
-/// The task "exact", which all cells share, has a part for each v, with S, S′, S″ and R; and then one
-/// for each k, with the number of roots, the roots, and S on the tangent's points.
+/// The task "exact", which all cells share, has a part for each v, with S, S′, S″ and R; and then
+/// one for each k, with the number of roots, the roots, and S on the tangent's points.
 class TsallisCell final : public Cell {
  public:
-  TsallisCell(const Settings& settings, std::int64_t n) : settings_(&settings), draws_(settings.common, settings.law, n) {}
+  TsallisCell(const Settings& settings, std::int64_t n)
+      : settings_(&settings), draws_(settings.common, settings.law, n) {}
 
   [[nodiscard]] std::vector<Task> tasks() const override;
   void report(const Outcomes& outcomes, const Recorder& out) const override;
-  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override { return draws_.replay(realization); }
+  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override {
+    return draws_.replay(realization);
+  }
 
  private:
-  [[nodiscard]] std::size_t part_of_k(std::size_t index) const { return settings_->vs.size() + index * (1 + most_roots); }
+  [[nodiscard]] std::size_t part_of_k(std::size_t index) const {
+    return settings_->vs.size() + index * (1 + most_roots);
+  }
   [[nodiscard]] Task estimates_task() const;
   [[nodiscard]] Task exact_task() const;
   void report_v(std::size_t index, const Outcomes& outcomes, const Recorder& out) const;

@@ -16,22 +16,30 @@ class TsallisSeries final : public Series {
 
   std::vector<Axis> axes() const override {
     Axis roots{"root", {}};
-    for (std::size_t root = 1; !settings_.ks.empty() && root <= most_roots; ++root) roots.labels.emplace_back(static_cast<std::int64_t>(root));
-    return {axis_of("n", settings_.sizes), axis_of("v", settings_.vs), axis_of("k", settings_.ks), roots};
+    for (std::size_t root = 1; !settings_.ks.empty() && root <= most_roots; ++root)
+      roots.labels.emplace_back(static_cast<std::int64_t>(root));
+    return {axis_of("n", settings_.sizes), axis_of("v", settings_.vs), axis_of("k", settings_.ks),
+            roots};
   }
 
-  std::unique_ptr<Cell> cell(std::int64_t n) const override { return std::make_unique<TsallisCell>(settings_, n); }
+  std::unique_ptr<Cell> cell(std::int64_t n) const override {
+    return std::make_unique<TsallisCell>(settings_, n);
+  }
 
   void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
     out.put({"beta", "the least variance of the mixture's normal components"}, settings_.beta);
     if (!settings_.runs_exact && settings_.common.exact != CommonSettings::Exact::never) {
-      out.note("exact values are left out; they are known on the line, for mixtures of normals and for products");
+      out.note(
+          "exact values are left out; they are known on the line, for mixtures of normals and for "
+          "products");
     }
     for (std::size_t i = 0; i < settings_.vs.size(); ++i) {
-      if (const auto* exact = cells[0].values("exact", i)) conclude_v(*exact, out.at("v", settings_.vs[i]));
+      if (const auto* exact = cells[0].values("exact", i))
+        conclude_v(*exact, out.at("v", settings_.vs[i]));
     }
     for (std::size_t i = 0; i < settings_.ks.size(); ++i) {
-      if (const auto* exact = cells[0].values("exact", settings_.vs.size() + i)) conclude_k(i, *exact, out);
+      if (const auto* exact = cells[0].values("exact", settings_.vs.size() + i))
+        conclude_k(i, *exact, out);
     }
   }
 
@@ -41,9 +49,12 @@ class TsallisSeries final : public Series {
     out.put({"s2_slope_exact", "its slope in v"}, exact[1]);
     out.put({"s2_curvature_exact", "its second derivative"}, exact[2]);
     out.put({"relative_slope_exact", "R: the slope over that of pure noise"}, exact[3]);
-    out.judge({"monotone_exact", "Lemma 2: s2_slope_exact >= 0"}, Comparison::at_least({exact[1]}, {0}));
-    out.judge({"slope_bound", "Lemma 3: relative_slope_exact <= 1"}, Comparison::at_most({exact[3]}, {1}));
-    out.judge({"concave_exact", "Lemma 4: s2_curvature_exact <= 0"}, Comparison::at_most({exact[2]}, {0}));
+    out.judge({"monotone_exact", "Lemma 2: s2_slope_exact >= 0"},
+              Comparison::at_least({exact[1]}, {0}));
+    out.judge({"slope_bound", "Lemma 3: relative_slope_exact <= 1"},
+              Comparison::at_most({exact[3]}, {1}));
+    out.judge({"concave_exact", "Lemma 4: s2_curvature_exact <= 0"},
+              Comparison::at_most({exact[2]}, {0}));
   }
 
   void conclude_k(std::size_t index, std::span<const double> exact, const Recorder& series) const {
@@ -54,10 +65,12 @@ class TsallisSeries final : public Series {
     out.put({"v0_exact", "the smallest of them"}, roots[0]);
     out.put({"measure_v_exact", "V = v0 (k^(2/3) - 1)"}, measure_v(roots[0], k));
     for (std::size_t root = 0; root < std::min(most_roots, roots.size()); ++root) {
-      out.at("root", static_cast<std::int64_t>(root + 1)).put({"measure_v_roots_exact", "V at each root"}, measure_v(roots[root], k));
+      out.at("root", static_cast<std::int64_t>(root + 1))
+          .put({"measure_v_roots_exact", "V at each root"}, measure_v(roots[root], k));
     }
     out.judge({"v_at_least_beta", "Lemma 5: measure_v_exact >= beta, for a mixture of normals"},
-              Comparison::at_least({measure_v(roots[0], k)}, {settings_.beta}).assuming(!std::isnan(settings_.beta)));
+              Comparison::at_least({measure_v(roots[0], k)}, {settings_.beta})
+                  .assuming(!std::isnan(settings_.beta)));
     if (index > 0) return;
     std::vector<double> vs;
     for (int i = 1; i <= tangent_points; ++i) vs.push_back(roots[0] * 2 * i / tangent_points);
@@ -67,19 +80,23 @@ class TsallisSeries final : public Series {
   Settings settings_;
 };
 
-const Registry<Experiment>::Add tsallis_experiment({
-    {"tsallis", "the kernel estimate of Tsallis's S2 and the measure V, after Marti, de Cabrera and Riba",
-     {{"distribution", "", "the law to sample"},
-      {"n", "", "a grid of sample sizes"},
-      {"v", "", "a grid of noise variances"},
-      {"k", "", "a grid of slope ratios above 1, for the measure V on the line"}}},
-    {"n", "v", "k"},
-    {{{"beta"}, ""},
-     {{"s2", "s2_exact", "s2_slope", "s2_slope_exact", "s2_variance", "s2_variance_exact"}, ""},
-     {{"measure_v", "measure_v_exact", "measure_v_sd", "several_roots", "roots_exact", "failures"}, ""}},
-    {"distribution: {type: mixture, components: [{type: normal, mean: -1, sd: 1/2}, {type: normal, mean: 1, sd: 1/2}]}",
-     "n: [100, 1000]", "v: {from: 0.01, to: 10, factor: 10}", "k: [2, 5, 10]", "realizations: 1000"},
-    [](Arguments& arguments) { return std::make_unique<TsallisSeries>(arguments); }});
+const Registry<Experiment>::Add tsallis_experiment(
+    {{"tsallis",
+      "the kernel estimate of Tsallis's S2 and the measure V, after Marti, de Cabrera and Riba",
+      {{"distribution", "", "the law to sample"},
+       {"n", "", "a grid of sample sizes"},
+       {"v", "", "a grid of noise variances"},
+       {"k", "", "a grid of slope ratios above 1, for the measure V on the line"}}},
+     {"n", "v", "k"},
+     {{{"beta"}, ""},
+      {{"s2", "s2_exact", "s2_slope", "s2_slope_exact", "s2_variance", "s2_variance_exact"}, ""},
+      {{"measure_v", "measure_v_exact", "measure_v_sd", "several_roots", "roots_exact", "failures"},
+       ""}},
+     {"distribution: {type: mixture, components: [{type: normal, mean: -1, sd: 1/2}, {type: "
+      "normal, mean: 1, sd: 1/2}]}",
+      "n: [100, 1000]", "v: {from: 0.01, to: 10, factor: 10}", "k: [2, 5, 10]",
+      "realizations: 1000"},
+     [](Arguments& arguments) { return std::make_unique<TsallisSeries>(arguments); }});
 
 }  // namespace
 
@@ -91,13 +108,18 @@ Settings::Settings(Arguments& arguments)
       runs_exact(common.runs_exact(0) && can_smooth(*law.law)) {
   if (arguments.has("v") || !arguments.has("k")) vs = read_grid(arguments.node("v"), positive);
   if (arguments.has("k")) ks = read_grid(arguments.node("k"), Allowed::from_to(1.0001, 1e9));
-  if (!ks.empty() && law.law->dimension() > 1) arguments.node("k").fail("the measure V is defined on the line; remove 'k'");
+  if (!ks.empty() && law.law->dimension() > 1)
+    arguments.node("k").fail("the measure V is defined on the line; remove 'k'");
   if (!ks.empty() && law.law->atoms() && std::exp(-law.law->renyi(2)) * ks.back() >= 1) {
-    arguments.node("k").fail(fmt::format("at least 1/k of this law's pairs are tied, so V has no root; keep k below {:.4g}", std::exp(law.law->renyi(2))));
+    arguments.node("k").fail(fmt::format(
+        "at least 1/k of this law's pairs are tied, so V has no root; keep k below {:.4g}",
+        std::exp(law.law->renyi(2))));
   }
   // Whatever stands in the way of the exact values is found before the run.
   if (runs_exact || common.exact == CommonSettings::Exact::always) {
-    arguments.node("distribution").locate([&] { return smoothed_means(*law.law, vs.empty() ? 1 : vs[0]); });
+    arguments.node("distribution").locate([&] {
+      return smoothed_means(*law.law, vs.empty() ? 1 : vs[0]);
+    });
   }
 }
 

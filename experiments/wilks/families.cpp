@@ -51,7 +51,9 @@ Matrix independence_statistics(const Node& node, std::size_t rows, std::span<con
   }
   for (std::size_t x = 0; x < law.size(); ++x) {
     if (std::abs(law[x] - margins[x / columns] * margins[rows + x % columns]) <= 1e-12) continue;
-    node.fail("a test's size is taken under its hypothesis, but this law's rows and columns are not independent; give a product of margins, row by row");
+    node.fail(
+        "a test's size is taken under its hypothesis, but this law's rows and columns are not "
+        "independent; give a product of margins, row by row");
   }
   return statistics;
 }
@@ -66,7 +68,9 @@ ExponentialFamily ExponentialFamily::full(std::span<const double> base) {
 }
 
 ExponentialFamily::ExponentialFamily(std::span<const double> base, Matrix statistics)
-    : base_(base), statistics_(std::move(statistics)), dimension_(free_parameters(statistics_, base)) {}
+    : base_(base),
+      statistics_(std::move(statistics)),
+      dimension_(free_parameters(statistics_, base)) {}
 
 bool ExponentialFamily::contains(const ExponentialFamily& other) const {
   Matrix both = statistics_;
@@ -82,13 +86,16 @@ std::string ExponentialFamily::identity() const {
 
 double ExponentialFamily::cost() const {
   const auto letters = static_cast<double>(base_.size());
-  return statistics_.empty() ? 50 + 15 * letters : 2000 + letters * (200 + 5 * square(static_cast<double>(statistics_.size())));
+  return statistics_.empty()
+             ? 50 + 15 * letters
+             : 2000 + letters * (200 + 5 * square(static_cast<double>(statistics_.size())));
 }
 
 Projection ExponentialFamily::fit(std::span<const double> counts, double n) const {
   if (!statistics_.empty()) {
     std::vector<Constraint> moments;
-    for (const std::vector<double>& row : statistics_) moments.push_back({row, dot(counts, row) / n, true});
+    for (const std::vector<double>& row : statistics_)
+      moments.push_back({row, dot(counts, row) / n, true});
     return i_projection(base_, moments);
   }
   Projection found{Projection::Kind::interior, {base_.begin(), base_.end()}, {}, 0};
@@ -105,27 +112,41 @@ Projection ExponentialFamily::fit(std::span<const double> counts, double n) cons
 }
 
 ExponentialFamily read_model(const Node& node, const Distribution& law) {
-  if (node.is_scalar() && node.text == "full") return ExponentialFamily::full(law.atoms()->probabilities);
-  if (!node.find("statistics") || node.children.size() != 1) node.fail("a model is full, or a list of statistics; write it like {statistics: [x, x^2]}");
-  ExponentialFamily family(law.atoms()->probabilities, read_statistics(*node.find("statistics"), law));
-  if (!family.identifiable()) node.fail("one of these statistics is a linear function of the others, so theta is not identifiable; remove it");
+  if (node.is_scalar() && node.text == "full")
+    return ExponentialFamily::full(law.atoms()->probabilities);
+  if (!node.find("statistics") || node.children.size() != 1)
+    node.fail("a model is full, or a list of statistics; write it like {statistics: [x, x^2]}");
+  ExponentialFamily family(law.atoms()->probabilities,
+                           read_statistics(*node.find("statistics"), law));
+  if (!family.identifiable())
+    node.fail(
+        "one of these statistics is a linear function of the others, so theta is not identifiable; "
+        "remove it");
   return family;
 }
 
 ExponentialFamily read_hypothesis(const Node& node, const Distribution& law) {
   const std::span<const double> base = law.atoms()->probabilities;
-  if (node.is_scalar() && read_choice(node, std::vector<std::string>{"simple", "independence"}) == "simple") return {base, {}};
+  if (node.is_scalar() &&
+      read_choice(node, std::vector<std::string>{"simple", "independence"}) == "simple")
+    return {base, {}};
   if (node.is_scalar()) {
-    if (base.size() != 4) node.fail("the table's shape is unknown; write {independence: [rows, columns]}");
+    if (base.size() != 4)
+      node.fail("the table's shape is unknown; write {independence: [rows, columns]}");
     return {base, independence_statistics(node, 2, base)};
   }
-  if (!node.is_map() || node.children.size() != 1) node.fail("a hypothesis is simple, {independence: [rows, columns]} or {statistics: [...]}; give one");
+  if (!node.is_map() || node.children.size() != 1)
+    node.fail(
+        "a hypothesis is simple, {independence: [rows, columns]} or {statistics: [...]}; give one");
   node.allow_only(std::vector<std::string>{"independence", "statistics"}, "the hypothesis");
   const Node& given = node.children[0];
   if (given.key == "statistics") return {base, read_statistics(given, law)};
   const std::int64_t rows = read_integer(given.items().front(), 2, 32);
-  if (given.children.size() != 2 || rows * read_integer(given.children[1], 2, 32) != std::ssize(base)) {
-    given.fail(fmt::format("the table must hold the law's {} letters; give [rows, columns] with that product", base.size()));
+  if (given.children.size() != 2 ||
+      rows * read_integer(given.children[1], 2, 32) != std::ssize(base)) {
+    given.fail(fmt::format(
+        "the table must hold the law's {} letters; give [rows, columns] with that product",
+        base.size()));
   }
   return {base, independence_statistics(node, static_cast<std::size_t>(rows), base)};
 }

@@ -30,11 +30,14 @@ int exit_status_of(const std::function<void()>& command) {
 
 void print_summary(std::ostream& out, Results results, const std::string& file) {
   for (CaseResults& one : results.cases) {
-    for (std::string& note : one.notes) note = join(split(note, "entrosim replay FILE"), "entrosim replay " + shell_word(file));
+    for (std::string& note : one.notes)
+      note = join(split(note, "entrosim replay FILE"), "entrosim replay " + shell_word(file));
   }
   print_results(out, results, {});
-  out << fmt::format("Entropies are in {}. In brackets: the standard error of the last digits.\n", results.units);
-  if (std::ranges::all_of(results.cases, [](const CaseResults& one) { return one.claims.empty(); })) return;
+  out << fmt::format("Entropies are in {}. In brackets: the standard error of the last digits.\n",
+                     results.units);
+  if (std::ranges::all_of(results.cases, [](const CaseResults& one) { return one.claims.empty(); }))
+    return;
   out << "Verdicts: " << verdict_counts(results) << "\n";
 }
 

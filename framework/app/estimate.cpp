@@ -22,7 +22,8 @@ LayoutHints hints_of(const EstimateCommand& command) {
   } else if (delimiter == "space" || delimiter == "none") {
     hints.delimiter = delimiter == "space" ? any_blanks : one_field;
   } else if (delimiter.size() > 1) {
-    throw InputError(fmt::format("'{}' is not a delimiter; give one character, tab, space or none", delimiter));
+    throw InputError(
+        fmt::format("'{}' is not a delimiter; give one character, tab, space or none", delimiter));
   } else if (!delimiter.empty()) {
     hints.delimiter = delimiter[0];
   }
@@ -31,22 +32,33 @@ LayoutHints hints_of(const EstimateCommand& command) {
   return hints;
 }
 
-void print_for_people(const DataTable& table, std::span<const std::string> labels, std::span<const DataEstimate> found) {
-  std::cout << fmt::format("Column{} {} ({}): {} used, {} skipped for missing values.\n", table.names.size() > 1 ? "s" : "",
-                           join_some(table.names, 8), table.reading, counted(table.rows(), "row"), grouped_text(table.skipped));
+void print_for_people(const DataTable& table, std::span<const std::string> labels,
+                      std::span<const DataEstimate> found) {
+  std::cout << fmt::format("Column{} {} ({}): {} used, {} skipped for missing values.\n",
+                           table.names.size() > 1 ? "s" : "", join_some(table.names, 8),
+                           table.reading, counted(table.rows(), "row"),
+                           grouped_text(table.skipped));
   bool any_error = false;
   for (std::size_t i = 0; i < found.size(); ++i) {
     const auto& [target, unit, estimate, details] = found[i];
     any_error = any_error || !std::isnan(estimate.se);
-    std::cout << fmt::format("{}: {:.7g}{}{}, {} ({})\n", labels[i], estimate.value, unit.empty() ? "" : " ", unit,
-                             std::isnan(estimate.se) ? "with no sound standard error" : fmt::format("standard error {:.2g}", estimate.se), target);
-    for (const auto& [name, value] : details) std::cout << fmt::format("  {}: {:.10g}\n", name, value);
+    std::cout << fmt::format(
+        "{}: {:.7g}{}{}, {} ({})\n", labels[i], estimate.value, unit.empty() ? "" : " ", unit,
+        std::isnan(estimate.se) ? "with no sound standard error"
+                                : fmt::format("standard error {:.2g}", estimate.se),
+        target);
+    for (const auto& [name, value] : details)
+      std::cout << fmt::format("  {}: {:.10g}\n", name, value);
   }
-  if (any_error) std::cout << "A standard error measures the spread between samples, and leaves out the estimator's bias.\n";
+  if (any_error)
+    std::cout << "A standard error measures the spread between samples, and leaves out the "
+                 "estimator's bias.\n";
 }
 
-Results as_results(const DataTable& table, const std::vector<std::string>& labels, std::span<const DataEstimate> found) {
-  CaseBuilder builder("default", {{"estimator", {labels.begin(), labels.end()}}, {"n", {table.rows()}}}, 0, "nats");
+Results as_results(const DataTable& table, const std::vector<std::string>& labels,
+                   std::span<const DataEstimate> found) {
+  CaseBuilder builder(
+      "default", {{"estimator", {labels.begin(), labels.end()}}, {"n", {table.rows()}}}, 0, "nats");
   const Recorder all = Recorder(builder, {}, 0).at("n", table.rows());
   all.put({"rows_skipped", "for missing values"}, static_cast<double>(table.skipped));
   for (std::size_t i = 0; i < found.size(); ++i) {
@@ -61,10 +73,12 @@ Results as_results(const DataTable& table, const std::vector<std::string>& label
 
 void EstimateCommand::execute() const {
   Node list{Node::Kind::list, "estimators", "", {}, {}, {}};
-  for (const std::string& text : estimators) list.children.push_back(parse_yaml_value(text, "-e " + text));
+  for (const std::string& text : estimators)
+    list.children.push_back(parse_yaml_value(text, "-e " + text));
   const std::vector<std::string> labels = estimator_labels(list);
   const DataTable table = read_data({or_shipped(data), columns, dataset, hints_of(*this)});
-  const std::vector<DataEstimate> found = estimate_from(table, list, {discrete, resolution, seed, units});
+  const std::vector<DataEstimate> found =
+      estimate_from(table, list, {discrete, resolution, seed, units});
   if (format == Format::text) return print_for_people(table, labels, found);
   print_results(std::cout, as_results(table, labels, found), {format, false, {}});
 }

@@ -14,7 +14,8 @@ namespace {
 
 void dither(std::span<double> values, std::span<const double> resolution, std::int64_t seed) {
   RandomEngine engine(Stream(fmt::format("seed={}; dither", seed)), 0);
-  for (std::size_t i = 0; i < values.size(); ++i) values[i] += resolution[i % resolution.size()] * (engine.uniform() - 0.5);
+  for (std::size_t i = 0; i < values.size(); ++i)
+    values[i] += resolution[i % resolution.size()] * (engine.uniform() - 0.5);
 }
 
 void require_spread(const DataTable& data) {
@@ -23,25 +24,35 @@ void require_spread(const DataTable& data) {
     std::size_t i = column;
     while (i < data.values.size() && data.values[i] == data.values[column]) i += width;
     if (i < data.values.size()) continue;
-    throw InputError(fmt::format("the column '{}' is constant, so there is no density; leave it out", data.names[column]));
+    throw InputError(fmt::format(
+        "the column '{}' is constant, so there is no density; leave it out", data.names[column]));
   }
 }
 
 }  // namespace
 
-std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estimators, const EstimationOptions& options) {
+std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estimators,
+                                        const EstimationOptions& options) {
   const std::size_t width = data.names.size();
   const auto text = std::ranges::find(data.categorical, true);
   const bool has_text = text != data.categorical.end();
   if (has_text && !options.discrete && std::ranges::count(data.categorical, false) > 0) {
-    throw InputError(fmt::format("the column '{}' is text and others are numbers; choose columns of one kind with --columns, or take "
-                                 "numbers for categories too with --discrete", data.names[static_cast<std::size_t>(text - data.categorical.begin())]));
+    throw InputError(
+        fmt::format("the column '{}' is text and others are numbers; choose columns of one kind "
+                    "with --columns, or take "
+                    "numbers for categories too with --discrete",
+                    data.names[static_cast<std::size_t>(text - data.categorical.begin())]));
   }
   const Source source{data.rows(), width, options.discrete || has_text};
-  if (!options.resolution.empty() && (source.discrete || (options.resolution.size() != 1 && options.resolution.size() != width))) {
-    throw InputError(fmt::format("{}resolution takes one width, or one for each column, of numbers that are not categories", options.option_prefix));
+  if (!options.resolution.empty() &&
+      (source.discrete || (options.resolution.size() != 1 && options.resolution.size() != width))) {
+    throw InputError(fmt::format(
+        "{}resolution takes one width, or one for each column, of numbers that are not categories",
+        options.option_prefix));
   }
-  require_memory(30 * static_cast<double>(data.values.size()) + 150 * static_cast<double>(data.rows()), {}, "use fewer rows");
+  require_memory(
+      30 * static_cast<double>(data.values.size()) + 150 * static_cast<double>(data.rows()), {},
+      "use fewer rows");
   Evidence evidence;
   const std::span<double> points = evidence.reset(static_cast<std::size_t>(source.n), width);
   std::ranges::copy(data.values, points.begin());
@@ -51,24 +62,31 @@ std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estim
   for (const Node& node : estimators.items()) {
     const SampleEstimator estimator(node, source);
     const PointEstimator* of_points = estimator.of_points();
-    if (of_points && has_text) node.fail("this estimator needs numbers, and the data are text; use an estimator of counts, such as plugin");
+    if (of_points && has_text)
+      node.fail(
+          "this estimator needs numbers, and the data are text; use an estimator of counts, such "
+          "as plugin");
     if (of_points && of_points->needs_density()) require_spread(data);
     Estimate estimate;
     try {
       estimate.value = estimator.estimate(evidence);
     } catch (const TieError& error) {
-      node.fail(fmt::format("{}, or give {}resolution R, the step that the data were rounded to", error.what(), options.option_prefix));
+      node.fail(fmt::format("{}, or give {}resolution R, the step that the data were rounded to",
+                            error.what(), options.option_prefix));
     } catch (const ValueError& error) {
       node.fail(error.what());
     }
     if (options.with_errors) {
-      estimate.se = standard_error(node, source, estimator, evidence, Stream(fmt::format("seed={}; splits", options.seed)));
+      estimate.se = standard_error(node, source, estimator, evidence,
+                                   Stream(fmt::format("seed={}; splits", options.seed)));
       estimate.low = estimate.value - z_95 * estimate.se;
       estimate.high = estimate.value + z_95 * estimate.se;
     }
     const std::string unit = estimator.estimator().has_units() ? options.units : "";
-    found.push_back({estimator.estimator().target(), unit, estimate.scaled(unit == "bits" ? std::numbers::log2e : 1),
-                     of_points ? of_points->details(evidence.sample) : decltype(DataEstimate::details){}});
+    found.push_back(
+        {estimator.estimator().target(), unit,
+         estimate.scaled(unit == "bits" ? std::numbers::log2e : 1),
+         of_points ? of_points->details(evidence.sample) : decltype(DataEstimate::details){}});
   }
   return found;
 }

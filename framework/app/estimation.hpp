@@ -28,6 +28,7 @@ struct DataEstimate {
 };
 
 /// One for each estimator of the list. Throws InputError where an estimate is undefined.
-std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estimators, const EstimationOptions& options);
+std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estimators,
+                                        const EstimationOptions& options);
 
 }  // namespace entrosim

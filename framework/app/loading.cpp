@@ -13,16 +13,20 @@
 namespace entrosim {
 
 std::filesystem::path default_output(const std::filesystem::path& config, Shard shard) {
-  const std::string part = shard.count > 1 ? fmt::format(".shard-{}-of-{}", shard.index, shard.count) : "";
+  const std::string part =
+      shard.count > 1 ? fmt::format(".shard-{}-of-{}", shard.index, shard.count) : "";
   return std::filesystem::path("results") / (config.stem().string() + part + ".h5");
 }
 
 std::string or_shipped(const std::string& path) {
   namespace fs = std::filesystem;
   std::error_code ignored;
-  if (!(path.starts_with("configs/") || path.starts_with("examples/")) || fs::exists(path, ignored)) return path;
+  if (!(path.starts_with("configs/") || path.starts_with("examples/")) || fs::exists(path, ignored))
+    return path;
   const char* given = std::getenv("ENTROSIM_SHIPPED");
-  const fs::path folder = given ? given : fs::read_symlink("/proc/self/exe", ignored).parent_path() / "../share/entrosim";
+  const fs::path folder =
+      given ? given
+            : fs::read_symlink("/proc/self/exe", ignored).parent_path() / "../share/entrosim";
   return fs::exists(folder / path, ignored) ? (folder / path).string() : path;
 }
 
@@ -32,7 +36,8 @@ Node load_config(const std::string& path, const std::vector<std::string>& overri
   return config;
 }
 
-StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study, const std::function<bool(const std::string&)>& superseded) {
+StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study,
+                              const std::function<bool(const std::string&)>& superseded) {
   constexpr std::string_view remedy = "choose another file with -o, or replace it with --overwrite";
   StudyFile file;
   try {
@@ -58,11 +63,13 @@ std::string share_done(const Study& study, const WorkStore& work) {
   std::vector<std::string> parts;
   if (all.realizations > 0) {
     const double done = all.realizations - left.realizations;
-    parts.push_back(fmt::format("{:.1f}% of the realizations ({} of {})", std::floor(1000 * done / all.realizations) / 10,
-                                grouped_text(done), grouped_text(all.realizations)));
+    parts.push_back(fmt::format("{:.1f}% of the realizations ({} of {})",
+                                std::floor(1000 * done / all.realizations) / 10, grouped_text(done),
+                                grouped_text(all.realizations)));
   }
   if (all.computations > 0) {
-    parts.push_back(fmt::format("{} of {} exact computations", grouped_text(all.computations - left.computations),
+    parts.push_back(fmt::format("{} of {} exact computations",
+                                grouped_text(all.computations - left.computations),
                                 grouped_text(all.computations)));
   }
   return join(parts, " and ");
@@ -70,16 +77,19 @@ std::string share_done(const Study& study, const WorkStore& work) {
 
 Loaded load_results(const std::filesystem::path& path) {
   StudyFile file = read_study_file(path, Reading::results);
-  if (file.results && file.complete) return {std::move(file.config), std::move(*file.results), "", path.string()};
+  if (file.results && file.complete)
+    return {std::move(file.config), std::move(*file.results), "", path.string()};
   if (file.results) file = read_study_file(path, Reading::all);
   const Threads threads(default_threads());
   const Study study = study_of(file, path, threads);
   std::string state = fmt::format("Unfinished study: {} are done.", share_done(study, file.work));
   if (file.shards.size() == 1) {
-    state += fmt::format(" This is shard {}/{}, which is {}.", *file.shards.begin(), file.shard_count,
-                         file.complete ? "finished" : "not finished");
+    state += fmt::format(" This is shard {}/{}, which is {}.", *file.shards.begin(),
+                         file.shard_count, file.complete ? "finished" : "not finished");
   }
-  return {std::move(file.config), file.results ? std::move(*file.results) : derive_results(study, file.work, threads), state, path.string()};
+  return {std::move(file.config),
+          file.results ? std::move(*file.results) : derive_results(study, file.work, threads),
+          state, path.string()};
 }
 
 }  // namespace entrosim

@@ -20,10 +20,10 @@ std::string or_shipped(const std::string& path);
 /// A config file with each `--set KEY=VALUE` applied.
 Node load_config(const std::string& path, const std::vector<std::string>& overrides);
 
-/// The file's work, if the study can go on from it. Otherwise throws InputError, naming the difference.
-/// Parts that are `superseded` are left out.
+/// The file's work, if the study can go on from it. Otherwise throws InputError, naming the
+/// difference. Parts that are `superseded` are left out.
 StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study,
- const std::function<bool(const std::string&)>& superseded = {});
+                              const std::function<bool(const std::string&)>& superseded = {});
 
 /// The study that a file was made by.
 Study study_of(const StudyFile& file, const std::filesystem::path& path, const Threads& threads);

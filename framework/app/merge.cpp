@@ -34,25 +34,34 @@ class Union {
     }
     const Location where = Location::in(path);
     if (shard.fingerprint != file.fingerprint) {
-      throw InputError(where, fmt::format("it is not of the same study as {}; compare the two with 'entrosim show "
-                                          "FILE --config', and run every shard with one config", first_));
+      throw InputError(
+          where,
+          fmt::format("it is not of the same study as {}; compare the two with 'entrosim show "
+                      "FILE --config', and run every shard with one config",
+                      first_));
     }
     if (shard.shard_count != file.shard_count) {
-      throw InputError(where, fmt::format("its study was cut into {}, and that of {} into {}, so they overlap; "
-                                          "merge the shards of one cut", counted(shard.shard_count, "shard"), first_, file.shard_count));
+      throw InputError(
+          where, fmt::format("its study was cut into {}, and that of {} into {}, so they overlap; "
+                             "merge the shards of one cut",
+                             counted(shard.shard_count, "shard"), first_, file.shard_count));
     }
     for (const std::int64_t index : shard.shards) {
       if (file.shards.insert(index).second) continue;
-      throw InputError(where, fmt::format("shard {}/{} is given twice; leave one copy out", index, file.shard_count));
+      throw InputError(where, fmt::format("shard {}/{} is given twice; leave one copy out", index,
+                                          file.shard_count));
     }
     try {
       file.work.merge(std::move(shard.work));
     } catch (const InputError& error) {
-      throw InputError(where, fmt::format("it overlaps the other files ({}); leave it out", error.what()));
+      throw InputError(where,
+                       fmt::format("it overlaps the other files ({}); leave it out", error.what()));
     }
-    file.config = std::min(file.config, shard.config);  // they may differ in units, say; order has no say
+    file.config =
+        std::min(file.config, shard.config);  // they may differ in units, say; order has no say
     file.builds.merge(shard.builds);
-    if (!shard.complete && shard.shards.size() <= 1) problems_.push_back(path + ": its run has not finished");
+    if (!shard.complete && shard.shards.size() <= 1)
+      problems_.push_back(path + ": its run has not finished");
   }
 
   /// What is damaged, unfinished or missing, a line each.
@@ -67,7 +76,8 @@ class Union {
       if (!file.shards.contains(index)) absent.push_back(index);
     }
     if (!absent.empty()) {
-      lines.push_back(fmt::format("missing: shard{} {} of {}", absent.size() > 1 ? "s" : "", index_ranges(absent), file.shard_count));
+      lines.push_back(fmt::format("missing: shard{} {} of {}", absent.size() > 1 ? "s" : "",
+                                  index_ranges(absent), file.shard_count));
     }
     return lines.empty() ? "" : join(lines, "\n") + "\n";
   }
@@ -88,21 +98,28 @@ void MergeCommand::execute() const {
   const OutputFile target(output);
   // Neighbouring shards in turn keep the ranges of realizations few.
   std::vector<std::string> ordered = files;
-  std::ranges::sort(ordered, {}, [](const std::string& path) { return std::pair(path.size(), std::string_view(path)); });
+  std::ranges::sort(ordered, {}, [](const std::string& path) {
+    return std::pair(path.size(), std::string_view(path));
+  });
   Union all;
   for (const std::string& path : ordered) all.add(path);
-  if (all.first().empty()) throw InputError(all.problems() + "there is nothing to merge; give the files of the shards");
+  if (all.first().empty())
+    throw InputError(all.problems() + "there is nothing to merge; give the files of the shards");
 
   const Threads threads(default_threads());
   const Study study = study_of(all.file, all.first(), threads);
   StudyFile& merged = all.file;
   merged.complete = Agenda(study, merged.work).effort.none();
   if (!merged.complete && !partial) {
-    throw InputError(fmt::format("{}only {} are done; run those shards again, or merge what there is with --partial",
-                                 all.problems(), share_done(study, merged.work)));
+    throw InputError(fmt::format(
+        "{}only {} are done; run those shards again, or merge what there is with --partial",
+        all.problems(), share_done(study, merged.work)));
   }
-  if (target.exists() && !overwrite && !merged.work.covers(read_for_continuing(output, study).work)) {
-    throw InputError(Location::in(output), "it holds work that these shards lack; choose another file with -o, or replace it with --overwrite");
+  if (target.exists() && !overwrite &&
+      !merged.work.covers(read_for_continuing(output, study).work)) {
+    throw InputError(Location::in(output),
+                     "it holds work that these shards lack; choose another file with -o, or "
+                     "replace it with --overwrite");
   }
   std::cerr << all.problems();
   if (merged.complete) {
@@ -113,7 +130,8 @@ void MergeCommand::execute() const {
   target.replace(encode_study_file(merged));
   if (!quiet) print_summary(std::cout, std::move(*merged.results), output);
   if (!merged.complete) {
-    std::cerr << fmt::format("Wrote {}, with {}; 'entrosim run CONFIG -o FILE' can finish it.\n", output, share_done(study, merged.work));
+    std::cerr << fmt::format("Wrote {}, with {}; 'entrosim run CONFIG -o FILE' can finish it.\n",
+                             output, share_done(study, merged.work));
   } else if (!quiet) {
     std::cerr << fmt::format("Wrote {} from {}.\n", output, counted(std::ssize(files), "file"));
   }

@@ -20,7 +20,8 @@ class ScratchFolder {
  public:
   ScratchFolder() {
     std::string name = (fs::temp_directory_path() / "entrosim-XXXXXX").string();
-    if (!mkdtemp(name.data())) throw RunError("no temporary folder can be made; set TMPDIR to a writable one");
+    if (!mkdtemp(name.data()))
+      throw RunError("no temporary folder can be made; set TMPDIR to a writable one");
     path_ = name;
   }
   ScratchFolder(const ScratchFolder&) = delete;
@@ -30,7 +31,9 @@ class ScratchFolder {
     fs::remove_all(path_, ignored);
   }
 
-  [[nodiscard]] std::string operator/(const std::string& name) const { return (path_ / name).string(); }
+  [[nodiscard]] std::string operator/(const std::string& name) const {
+    return (path_ / name).string();
+  }
 
  private:
   fs::path path_;
@@ -39,26 +42,34 @@ class ScratchFolder {
 /// The first python3 on PATH is often one that cannot see the system's packages.
 std::string find_python() {
   const char* chosen = std::getenv("ENTROSIM_PYTHON");
-  for (const std::string& python : chosen ? std::vector<std::string>{chosen} : std::vector<std::string>{"python3", "/usr/bin/python3"}) {
-    const std::string probe = "import importlib.util as u; exit(not (u.find_spec('h5py') and u.find_spec('matplotlib')))";
+  for (const std::string& python : chosen
+                                       ? std::vector<std::string>{chosen}
+                                       : std::vector<std::string>{"python3", "/usr/bin/python3"}) {
+    const std::string probe =
+        "import importlib.util as u; exit(not (u.find_spec('h5py') and u.find_spec('matplotlib')))";
     if (run_program({python, "-c", probe}, true).status == 0) return python;
   }
-  throw RunError("figures need a Python with matplotlib and h5py; install them (Debian: python3-matplotlib "
-                 "python3-h5py), or set ENTROSIM_PYTHON to one that has them");
+  throw RunError(
+      "figures need a Python with matplotlib and h5py; install them (Debian: python3-matplotlib "
+      "python3-h5py), or set ENTROSIM_PYTHON to one that has them");
 }
 
 }  // namespace
 
 void PlotCommand::execute() const {
-  const fs::path target = output.empty() ? fs::path(file).replace_extension(".pdf") : fs::path(output);
+  const fs::path target =
+      output.empty() ? fs::path(file).replace_extension(".pdf") : fs::path(output);
   const std::string format = target.extension().string();
   if (format != ".pdf" && format != ".png" && format != ".svg") {
-    throw InputError(Location::in(target.string()), "the figure's format is unknown; end its name in .pdf, .png or .svg");
+    throw InputError(Location::in(target.string()),
+                     "the figure's format is unknown; end its name in .pdf, .png or .svg");
   }
   Loaded loaded = load_results(file);
   const OutputFile figure(target);
   if (figure.exists() && !overwrite && read_bytes(target).find(figure_mark) == std::string::npos) {
-    throw InputError(Location::in(target.string()), "entrosim did not draw this; choose another file with -o, or replace it with --overwrite");
+    throw InputError(
+        Location::in(target.string()),
+        "entrosim did not draw this; choose another file with -o, or replace it with --overwrite");
   }
   if (!loaded.unfinished.empty()) std::cerr << loaded.unfinished << "\n";
 
@@ -66,7 +77,8 @@ void PlotCommand::execute() const {
   OutputFile(scratch / "results.h5").replace(encode_results(std::move(loaded.results)));
   OutputFile(scratch / "figures.zip").replace(embedded::figures_zip());
   const std::string drawn = scratch / ("figure" + format);
-  if (run_program({find_python(), scratch / "figures.zip", scratch / "results.h5", drawn}).status != 0) {
+  if (run_program({find_python(), scratch / "figures.zip", scratch / "results.h5", drawn}).status !=
+      0) {
     throw RunError("the figure could not be drawn");
   }
   figure.replace(read_bytes(drawn));

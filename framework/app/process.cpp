@@ -14,15 +14,19 @@ namespace entrosim {
 
 Finished run_program(std::vector<std::string> arguments, bool silence_errors) {
   std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) throw RunError("too many files are open; raise 'ulimit -n'");
+  if (pipe2(ends.data(), O_CLOEXEC) != 0)
+    throw RunError("too many files are open; raise 'ulimit -n'");
   posix_spawn_file_actions_t actions{};
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
-  if (silence_errors) posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  if (silence_errors)
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
   std::vector<char*> pointers(arguments.size() + 1);
-  std::ranges::transform(arguments, pointers.begin(), [](std::string& word) { return word.data(); });
+  std::ranges::transform(arguments, pointers.begin(),
+                         [](std::string& word) { return word.data(); });
   pid_t child = 0;
-  const bool started = posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ) == 0;
+  const bool started =
+      posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ) == 0;
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
 

@@ -22,13 +22,16 @@ double share_of(const Effort& done, const Effort& total) {
 std::string progress_text(const Effort& done, const Effort& total, double seconds) {
   const double share = share_of(done, total);
   std::string text = fmt::format("{:3.0f}%", std::floor(100 * share));
-  if (done.realizations > 0) text += fmt::format("  {:.3g} realizations/s", done.realizations / seconds);
+  if (done.realizations > 0)
+    text += fmt::format("  {:.3g} realizations/s", done.realizations / seconds);
   if (share > 0) text += fmt::format("  {} left", duration_text(seconds * (1 - share) / share));
   return text;
 }
 
 ProgressDisplay::ProgressDisplay()
-    : start_(std::chrono::steady_clock::now()), terminal_(isatty(STDERR_FILENO) == 1), next_(terminal_ ? 0.4 : 5) {}
+    : start_(std::chrono::steady_clock::now()),
+      terminal_(isatty(STDERR_FILENO) == 1),
+      next_(terminal_ ? 0.4 : 5) {}
 
 double ProgressDisplay::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
@@ -44,10 +47,12 @@ void ProgressDisplay::update(const Effort& done, const Effort& total) {
     return;
   }
   winsize window{};
-  const int columns = ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col : 80;
+  const int columns =
+      ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col : 80;
   const auto width = static_cast<std::size_t>(std::clamp(columns - 50, 0, 40));
   const auto filled = static_cast<std::size_t>(share_of(done, total) * static_cast<double>(width));
-  const std::string line = fmt::format("[{}{}] {}", std::string(filled, '#'), std::string(width - filled, '.'), text);
+  const std::string line =
+      fmt::format("[{}{}] {}", std::string(filled, '#'), std::string(width - filled, '.'), text);
   std::cerr << "\r" + line.substr(0, static_cast<std::size_t>(columns - 1)) + "\x1b[K";
   drawn_ = true;
   next_ = now + 0.15;

@@ -14,10 +14,11 @@
 namespace entrosim {
 namespace {
 
-std::atomic<int> caught_signal = 0;  // NOLINT(*-avoid-non-const-global-variables): a handler's only outlet
+std::atomic<int> caught_signal =
+    0;  // NOLINT(*-avoid-non-const-global-variables): a handler's only outlet
 
 void catch_stop_signals() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int signal) { caught_signal = signal; };
   action.sa_flags = SA_RESTART;
   for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) sigaction(signal, &action, nullptr);
@@ -26,22 +27,28 @@ void catch_stop_signals() {
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
 }
 
-std::string closing_line(const RunOutcome& outcome, const RunOptions& options, double seconds, int ranks) {
+std::string closing_line(const RunOutcome& outcome, const RunOptions& options, double seconds,
+                         int ranks) {
   const std::string file = options.output.string();
   if (outcome.done.none()) return fmt::format("{} already holds all of this work.", file);
   std::vector<std::string> work;
-  if (outcome.done.realizations > 0) work.push_back(grouped_text(outcome.done.realizations) + " realizations");
+  if (outcome.done.realizations > 0)
+    work.push_back(grouped_text(outcome.done.realizations) + " realizations");
   if (outcome.done.computations > 0) {
-    work.push_back(counted(static_cast<std::int64_t>(outcome.done.computations), "exact computation"));
+    work.push_back(
+        counted(static_cast<std::int64_t>(outcome.done.computations), "exact computation"));
   }
-  return fmt::format("{} {}: {} in {}, on {}{}.", outcome.resumed ? "Added to" : "Wrote", file, join(work, " and "),
-                     duration_text(seconds), ranks > 1 ? counted(ranks, "rank") + " of " : "", counted(outcome.threads, "thread"));
+  return fmt::format("{} {}: {} in {}, on {}{}.", outcome.resumed ? "Added to" : "Wrote", file,
+                     join(work, " and "), duration_text(seconds),
+                     ranks > 1 ? counted(ranks, "rank") + " of " : "",
+                     counted(outcome.threads, "thread"));
 }
 
 void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
   ProgressDisplay display;
   RunHooks hooks;
-  if (!command.quiet) hooks.progress = [&](const Effort& done, const Effort& total) { display.update(done, total); };
+  if (!command.quiet)
+    hooks.progress = [&](const Effort& done, const Effort& total) { display.update(done, total); };
   // Until the first call there is nothing to save, so a signal may end the program as usual.
   hooks.stop_signal = [] {
     [[maybe_unused]] static const bool catching = (catch_stop_signals(), true);
@@ -50,31 +57,41 @@ void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
   hooks.stopped = [&](int signal) {
     display.clear();
     if (team.leads()) {
-      std::cerr << fmt::format("Stopped. Finished work is in {}; the same command goes on from there.\n", options.output.string());
+      std::cerr << fmt::format(
+          "Stopped. Finished work is in {}; the same command goes on from there.\n",
+          options.output.string());
     }
     std::_Exit(128 + signal);
   };
-  RunOutcome outcome = run_study([&] { return load_config(command.config.path, command.config.overrides); }, options, team, hooks);
+  RunOutcome outcome =
+      run_study([&] { return load_config(command.config.path, command.config.overrides); }, options,
+                team, hooks);
   display.clear();
   if (command.quiet || !team.leads() || !outcome.file.complete) return;
   const double seconds = display.seconds();
   static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
-  if (outcome.file.results) print_summary(std::cout, std::move(*outcome.file.results), options.output.string());
+  if (outcome.file.results)
+    print_summary(std::cout, std::move(*outcome.file.results), options.output.string());
   std::cout.flush();
-  std::cerr << (outcome.done.none() && !outcome.resumed ? fmt::format("Wrote {}, which has no work to hold.", options.output.string())
-                                                       : closing_line(outcome, options, seconds, team.size())) + "\n";
+  std::cerr << (outcome.done.none() && !outcome.resumed
+                    ? fmt::format("Wrote {}, which has no work to hold.", options.output.string())
+                    : closing_line(outcome, options, seconds, team.size())) +
+                   "\n";
 }
 
 }  // namespace
 
 void RunCommand::execute() const {
   const Shard part = shard.empty() ? Shard{} : Shard::parse(shard);
-  const RunOptions options{output.empty() ? default_output(config.path, part) : std::filesystem::path(output), part,
-                           threads, overwrite, checkpoint_every};
+  const RunOptions options{
+      output.empty() ? default_output(config.path, part) : std::filesystem::path(output), part,
+      threads, overwrite, checkpoint_every};
   // With --shard, a launcher's processes are independent runs.
-  const std::unique_ptr<Team> team = shard.empty() ? join_launched_team() : std::make_unique<Team>();
+  const std::unique_ptr<Team> team =
+      shard.empty() ? join_launched_team() : std::make_unique<Team>();
   if (team->size() == 1) return run_in(*team, *this, options);
-  if (const int status = exit_status_of([&] { run_in(*team, *this, options); }); status != 0) team->abort(status);
+  if (const int status = exit_status_of([&] { run_in(*team, *this, options); }); status != 0)
+    team->abort(status);
   team->finish();
 }
 

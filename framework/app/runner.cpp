@@ -26,7 +26,9 @@ struct Status {
   std::int64_t signal = 0;
   std::int64_t checkpoint_due = 0;
 
-  [[nodiscard]] std::string pack() const { return {reinterpret_cast<const char*>(this), sizeof(Status)}; }
+  [[nodiscard]] std::string pack() const {
+    return {reinterpret_cast<const char*>(this), sizeof(Status)};
+  }
   static Status unpack(const std::string& bytes) {
     std::array<char, sizeof(Status)> raw{};
     bytes.copy(raw.data(), raw.size());
@@ -38,8 +40,12 @@ struct Status {
     Status all;
     for (const std::string& packed : team.gather(pack())) {
       const Status one = unpack(packed);
-      all = {all.done + one.done, all.total + one.total, all.busy + one.busy, all.failed + one.failed,
-             std::max(all.signal, one.signal), all.checkpoint_due + one.checkpoint_due};
+      all = {all.done + one.done,
+             all.total + one.total,
+             all.busy + one.busy,
+             all.failed + one.failed,
+             std::max(all.signal, one.signal),
+             all.checkpoint_due + one.checkpoint_due};
     }
     std::string packed = all.pack();
     team.broadcast(packed);
@@ -65,13 +71,18 @@ class Keeper {
   Keeper(const Study& study, const RunOptions& options, Team& team) : team_(&team) {
     if (team.leads() && !options.output.empty()) {
       output_.emplace(options.output);
-      if (output_->exists() && !options.overwrite) file = read_for_continuing(options.output, study, options.superseded);
+      if (output_->exists() && !options.overwrite)
+        file = read_for_continuing(options.output, study, options.superseded);
     }
-    const std::set<std::int64_t> own = options.shard.count > 1 ? std::set{options.shard.index} : std::set<std::int64_t>{};
-    if (!own.empty() && !file.config.empty() && (file.shards != own || file.shard_count != options.shard.count)) {
-      throw InputError(Location::in(options.output.string()),
-                       fmt::format("it holds other work than shard {}/{}; give each shard its own file, or "
-                                   "replace this one with --overwrite", options.shard.index, options.shard.count));
+    const std::set<std::int64_t> own =
+        options.shard.count > 1 ? std::set{options.shard.index} : std::set<std::int64_t>{};
+    if (!own.empty() && !file.config.empty() &&
+        (file.shards != own || file.shard_count != options.shard.count)) {
+      throw InputError(
+          Location::in(options.output.string()),
+          fmt::format("it holds other work than shard {}/{}; give each shard its own file, or "
+                      "replace this one with --overwrite",
+                      options.shard.index, options.shard.count));
     }
     file.experiment = study.experiment().about.name;
     file.config = yaml_text(study.config());
@@ -91,7 +102,8 @@ class Keeper {
       if (!build.empty()) file.builds.insert(std::move(build));
     }
     if (team_->size() == 1) return file.work.merge(std::move(fresh));
-    for (const std::string& packed : team_->gather(fresh.pack())) file.work.merge(WorkStore::unpack(packed));
+    for (const std::string& packed : team_->gather(fresh.pack()))
+      file.work.merge(WorkStore::unpack(packed));
   }
 
   void save() const {
@@ -113,15 +125,19 @@ class Keeper {
 };
 
 /// Reports progress and saves checkpoints until the work ends, fails or is told to stop.
-Status supervise(Scheduler& scheduler, const Effort& total, Keeper& keeper, Team& team, double checkpoint_every, const RunHooks& hooks) {
+Status supervise(Scheduler& scheduler, const Effort& total, Keeper& keeper, Team& team,
+                 double checkpoint_every, const RunHooks& hooks) {
   using Clock = std::chrono::steady_clock;
   auto saved = Clock::now();
   double interval = std::min(checkpoint_every, 1.0);  // an early one, so that `show` has a file
   while (true) {
     const bool ended = scheduler.wait(50ms);
-    const bool due = team.leads() && std::chrono::duration<double>(Clock::now() - saved).count() >= interval;
-    const Status all = Status{scheduler.progress(), total, ended ? 0 : 1, scheduler.failure() ? 1 : 0,
-                              hooks.stop_signal(), due ? 1 : 0}.of_all(team);
+    const bool due =
+        team.leads() && std::chrono::duration<double>(Clock::now() - saved).count() >= interval;
+    const Status all =
+        Status{scheduler.progress(), total,      ended ? 0 : 1, scheduler.failure() ? 1 : 0,
+               hooks.stop_signal(),  due ? 1 : 0}
+            .of_all(team);
     if (team.leads()) hooks.progress(all.done, all.total);
     if (all.busy == 0 || all.failed > 0 || all.signal != 0) {
       scheduler.stop();
@@ -138,20 +154,24 @@ Status supervise(Scheduler& scheduler, const Effort& total, Keeper& keeper, Team
 
 }  // namespace
 
-RunOutcome run_study(const std::function<Node()>& config, const RunOptions& options, Team& team, const RunHooks& hooks) {
+RunOutcome run_study(const std::function<Node()>& config, const RunOptions& options, Team& team,
+                     const RunHooks& hooks) {
   const Threads threads(options.threads > 0 ? options.threads : team.fair_threads());
   const Study study = shared_study(config, team, threads);
   Keeper keeper(study, options, team);
   const bool resumed = !keeper.file.work.empty();
-  const Agenda agenda(study, keeper.file.work, team.size() > 1 ? Shard{team.rank(), team.size()} : options.shard);
+  const Agenda agenda(study, keeper.file.work,
+                      team.size() > 1 ? Shard{team.rank(), team.size()} : options.shard);
 
   Scheduler scheduler(study, agenda, threads);
-  Status status = supervise(scheduler, agenda.effort, keeper, team, options.checkpoint_every, hooks);
+  Status status =
+      supervise(scheduler, agenda.effort, keeper, team, options.checkpoint_every, hooks);
   keeper.collect(scheduler.take_finished());
   if (team.leads() && status.busy == 0 && status.failed == 0) {
     try {
       if (options.shard.count == 1) {
-        keeper.file.results = derive_results(study, keeper.file.work, threads, [&] { return hooks.stop_signal() != 0; });
+        keeper.file.results = derive_results(study, keeper.file.work, threads,
+                                             [&] { return hooks.stop_signal() != 0; });
       }
     } catch (...) {
       keeper.save();

@@ -24,7 +24,8 @@ struct RunOptions {
 /// `stop_signal`, which must be thread-safe.
 struct RunHooks {
   /// Some twenty times a second, with the work of this run.
-  std::function<void(const Effort& done, const Effort& total)> progress = [](const Effort&, const Effort&) {};
+  std::function<void(const Effort& done, const Effort& total)> progress = [](const Effort&,
+                                                                             const Effort&) {};
   /// The signal that asks the run to stop, or 0.
   std::function<int()> stop_signal = [] { return 0; };
   /// The stopped run's work is saved and its file released. Threads may still be busy with a slow
@@ -41,6 +42,7 @@ struct RunOutcome {
 };
 
 /// Runs, resumes or extends a study. `config` is called by the leader only.
-RunOutcome run_study(const std::function<Node()>& config, const RunOptions& options, Team& team, const RunHooks& hooks);
+RunOutcome run_study(const std::function<Node()>& config, const RunOptions& options, Team& team,
+                     const RunHooks& hooks);
 
 }  // namespace entrosim

@@ -12,8 +12,10 @@ void ShowCommand::execute() const {
   }
   Loaded loaded = load_results(file);
   const bool text = selection.format == Format::text;
-  if (!loaded.unfinished.empty()) (text ? std::cout : std::cerr) << loaded.unfinished << (text ? "\n\n" : "\n");
-  if (text && !selection.checks && selection.names.empty()) return print_summary(std::cout, std::move(loaded.results), file);
+  if (!loaded.unfinished.empty())
+    (text ? std::cout : std::cerr) << loaded.unfinished << (text ? "\n\n" : "\n");
+  if (text && !selection.checks && selection.names.empty())
+    return print_summary(std::cout, std::move(loaded.results), file);
   print_results(std::cout, loaded.results, selection);
   if (text && selection.checks) std::cout << "Verdicts: " << verdict_counts(loaded.results) << "\n";
 }

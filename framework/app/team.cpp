@@ -31,7 +31,8 @@ int Team::fair_threads() {
   gethostname(host.data(), host.size() - 1);
   cpu_set_t cpus{};
   sched_getaffinity(0, sizeof cpus, &cpus);
-  const std::string place = std::to_string(digest(host.data() + std::string(reinterpret_cast<const char*>(&cpus), sizeof cpus)));
+  const std::string place = std::to_string(
+      digest(host.data() + std::string(reinterpret_cast<const char*>(&cpus), sizeof cpus)));
   std::string places = join(gather(place), " ");
   broadcast(places);
   const auto sharing = static_cast<int>(std::ranges::count(split(places, " "), place));
@@ -42,8 +43,9 @@ std::unique_ptr<Team> join_launched_team() {
   if (!launched_as_several()) return std::make_unique<Team>();
   std::unique_ptr<Team> team = join_mpi_team();
   if (team) return team;
-  throw InputError("this build has no MPI, so each rank would repeat the whole study; rebuild with MPI "
-                   "installed, or use --shard I/N and 'entrosim merge'");
+  throw InputError(
+      "this build has no MPI, so each rank would repeat the whole study; rebuild with MPI "
+      "installed, or use --shard I/N and 'entrosim merge'");
 }
 
 }  // namespace entrosim

@@ -20,7 +20,9 @@ class Team {
   [[nodiscard]] bool leads() const { return rank() == 0; }
 
   /// The leader gets every member's bytes, by rank; the others get nothing.
-  [[nodiscard]] virtual std::vector<std::string> gather(std::string own) { return {std::move(own)}; }
+  [[nodiscard]] virtual std::vector<std::string> gather(std::string own) {
+    return {std::move(own)};
+  }
   /// Everyone gets the leader's bytes.
   virtual void broadcast(std::string& /*bytes*/) {}
   /// Ends the run together.

@@ -38,8 +38,9 @@ class MpiTeam final : public Team {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
     if (size_ == 1) {
-      throw InputError("the launcher belongs to another MPI than this build, so the ranks cannot meet; "
-                       "use the mpirun of the MPI that entrosim was built with");
+      throw InputError(
+          "the launcher belongs to another MPI than this build, so the ranks cannot meet; "
+          "use the mpirun of the MPI that entrosim was built with");
     }
   }
 
@@ -50,18 +51,23 @@ class MpiTeam final : public Team {
     const std::uint64_t length = own.size();
     std::vector<std::uint64_t> lengths(static_cast<std::size_t>(size_));
     MPI_Request request{};
-    MPI_Igather(&length, 1, MPI_UINT64_T, lengths.data(), 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, &request);
+    MPI_Igather(&length, 1, MPI_UINT64_T, lengths.data(), 1, MPI_UINT64_T, 0, MPI_COMM_WORLD,
+                &request);
     await(request);
     if (!leads()) {
-      in_pieces(own, [](char* data, int count, MPI_Request* sent) { MPI_Isend(data, count, MPI_BYTE, 0, 0, MPI_COMM_WORLD, sent); });
+      in_pieces(own, [](char* data, int count, MPI_Request* sent) {
+        MPI_Isend(data, count, MPI_BYTE, 0, 0, MPI_COMM_WORLD, sent);
+      });
       return {};
     }
     std::vector<std::string> all{std::move(own)};
     for (int sender = 1; sender < size_; ++sender) {
-      in_pieces(all.emplace_back(lengths[static_cast<std::size_t>(sender)], '\0'), [&](char* data, int count, MPI_Request* got) {
-        MPI_Recv(data, count, MPI_BYTE, sender, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);  // it is on its way
-        *got = MPI_REQUEST_NULL;
-      });
+      in_pieces(all.emplace_back(lengths[static_cast<std::size_t>(sender)], '\0'),
+                [&](char* data, int count, MPI_Request* got) {
+                  MPI_Recv(data, count, MPI_BYTE, sender, 0, MPI_COMM_WORLD,
+                           MPI_STATUS_IGNORE);  // it is on its way
+                  *got = MPI_REQUEST_NULL;
+                });
     }
     return all;
   }
@@ -72,7 +78,9 @@ class MpiTeam final : public Team {
     MPI_Ibcast(&length, 1, MPI_UINT64_T, 0, MPI_COMM_WORLD, &request);
     await(request);
     bytes.resize(length);
-    in_pieces(bytes, [](char* data, int count, MPI_Request* shared) { MPI_Ibcast(data, count, MPI_BYTE, 0, MPI_COMM_WORLD, shared); });
+    in_pieces(bytes, [](char* data, int count, MPI_Request* shared) {
+      MPI_Ibcast(data, count, MPI_BYTE, 0, MPI_COMM_WORLD, shared);
+    });
   }
 
   void finish() override { MPI_Finalize(); }

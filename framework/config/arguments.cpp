@@ -50,13 +50,17 @@ std::string Arguments::one_of(const std::vector<std::string>& names) const {
 
 double Arguments::variable(std::string_view name) const {
   const auto found = std::ranges::find(variables_, name, &Variables::value_type::first);
-  if (found == variables_.end()) throw std::logic_error(fmt::format("'{}' needs the variable {}", owner_, name));
+  if (found == variables_.end())
+    throw std::logic_error(fmt::format("'{}' needs the variable {}", owner_, name));
   return found->second;
 }
 
 bool Arguments::flag(const std::string& name) {
-  static const std::vector<std::string> spellings{"true", "false", "True", "False", "TRUE", "FALSE", "yes", "no"};
-  const bool set = (std::ranges::find(spellings, read_choice(node(name), spellings)) - spellings.begin()) % 2 == 0;
+  static const std::vector<std::string> spellings{"true", "false", "True", "False",
+                                                  "TRUE", "FALSE", "yes",  "no"};
+  const bool set =
+      (std::ranges::find(spellings, read_choice(node(name), spellings)) - spellings.begin()) % 2 ==
+      0;
   remember(name, set ? "true" : "false");
   return set;
 }

@@ -17,7 +17,8 @@ namespace {
 void refuse_if_study_wide(const Node& entry, std::string_view attempt) {
   if (entry.key != "experiment" && entry.key != "units" && entry.key != "cases") return;
   throw InputError(entry.key_where, fmt::format("'{}' holds for the whole study, and cannot {}; "
-                                                "move it to the top level", entry.key, attempt));
+                                                "move it to the top level",
+                                                entry.key, attempt));
 }
 
 /// A case becomes an HDF5 group, beside the group "entrosim".
@@ -25,8 +26,9 @@ void check_case_name(const Node& own) {
   const std::string& name = own.key;
   const auto unfit = [](char c) { return c == '/' || static_cast<unsigned char>(c) < ' '; };
   if (name.empty() || name == "." || name == "entrosim" || std::ranges::any_of(name, unfit)) {
-    throw InputError(own.key_where, "a case needs a name other than 'entrosim' or '.', without '/' "
-                                    "or line breaks; rename it");
+    throw InputError(own.key_where,
+                     "a case needs a name other than 'entrosim' or '.', without '/' "
+                     "or line breaks; rename it");
   }
 }
 
@@ -37,9 +39,10 @@ std::vector<Label> labels_of(const std::vector<Node>& values) {
     std::vector<double> numbers;
     numbers.reserve(values.size());
     for (const Node& value : values) numbers.push_back(read_number(value));
-    const bool whole =
-        std::ranges::all_of(numbers, [](double x) { return x == std::round(x) && std::abs(x) <= 0x1p53; });
-    for (const double x : numbers) labels.push_back(whole ? Label(static_cast<std::int64_t>(x)) : x);
+    const bool whole = std::ranges::all_of(
+        numbers, [](double x) { return x == std::round(x) && std::abs(x) <= 0x1p53; });
+    for (const double x : numbers)
+      labels.push_back(whole ? Label(static_cast<std::int64_t>(x)) : x);
   } catch (const InputError&) {
     for (const Node& value : values) labels.emplace_back(yaml_line(value));
   }
@@ -91,7 +94,8 @@ void Case::add_axis(const Node& entry) {
   for (std::size_t i = 0; i < labels.size(); ++i) {
     values[i].key_where = entry.key_where;
     if (!seen.insert(labels[i]).second) {
-      values[i].fail(fmt::format("'{}' is swept over {} twice; keep one", entry.key, label_text(labels[i])));
+      values[i].fail(
+          fmt::format("'{}' is swept over {} twice; keep one", entry.key, label_text(labels[i])));
     }
   }
   points_ *= labels.size();

@@ -33,7 +33,9 @@ bool has_chained_comparison(const std::string& text) {
   std::vector<int> comparisons{0};  // in the current operand of each open bracket
   char before = ' ';
   for (const char c : text) {
-    const auto among = [](char letter, std::string_view set) { return set.find(letter) != std::string_view::npos; };
+    const auto among = [](char letter, std::string_view set) {
+      return set.find(letter) != std::string_view::npos;
+    };
     if (c == '(') comparisons.push_back(0);
     if (c == ')' && comparisons.size() > 1) comparisons.pop_back();
     if (among(c, "&|?:,")) comparisons.back() = 0;
@@ -55,13 +57,27 @@ class Calculator : public mu::Parser {
     ClearFun();
     using Unary = double (*)(double);
     const std::initializer_list<std::pair<const char*, Unary>> functions{
-        {"abs", std::fabs},   {"sqrt", std::sqrt},  {"cbrt", std::cbrt},
-        {"exp", std::exp},    {"log", std::log},    {"ln", std::log},
-        {"log2", std::log2},  {"log10", std::log10}, {"log1p", std::log1p},
-        {"sin", std::sin},    {"cos", std::cos},    {"tan", std::tan},
-        {"asin", std::asin},  {"acos", std::acos},  {"atan", std::atan},
-        {"sinh", std::sinh},  {"cosh", std::cosh},  {"tanh", std::tanh},
-        {"erf", std::erf},    {"erfc", std::erfc},  {"gamma", std::tgamma},
+        {"abs", std::fabs},
+        {"sqrt", std::sqrt},
+        {"cbrt", std::cbrt},
+        {"exp", std::exp},
+        {"log", std::log},
+        {"ln", std::log},
+        {"log2", std::log2},
+        {"log10", std::log10},
+        {"log1p", std::log1p},
+        {"sin", std::sin},
+        {"cos", std::cos},
+        {"tan", std::tan},
+        {"asin", std::asin},
+        {"acos", std::acos},
+        {"atan", std::atan},
+        {"sinh", std::sinh},
+        {"cosh", std::cosh},
+        {"tanh", std::tanh},
+        {"erf", std::erf},
+        {"erfc", std::erfc},
+        {"gamma", std::tgamma},
         {"round", std::round},
         {"ceil", [](double x) { return std::ceil(snapped(x)); }},
         {"floor", [](double x) { return std::floor(snapped(x)); }}};
@@ -82,11 +98,15 @@ class Calculator : public mu::Parser {
     } catch (const mu::ParserError& error) {
       std::string names;
       for (const auto& variable : GetVar()) names += " in " + variable.first;
-      throw ValueError(fmt::format("'{}' is not a number or a formula{} ({}); write it like 0.5, "
-                                   "1e6, 2/7 or 2*sqrt(3)", text, names, reason(error)));
+      throw ValueError(
+          fmt::format("'{}' is not a number or a formula{} ({}); write it like 0.5, "
+                      "1e6, 2/7 or 2*sqrt(3)",
+                      text, names, reason(error)));
     }
-    throw ValueError(fmt::format("'{}' has a comma; write decimals with a point, thousands as "
-                                 "1_000, and lists in [brackets]", text));
+    throw ValueError(
+        fmt::format("'{}' has a comma; write decimals with a point, thousands as "
+                    "1_000, and lists in [brackets]",
+                    text));
   }
 
  private:
@@ -102,8 +122,10 @@ class Calculator : public mu::Parser {
 /// Spells a formula as muparser wants it, and refuses assignments.
 std::string tidied(std::string text) {
   if (std::ssize(text) > limit::formula_length) {
-    throw ValueError(fmt::format("a formula may have at most {} characters; shorten it, or look "
-                                 "for an unclosed quote", limit::formula_length));
+    throw ValueError(
+        fmt::format("a formula may have at most {} characters; shorten it, or look "
+                    "for an unclosed quote",
+                    limit::formula_length));
   }
   boost::replace_all(text, "**", "^");
   boost::replace_all(text, "−", "-");
@@ -149,8 +171,10 @@ double evaluate(const std::string& text, const Variables& variables) {
     for (auto& [name, number] : values) calculator.DefineVar(name, &number);
     value = calculator.compile(tidied(text));
   } else if (text.size() > 1 && text[0] == '0' && is_digit(text[1])) {
-    throw ValueError(fmt::format("'{}' starts with a zero; remove it, and write decimals with a "
-                                 "point and thousands as 1_000", text));
+    throw ValueError(
+        fmt::format("'{}' starts with a zero; remove it, and write decimals with a "
+                    "point and thousands as 1_000",
+                    text));
   }
   if (std::isnan(value)) throw ValueError(fmt::format("'{}' is undefined; give a number", text));
   return value;

@@ -31,7 +31,8 @@ Node& list_item(Node& list, const std::string& step, const Location& asked) {
   const auto parsed = std::from_chars(step.data(), end, index);
   if (parsed.ptr != end || parsed.ec != std::errc{} || index >= list.children.size()) {
     throw InputError(asked, fmt::format("'{}' is a list of {}, with no item '{}'; count its items "
-                                        "from 0", list.key, list.children.size(), step));
+                                        "from 0",
+                                        list.key, list.children.size(), step));
   }
   return list.children[index];
 }
@@ -48,7 +49,7 @@ struct Edit {
     if (!path.starts_with("sweep.")) return set_path(settings, path, value, asked);
     if (!settings.find("sweep")) settings.put(collection(Node::Kind::map, "sweep", asked));
     Node& sweep = *settings.find("sweep");
-    if (!sweep.is_map()) return;                  // reported when the sweep is read
+    if (!sweep.is_map()) return;               // reported when the sweep is read
     const std::string swept = path.substr(6);  // one key, dots and all
     if (value) {
       sweep.put(renamed(*value, swept, asked));
@@ -70,13 +71,15 @@ struct Edit {
       only.children.push_back(*value);
       // A list for a swept number is its new axis: --set 'n=[10, 20]'.
       const Node& present = *sweep->find(path);
-      const bool of_lists = present.is_list() && std::ranges::any_of(present.children, &Node::is_list);
+      const bool of_lists =
+          present.is_list() && std::ranges::any_of(present.children, &Node::is_list);
       sweep->put(renamed(value->is_list() && !of_lists ? *value : only, path, asked));
       return true;
     }
     for (Node& axis : sweep->children) {
       if (!path.starts_with(axis.key + ".") || !axis.is_list()) continue;
-      for (Node& item : axis.children) set_path(item, path.substr(axis.key.size() + 1), value, asked);
+      for (Node& item : axis.children)
+        set_path(item, path.substr(axis.key.size() + 1), value, asked);
       return true;
     }
     return false;

@@ -59,8 +59,10 @@ std::vector<double> read_range(const Node& node, const Variables& variables) {
   const Node* count = node.find("count");
   const bool one_rule = (step != nullptr) + (factor != nullptr) + (count != nullptr) == 1;
   if (!node.find("from") || !node.find("to") || !one_rule || (node.find("scale") && !count)) {
-    node.fail(fmt::format("the grid '{}' is not well defined; give 'from', 'to' and one of 'step', "
-                          "'factor' or 'count' (which may take 'scale: log')", node.key));
+    node.fail(
+        fmt::format("the grid '{}' is not well defined; give 'from', 'to' and one of 'step', "
+                    "'factor' or 'count' (which may take 'scale: log')",
+                    node.key));
   }
   const bool geometric = is_geometric(node);
   const double from = read_number(*node.find("from"), geometric ? positive : Allowed{}, variables);
@@ -70,19 +72,22 @@ std::vector<double> read_range(const Node& node, const Variables& variables) {
                                  : 0;
   const double steps =
       count ? static_cast<double>(read_integer(*count, 2, limit::grid_points, variables) - 1)
-            : std::floor((step ? (to - from) / stride : std::log(to / from) / std::log(stride)) + 1e-9);
+            : std::floor((step ? (to - from) / stride : std::log(to / from) / std::log(stride)) +
+                         1e-9);
   if (!(steps < limit::grid_points)) {
     node.fail(fmt::format("the grid '{}' has more than {}; make it coarser", node.key,
                           counted(limit::grid_points, "point")));
   }
-  const EvenPoints even = step ? EvenPoints::by_step(from, stride, steps) : EvenPoints(from, to, steps);
+  const EvenPoints even =
+      step ? EvenPoints::by_step(from, stride, steps) : EvenPoints(from, to, steps);
   std::vector<double> points{from};
   for (int index = 1; index <= static_cast<int>(steps); ++index) {
     const double i = index;
     const double point = !geometric ? even(i)
                          : factor   ? as_typed(from * std::pow(stride, i))
                                     : as_typed(from * std::pow(to / from, i / steps));
-    points.push_back(i == steps && std::abs(point - to) <= 1e-9 * (point - points.back()) ? to : point);
+    points.push_back(i == steps && std::abs(point - to) <= 1e-9 * (point - points.back()) ? to
+                                                                                          : point);
   }
   return points;
 }

@@ -42,8 +42,10 @@ class TreeBuilder final : public YAML::EventHandler {
     if (open_.empty()) return;
     const std::optional<Node>& key = open_.back().key;
     if (!key) throw InputError(place(mark), "an entry is empty; fill it in or remove it");
-    key->fail(fmt::format("'{}' has no value; write '{}: VALUE', with a space after the colon, or "
-                          "remove it", key->text, key->text));
+    key->fail(
+        fmt::format("'{}' has no value; write '{}: VALUE', with a space after the colon, or "
+                    "remove it",
+                    key->text, key->text));
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -98,7 +100,8 @@ class TreeBuilder final : public YAML::EventHandler {
   void check_depth(std::size_t depth, const YAML::Mark& mark) const {
     if (depth < limit::nesting) return;
     throw InputError(place(mark), fmt::format("values nest more than {} deep; close the brackets "
-                                              "or flatten them", limit::nesting));
+                                              "or flatten them",
+                                              limit::nesting));
   }
 
   void charge_tree(const Node& node, std::size_t depth, const YAML::Mark& mark) {
@@ -244,7 +247,8 @@ Node load_yaml(const std::string& path) {
   }
   if (std::ssize(text) > limit::config_bytes) {
     throw InputError(where, fmt::format("a config may have at most {} MiB; use grids in place of "
-                                        "long lists", limit::config_bytes >> 20));
+                                        "long lists",
+                                        limit::config_bytes >> 20));
   }
   return parse_yaml(text, path);
 }

@@ -35,8 +35,7 @@ inline std::optional<Fraction> as_fraction(double x, double largest, double tole
 /// 0.30000000000000004.
 class EvenPoints {
  public:
-  EvenPoints(double from, double to, double steps)
-      : first_(from), stride_((to - from) / steps) {
+  EvenPoints(double from, double to, double steps) : first_(from), stride_((to - from) / steps) {
     const auto a = as_fraction(from, 1e12, 0);
     const auto b = as_fraction(to, 1e12, 0);
     if (a && b) {

@@ -5,7 +5,9 @@
 
 namespace entrosim {
 
-double dot(std::span<const double> a, std::span<const double> b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
+double dot(std::span<const double> a, std::span<const double> b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
 
 Cholesky::Cholesky(Matrix matrix) : lower_(std::move(matrix)) {
   for (std::size_t i = 0; i < lower_.size(); sound_rows_ = ++i) {
@@ -24,7 +26,8 @@ double Cholesky::log_root_determinant() const {
 }
 
 void Cholesky::whiten(std::span<double> x) const {
-  for (std::size_t i = 0; i < x.size(); ++i) x[i] = (x[i] - dot(x.first(i), lower_[i])) / lower_[i][i];
+  for (std::size_t i = 0; i < x.size(); ++i)
+    x[i] = (x[i] - dot(x.first(i), lower_[i])) / lower_[i][i];
 }
 
 void Cholesky::solve(std::span<double> x) const {

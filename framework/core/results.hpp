@@ -40,8 +40,8 @@ enum class Verdict : std::int8_t {
   vacuous,
   assumption_not_met
 };
-inline constexpr std::array<std::string_view, 5> verdict_names{
-    "holds", "violated", "inconclusive", "vacuous", "assumption_not_met"};
+inline constexpr std::array<std::string_view, 5> verdict_names{"holds", "violated", "inconclusive",
+                                                               "vacuous", "assumption_not_met"};
 
 using Label = std::variant<std::int64_t, double, std::string>;
 std::string label_text(const Label& label);

@@ -41,7 +41,8 @@ std::string list_text(std::span<const double> values) {
 std::string grouped_text(std::int64_t value) { return fmt::format("{}", fmt::group_digits(value)); }
 
 std::string grouped_text(double value) {
-  return value < 1e18 ? grouped_text(static_cast<std::int64_t>(value)) : fmt::format("{:.4g}", value);
+  return value < 1e18 ? grouped_text(static_cast<std::int64_t>(value))
+                      : fmt::format("{:.4g}", value);
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {
@@ -83,7 +84,8 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 
 std::string shell_word(const std::string& text) {
   const auto plain = [](unsigned char c) {
-    return (c < 128 && std::isalnum(c) != 0) || std::string_view("_-./:=,%+").find(static_cast<char>(c)) != std::string_view::npos;
+    return (c < 128 && std::isalnum(c) != 0) ||
+           std::string_view("_-./:=,%+").find(static_cast<char>(c)) != std::string_view::npos;
   };
   if (!text.empty() && std::ranges::all_of(text, plain)) return text;
   return "'" + join(split(text, "'"), "'\\''") + "'";

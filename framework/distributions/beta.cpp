@@ -12,14 +12,16 @@ class Beta final : public Univariate {
   Beta(double a, double b) : Univariate({0, 1}), a_(a), b_(b), log_norm_(log_beta(a, b)) {}
 
   double pdf(double x) const override {
-    return std::exp((a_ == 1 ? 0 : (a_ - 1) * std::log(x)) + (b_ == 1 ? 0 : (b_ - 1) * std::log1p(-x)) - log_norm_);
+    return std::exp((a_ == 1 ? 0 : (a_ - 1) * std::log(x)) +
+                    (b_ == 1 ? 0 : (b_ - 1) * std::log1p(-x)) - log_norm_);
   }
   double below(double x) const override { return beta_lower(a_, b_, x); }
   double above(double x) const override { return beta_upper(a_, b_, x); }
 
   double renyi(double order) const override {
     if (order == 1) {
-      return log_norm_ - (a_ - 1) * digamma(a_) - (b_ - 1) * digamma(b_) + (a_ + b_ - 2) * digamma(a_ + b_);
+      return log_norm_ - (a_ - 1) * digamma(a_) - (b_ - 1) * digamma(b_) +
+             (a_ + b_ - 2) * digamma(a_ + b_);
     }
     const double a = order * (a_ - 1) + 1;
     const double b = order * (b_ - 1) + 1;
@@ -49,14 +51,15 @@ class Beta final : public Univariate {
   double log_norm_;
 };
 
-const Registry<Family>::Add beta_family({
-    {"beta", "density proportional to x^(a-1) (1-x)^(b-1) on [0, 1]",
-     {{"a", "", "the shape at 0"}, {"b", "", "the shape at 1"}}},
-    [](Arguments& arguments) {
-      constexpr Allowed shapes = Allowed::from_to(0.05, 1e6);  // doubles cannot hold sharper laws
-      const double a = arguments.number("a", shapes);
-      return std::make_shared<Beta>(a, arguments.number("b", shapes));
-    }});
+const Registry<Family>::Add beta_family(
+    {{"beta",
+      "density proportional to x^(a-1) (1-x)^(b-1) on [0, 1]",
+      {{"a", "", "the shape at 0"}, {"b", "", "the shape at 1"}}},
+     [](Arguments& arguments) {
+       constexpr Allowed shapes = Allowed::from_to(0.05, 1e6);  // doubles cannot hold sharper laws
+       const double a = arguments.number("a", shapes);
+       return std::make_shared<Beta>(a, arguments.number("b", shapes));
+     }});
 
 }  // namespace
 }  // namespace entrosim

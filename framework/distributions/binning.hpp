@@ -31,7 +31,8 @@ struct NamedPartition {
 };
 
 /// Reads a partition that covers all of the law's mass.
-NamedPartition read_partition(const Node& node, const Distribution& law, const Variables& variables);
+NamedPartition read_partition(const Node& node, const Distribution& law,
+                              const Variables& variables);
 
 /// The bins of positive probability.
 struct Bins {

@@ -13,7 +13,10 @@ namespace {
 class Blocks final : public Distribution {
  public:
   Blocks(Partition cells, std::vector<double> probabilities)
-      : Distribution(cells.range()), cells_(std::move(cells)), probabilities_(std::move(probabilities)), choice_(probabilities_) {
+      : Distribution(cells.range()),
+        cells_(std::move(cells)),
+        probabilities_(std::move(probabilities)),
+        choice_(probabilities_) {
     Box cell(dimension());
     for (std::size_t i = 0; i < cells_.size(); ++i) {
       cells_.bounds(i, cell);
@@ -25,7 +28,9 @@ class Blocks final : public Distribution {
     const auto cell = cells_.locate(x);
     return cell ? height(*cell) : 0;
   }
-  double renyi(double order) const override { return renyi_entropy(probabilities_, order, log_volumes_); }
+  double renyi(double order) const override {
+    return renyi_entropy(probabilities_, order, log_volumes_);
+  }
   std::vector<double> knots(Point earlier) const override { return cells_.edges(earlier.size()); }
   bool charges(BoxView box) const override { return mass(box) > 0; }
 
@@ -37,7 +42,8 @@ class Blocks final : public Distribution {
 
   double least_density(BoxView box) const override {
     double least = std::ranges::equal(intersection(box, support()), box) ? infinity : 0;
-    overlaps(box, [&](std::size_t cell, double /*share*/) { least = std::min(least, height(cell)); });
+    overlaps(box,
+             [&](std::size_t cell, double /*share*/) { least = std::min(least, height(cell)); });
     return least;
   }
 
@@ -51,18 +57,21 @@ class Blocks final : public Distribution {
   }
 
  private:
-  [[nodiscard]] double height(std::size_t cell) const { return probabilities_[cell] * std::exp(-log_volumes_[cell]); }
+  [[nodiscard]] double height(std::size_t cell) const {
+    return probabilities_[cell] * std::exp(-log_volumes_[cell]);
+  }
 
   /// Calls `visit` with each cell that the box overlaps, and the share of the cell that it covers.
-  void overlaps(BoxView box, const std::function<void(std::size_t, double)>& visit, std::size_t axis = 0,
-                std::size_t cell = 0, double share = 1) const {
+  void overlaps(BoxView box, const std::function<void(std::size_t, double)>& visit,
+                std::size_t axis = 0, std::size_t cell = 0, double share = 1) const {
     if (axis == dimension()) return visit(cell, share);
     const std::vector<double>& edges = cells_.edges(axis);
     const Interval span = box[axis].within(support()[axis]);
     if (span.empty()) return;
     for (std::size_t i = locate_on_axis(edges, span.low); edges[i] < span.high; ++i) {
       const Interval side{edges[i], edges[i + 1]};
-      overlaps(box, visit, axis + 1, cell * (edges.size() - 1) + i, share * side.within(span).width() / side.width());
+      overlaps(box, visit, axis + 1, cell * (edges.size() - 1) + i,
+               share * side.within(span).width() / side.width());
     }
   }
 
@@ -90,13 +99,16 @@ Partition read_cells(Arguments& arguments, std::span<const std::size_t> shape) {
       const Node& given = arguments.node("edges");
       const bool per_axis = given.items().front().is_list();
       if (per_axis && given.children.size() != shape.size()) {
-        given.fail(fmt::format("there are edges for {} axes, but the blocks have {}; nest the blocks' "
-                               "list once for each axis", given.children.size(), shape.size()));
+        given.fail(
+            fmt::format("there are edges for {} axes, but the blocks have {}; nest the blocks' "
+                        "list once for each axis",
+                        given.children.size(), shape.size()));
       }
       const Node& axis = per_axis ? given.children[edges.size()] : given;
       edges.push_back(read_edges(axis));
       if (edges.back().size() != blocks + 1) {
-        axis.fail(fmt::format("there are {} edges for {} blocks; give {}", edges.back().size(), blocks, blocks + 1));
+        axis.fail(fmt::format("there are {} edges for {} blocks; give {}", edges.back().size(),
+                              blocks, blocks + 1));
       }
     }
     arguments.remember(fmt::format("edges{}", edges.size()), list_text(edges.back()));
@@ -105,11 +117,14 @@ Partition read_cells(Arguments& arguments, std::span<const std::size_t> shape) {
 }
 
 Law make_blocks(Arguments& arguments) {
-  const std::string given = arguments.one_of({"weights", "heights"}) == "heights" ? "heights" : "weights";
+  const std::string given =
+      arguments.one_of({"weights", "heights"}) == "heights" ? "heights" : "weights";
   const Node& table = arguments.node(given);
-  if (!table.is_list()) table.fail(fmt::format("'{}' has a number for each block; give a list", given));
+  if (!table.is_list())
+    table.fail(fmt::format("'{}' has a number for each block; give a list", given));
   std::vector<std::size_t> shape;
-  for (const Node* row = &table; row->is_list(); row = &row->items().front()) shape.push_back(row->children.size());
+  for (const Node* row = &table; row->is_list(); row = &row->items().front())
+    shape.push_back(row->children.size());
   std::vector<double> masses;
   flatten(table, shape, masses);
   arguments.remember(given, list_text(masses));
@@ -126,12 +141,13 @@ Law make_blocks(Arguments& arguments) {
   return std::make_shared<Blocks>(std::move(cells), std::move(masses));
 }
 
-const Registry<Family>::Add blocks_family({
-    {"blocks", "a piecewise constant density, in any dimension",
-     {{"weights", "", "each block's mass, up to a common factor; lists nest once for each axis"},
-      {"heights", "", "each block's density, up to a common factor, in place of weights"},
-      {"edges", "", "a list, or one for each axis; by default equal blocks of [0, 1]"}}},
-    make_blocks});
+const Registry<Family>::Add blocks_family(
+    {{"blocks",
+      "a piecewise constant density, in any dimension",
+      {{"weights", "", "each block's mass, up to a common factor; lists nest once for each axis"},
+       {"heights", "", "each block's density, up to a common factor, in place of weights"},
+       {"edges", "", "a list, or one for each axis; by default equal blocks of [0, 1]"}}},
+     make_blocks});
 
 }  // namespace
 }  // namespace entrosim

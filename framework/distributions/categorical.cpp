@@ -19,17 +19,19 @@ Law make_categorical(Arguments& arguments) {
   }
   if (equally_likely) atoms.probabilities.assign(atoms.points.size(), 1);
   if (atoms.points.size() != atoms.probabilities.size()) {
-    arguments.node("values").fail(fmt::format("there are {} values for {} probabilities; give one for each",
-                                              atoms.points.size(), atoms.probabilities.size()));
+    arguments.node("values").fail(
+        fmt::format("there are {} values for {} probabilities; give one for each",
+                    atoms.points.size(), atoms.probabilities.size()));
   }
   return discrete_law(1, atoms);
 }
 
-const Registry<Family>::Add categorical_family({
-    {"categorical", "a law on finitely many numbers",
-     {{"probabilities", "", "a list, divided by its sum; equal if only values are given"},
-      {"values", "", "a list or grid of numbers; by default 1, 2, 3, ..."}}},
-    make_categorical});
+const Registry<Family>::Add categorical_family(
+    {{"categorical",
+      "a law on finitely many numbers",
+      {{"probabilities", "", "a list, divided by its sum; equal if only values are given"},
+       {"values", "", "a list or grid of numbers; by default 1, 2, 3, ..."}}},
+     make_categorical});
 
 }  // namespace
 }  // namespace entrosim

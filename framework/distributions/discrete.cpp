@@ -52,7 +52,9 @@ class Discrete final : public Distribution {
 }  // namespace
 
 Law discrete_law(std::size_t dimension, const Atoms& atoms) {
-  const auto point = [&](std::size_t i) { return Point(atoms.points).subspan(i * dimension, dimension); };
+  const auto point = [&](std::size_t i) {
+    return Point(atoms.points).subspan(i * dimension, dimension);
+  };
   std::vector<std::size_t> order(atoms.probabilities.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::ranges::lexicographical_compare, point);

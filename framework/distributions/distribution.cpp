@@ -18,7 +18,8 @@ Law read_truncation(Arguments& arguments, const Law& law) {
   for (const Interval side : box) ends.insert(ends.end(), {side.low, side.high});
   arguments.remember("truncate", list_text(ends));
   if (intersection(box, law->support()) == law->support()) return law;
-  if (!law->charges(box)) node.fail("the distribution has no mass there; truncate to where it has some");
+  if (!law->charges(box))
+    node.fail("the distribution has no mass there; truncate to where it has some");
   return node.locate([&] { return law->truncated(box); });
 }
 
@@ -33,9 +34,10 @@ double Distribution::tsallis(double order) const { return tsallis_from_renyi(ren
 double Distribution::least_density(BoxView box) const { return search_least_density(*this, box); }
 
 std::vector<Parameter> Family::common_parameters() {
-  return {{"type", "", "the name of the distribution"},
-          {"truncate", "", "[a, b], or one such pair for each axis: the law given that it lies there"},
-          {"dimension", "1", "the number of independent copies"}};
+  return {
+      {"type", "", "the name of the distribution"},
+      {"truncate", "", "[a, b], or one such pair for each axis: the law given that it lies there"},
+      {"dimension", "1", "the number of independent copies"}};
 }
 
 NamedLaw read_distribution(const Node& node) {

@@ -19,12 +19,14 @@ double divergence_term(double f1, double f0, double order) {
 
 double renyi_divergence(const Distribution& first, const Distribution& second, double order) {
   require_one_kind(std::vector{first.shared_from_this(), second.shared_from_this()});
-  if (first.dimension() != second.dimension()) throw ValueError("the laws differ in dimension; give them the same");
+  if (first.dimension() != second.dimension())
+    throw ValueError("the laws differ in dimension; give them the same");
   double integral = 0;
   if (const Atoms* atoms = first.atoms()) {
     Box point(first.dimension());
     for (std::size_t i = 0; i < atoms->probabilities.size(); ++i) {
-      for (std::size_t axis = 0; axis < point.size(); ++axis) point[axis].low = point[axis].high = atoms->points[i * point.size() + axis];
+      for (std::size_t axis = 0; axis < point.size(); ++axis)
+        point[axis].low = point[axis].high = atoms->points[i * point.size() + axis];
       integral += divergence_term(atoms->probabilities[i], second.mass(point), order);
     }
   } else {

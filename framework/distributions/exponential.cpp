@@ -25,16 +25,17 @@ class Exponential final : public Univariate {
   double mean_;
 };
 
-const Registry<Family>::Add exponential_family({
-    {"exponential", "density exp(-x/mean)/mean on x >= 0",
-     {{"mean", "1", "the mean"}, {"rate", "", "1/mean, in place of mean"}}},
-    [](Arguments& arguments) {
-      const double mean = arguments.one_of({"mean", "rate"}) == "rate"
-                              ? 1 / read_number(arguments.node("rate"), positive)
-                              : read_number(arguments.node("mean"), positive);
-      arguments.remember("mean", number_text(mean));
-      return std::make_shared<Exponential>(mean);
-    }});
+const Registry<Family>::Add exponential_family(
+    {{"exponential",
+      "density exp(-x/mean)/mean on x >= 0",
+      {{"mean", "1", "the mean"}, {"rate", "", "1/mean, in place of mean"}}},
+     [](Arguments& arguments) {
+       const double mean = arguments.one_of({"mean", "rate"}) == "rate"
+                               ? 1 / read_number(arguments.node("rate"), positive)
+                               : read_number(arguments.node("mean"), positive);
+       arguments.remember("mean", number_text(mean));
+       return std::make_shared<Exponential>(mean);
+     }});
 
 }  // namespace
 }  // namespace entrosim

@@ -16,17 +16,21 @@ namespace {
 
 class FormulaDensity final : public Distribution {
  public:
-  FormulaDensity(const std::string& text, Interval support) : Distribution({support}), shape_(text, "x") {
+  FormulaDensity(const std::string& text, Interval support)
+      : Distribution({support}), shape_(text, "x") {
     FormulaKnots found = find_formula_knots(text, shape_, support);
     knots_ = std::move(found.knots);
     const double error = found.unresolved + weigh_pieces();
     total_ = sum_of(masses_);
-    if (total_ == 0) throw ValueError("the density is zero on its whole support; check the formula and 'support'");
+    if (total_ == 0)
+      throw ValueError("the density is zero on its whole support; check the formula and 'support'");
     // A tail that the last piece has not finished off is too heavy.
-    const double tails = (std::isinf(support.low) ? masses_.front() : 0) + (std::isinf(support.high) ? masses_.back() : 0);
+    const double tails = (std::isinf(support.low) ? masses_.front() : 0) +
+                         (std::isinf(support.high) ? masses_.back() : 0);
     if (!std::isnormal(total_) || !(error + 100 * tails <= 1e-9 * total_)) {
-      throw ValueError("the density is not integrable, or not to 9 digits; give a bounded 'support', "
-                       "widen any spike, and put any pole at x = 0");
+      throw ValueError(
+          "the density is not integrable, or not to 9 digits; give a bounded 'support', "
+          "widen any spike, and put any pole at x = 0");
     }
   }
 
@@ -42,7 +46,10 @@ class FormulaDensity final : public Distribution {
     for (std::size_t i = locate_on_axis(knots_, span.low); knots_[i] < span.high; ++i) {
       const Interval piece{knots_[i], knots_[i + 1]};
       const Interval part = piece.within(span);
-      sum += part == piece ? masses_[i] : integrate([&](double x) { return height(x); }, std::array{part.low, part.high}).value;
+      sum += part == piece
+                 ? masses_[i]
+                 : integrate([&](double x) { return height(x); }, std::array{part.low, part.high})
+                       .value;
     }
     return static_cast<double>(sum / total_);
   }
@@ -78,7 +85,8 @@ class FormulaDensity final : public Distribution {
     const auto watched = [&](double x) {
       const double y = shape_(x);
       if (std::isnan(y)) {
-        throw ValueError(fmt::format("the density is undefined at x = {:.6g}; mend the formula, or narrow 'support'", x));
+        throw ValueError(fmt::format(
+            "the density is undefined at x = {:.6g}; mend the formula, or narrow 'support'", x));
       }
       if (y < lowest.value) lowest = {x, y};
       highest = std::max(highest, y);
@@ -92,8 +100,9 @@ class FormulaDensity final : public Distribution {
     }
     const double typical = std::min(highest, sum_of(masses_) / std::min(1.0, support()[0].width()));
     if (lowest.value < -1e-13 * typical) {
-      throw ValueError(fmt::format("the density is {:.3g} at x = {:.6g}; make it non-negative, or narrow 'support'",
-                                   lowest.value, lowest.at));
+      throw ValueError(fmt::format(
+          "the density is {:.3g} at x = {:.6g}; make it non-negative, or narrow 'support'",
+          lowest.value, lowest.at));
     }
     return error;
   }
@@ -116,10 +125,12 @@ Law make_formula_density(Arguments& arguments) {
   return law;
 }
 
-const Registry<Family>::Add formula_family({
-    {"formula", "a density of your own, normalised for you",
-     {{"pdf", "", "a formula in x, such as \"1 + sin(6*x)^2\""}, {"support", "", "[a, b]; the ends may be -inf and inf"}}},
-    make_formula_density});
+const Registry<Family>::Add formula_family(
+    {{"formula",
+      "a density of your own, normalised for you",
+      {{"pdf", "", "a formula in x, such as \"1 + sin(6*x)^2\""},
+       {"support", "", "[a, b]; the ends may be -inf and inf"}}},
+     make_formula_density});
 
 }  // namespace
 }  // namespace entrosim

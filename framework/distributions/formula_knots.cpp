@@ -34,9 +34,12 @@ void scan_outwards(const Formula& f, double origin, double reach, std::vector<do
 std::vector<double> scan_points(const Formula& f, Interval support) {
   std::vector<double> points;
   if (std::isfinite(support.width())) {
-    for (int i = 0; i <= 2048; ++i) points.push_back(std::lerp(support.low, support.high, i / 2048.0));
+    for (int i = 0; i <= 2048; ++i)
+      points.push_back(std::lerp(support.low, support.high, i / 2048.0));
   } else {
-    const double origin = std::isfinite(support.low) ? support.low : std::isfinite(support.high) ? support.high : 0;
+    const double origin = std::isfinite(support.low)    ? support.low
+                          : std::isfinite(support.high) ? support.high
+                                                        : 0;
     points.push_back(origin);
     scan_outwards(f, origin, support.low, points);
     scan_outwards(f, origin, support.high, points);
@@ -47,7 +50,8 @@ std::vector<double> scan_points(const Formula& f, Interval support) {
 }
 
 /// Adds the places where `g` crosses zero or turns, each with the scan's spacing there.
-void add_features(const Formula& g, std::span<const double> scan, std::map<double, double>& features) {
+void add_features(const Formula& g, std::span<const double> scan,
+                  std::map<double, double>& features) {
   const RealFunction bounded = [&](double x) {
     const double y = g(x);
     return std::isnan(y) ? 0 : std::clamp(y, -1e300, 1e300);
@@ -81,11 +85,13 @@ FormulaKnots find_formula_knots(const std::string& text, const Formula& f, Inter
     if (inner.find('x') != std::string::npos) add_features(Formula(inner, "x"), scan, features);
   }
   if (features.size() > most_features) {
-    throw ValueError("the density oscillates too often to be integrated soundly; give a smaller support");
+    throw ValueError(
+        "the density oscillates too often to be integrated soundly; give a smaller support");
   }
 
   FormulaKnots result;
-  for (std::size_t i = 0; i < scan.size(); i += scan_points_a_piece) result.knots.push_back(scan[i]);
+  for (std::size_t i = 0; i < scan.size(); i += scan_points_a_piece)
+    result.knots.push_back(scan[i]);
   const Interval scanned{scan.front(), scan.back()};
   for (const auto& [centre, spacing] : features) {
     result.knots.push_back(centre);
@@ -101,7 +107,8 @@ FormulaKnots find_formula_knots(const std::string& text, const Formula& f, Inter
         const double outer = std::exchange(inner, f(rungs.emplace_back(centre + side * gap)));
         if (!(std::abs(inner - outer) <= 1e-6 * std::abs(inner))) moving = rungs.size();
       }
-      result.knots.insert(result.knots.end(), rungs.begin(), rungs.begin() + static_cast<std::ptrdiff_t>(moving));
+      result.knots.insert(result.knots.end(), rungs.begin(),
+                          rungs.begin() + static_cast<std::ptrdiff_t>(moving));
       if (std::isfinite(top) && top > inner) result.unresolved += (top - inner) * finest;
     }
   }

@@ -14,8 +14,8 @@ struct FormulaKnots {
 };
 
 /// Knots that lead quadrature to every feature of a formula in x. A scan alone would step over a
-/// narrow spike. But a spike sits where an inner expression, such as x − 0.3, crosses zero or turns;
-/// so those places are found, and knots close in on each from both sides.
+/// narrow spike. But a spike sits where an inner expression, such as x − 0.3, crosses zero or
+/// turns; so those places are found, and knots close in on each from both sides.
 FormulaKnots find_formula_knots(const std::string& text, const Formula& f, Interval support);
 
 }  // namespace entrosim

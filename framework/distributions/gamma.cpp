@@ -23,7 +23,8 @@ class Gamma final : public Univariate {
     if (order == 1) return std::log(scale_) + shape_ + log_norm_ + (1 - shape_) * digamma(shape_);
     const double shape = order * (shape_ - 1) + 1;
     if (shape <= 0) return divergent_renyi(order);
-    return std::log(scale_) + (log_gamma(shape) - shape * std::log(order) - order * log_norm_) / (1 - order);
+    return std::log(scale_) +
+           (log_gamma(shape) - shape * std::log(order) - order * log_norm_) / (1 - order);
   }
 
   std::vector<double> knots(Point /*earlier*/) const override {
@@ -43,16 +44,20 @@ class Gamma final : public Univariate {
   double log_norm_;
 };
 
-const Registry<Family>::Add gamma_family({
-    {"gamma", "density proportional to x^(shape-1) exp(-x/scale) on x >= 0",
-     {{"shape", "", "the shape"}, {"scale", "1", "the scale"}, {"rate", "", "1/scale, in place of scale"}}},
-    [](Arguments& arguments) {
-      const double scale = arguments.one_of({"scale", "rate"}) == "rate"
-                               ? 1 / read_number(arguments.node("rate"), positive)
-                               : read_number(arguments.node("scale"), positive);
-      arguments.remember("scale", number_text(scale));
-      return std::make_shared<Gamma>(arguments.number("shape", Allowed::from_to(0.05, 1e6)), scale);
-    }});
+const Registry<Family>::Add gamma_family(
+    {{"gamma",
+      "density proportional to x^(shape-1) exp(-x/scale) on x >= 0",
+      {{"shape", "", "the shape"},
+       {"scale", "1", "the scale"},
+       {"rate", "", "1/scale, in place of scale"}}},
+     [](Arguments& arguments) {
+       const double scale = arguments.one_of({"scale", "rate"}) == "rate"
+                                ? 1 / read_number(arguments.node("rate"), positive)
+                                : read_number(arguments.node("scale"), positive);
+       arguments.remember("scale", number_text(scale));
+       return std::make_shared<Gamma>(arguments.number("shape", Allowed::from_to(0.05, 1e6)),
+                                      scale);
+     }});
 
 }  // namespace
 }  // namespace entrosim

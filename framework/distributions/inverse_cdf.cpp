@@ -46,7 +46,9 @@ void InverseCdf::cover(const Distribution& law, Interval span) {
   if (left <= 3 * width && right <= 3 * width) {  // then Hermite's cubic is monotone
     piece.cubic = {left, 3 * width - 2 * left - right, left + right - 2 * width};
   }
-  const auto fits = [&](double t) { return std::abs(mass_up_to(piece.at(t)) - t * mass) <= u_tolerance; };
+  const auto fits = [&](double t) {
+    return std::abs(mass_up_to(piece.at(t)) - t * mass) <= u_tolerance;
+  };
   const double middle = span.low + width / 2;
   const bool indivisible = width < 1e-14 * std::abs(middle) || width < 1e-300;
   if (indivisible || (fits(0.5) && fits(0.2) && fits(0.8))) return pieces_.push_back(piece);

@@ -8,13 +8,18 @@ namespace {
 
 class Laplace final : public Univariate {
  public:
-  Laplace(double mean, double scale) : Univariate({-infinity, infinity}), mean_(mean), scale_(scale) {}
+  Laplace(double mean, double scale)
+      : Univariate({-infinity, infinity}), mean_(mean), scale_(scale) {}
 
-  double pdf(double x) const override { return std::exp(-std::abs(x - mean_) / scale_) / (2 * scale_); }
+  double pdf(double x) const override {
+    return std::exp(-std::abs(x - mean_) / scale_) / (2 * scale_);
+  }
   double below(double x) const override { return standard_cdf((x - mean_) / scale_); }
   double above(double x) const override { return standard_cdf((mean_ - x) / scale_); }
   double renyi(double order) const override { return std::log(2 * scale_) + renyi_excess(order); }
-  std::vector<double> knots(Point /*earlier*/) const override { return knots_around(mean_, 2 * scale_); }
+  std::vector<double> knots(Point /*earlier*/) const override {
+    return knots_around(mean_, 2 * scale_);
+  }
 
   void sample(RandomEngine& engine, std::span<double> points) const override {
     const boost::random::laplace_distribution<double> draw(mean_, scale_);
@@ -28,13 +33,14 @@ class Laplace final : public Univariate {
   double scale_;
 };
 
-const Registry<Family>::Add laplace_family({
-    {"laplace", "density exp(-|x - mean|/scale)/(2 scale)",
-     {{"mean", "0", "the centre"}, {"scale", "1", "the mean distance from it"}}},
-    [](Arguments& arguments) {
-      const double mean = arguments.number("mean");
-      return std::make_shared<Laplace>(mean, arguments.number("scale", positive));
-    }});
+const Registry<Family>::Add laplace_family(
+    {{"laplace",
+      "density exp(-|x - mean|/scale)/(2 scale)",
+      {{"mean", "0", "the centre"}, {"scale", "1", "the mean distance from it"}}},
+     [](Arguments& arguments) {
+       const double mean = arguments.number("mean");
+       return std::make_shared<Laplace>(mean, arguments.number("scale", positive));
+     }});
 
 }  // namespace
 }  // namespace entrosim

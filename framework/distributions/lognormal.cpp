@@ -11,9 +11,15 @@ class Lognormal final : public Univariate {
  public:
   Lognormal(double mu, double sigma) : Univariate({0, infinity}), log_(mu, sigma) {}
 
-  double pdf(double x) const override { return x > 0 ? log_.density(std::array{std::log(x)}) / x : 0; }
-  double below(double x) const override { return normal_cdf((std::log(x) - log_.mean()) / log_.sd()); }
-  double above(double x) const override { return normal_cdf((log_.mean() - std::log(x)) / log_.sd()); }
+  double pdf(double x) const override {
+    return x > 0 ? log_.density(std::array{std::log(x)}) / x : 0;
+  }
+  double below(double x) const override {
+    return normal_cdf((std::log(x) - log_.mean()) / log_.sd());
+  }
+  double above(double x) const override {
+    return normal_cdf((log_.mean() - std::log(x)) / log_.sd());
+  }
 
   double renyi(double order) const override {
     return log_.renyi(order) + log_.mean() + square(log_.sd()) * (1 - order) / (2 * order);
@@ -34,13 +40,14 @@ class Lognormal final : public Univariate {
   Normal log_;
 };
 
-const Registry<Family>::Add lognormal_family({
-    {"lognormal", "the law of exp(Y) for a normal Y",
-     {{"mu", "0", "the mean of Y"}, {"sigma", "1", "the standard deviation of Y"}}},
-    [](Arguments& arguments) {
-      const double mu = arguments.number("mu", Allowed::from_to(-300, 300));
-      return std::make_shared<Lognormal>(mu, arguments.number("sigma", {0, 30, false, true}));
-    }});
+const Registry<Family>::Add lognormal_family(
+    {{"lognormal",
+      "the law of exp(Y) for a normal Y",
+      {{"mu", "0", "the mean of Y"}, {"sigma", "1", "the standard deviation of Y"}}},
+     [](Arguments& arguments) {
+       const double mu = arguments.number("mu", Allowed::from_to(-300, 300));
+       return std::make_shared<Lognormal>(mu, arguments.number("sigma", {0, 30, false, true}));
+     }});
 
 }  // namespace
 }  // namespace entrosim

@@ -12,7 +12,10 @@ namespace {
 class Mixture final : public Distribution {
  public:
   Mixture(Box hull, std::vector<Law> components, std::vector<double> weights)
-      : Distribution(std::move(hull)), components_(std::move(components)), weights_(std::move(weights)), choice_(weights_) {}
+      : Distribution(std::move(hull)),
+        components_(std::move(components)),
+        weights_(std::move(weights)),
+        choice_(weights_) {}
 
   double density(Point x) const override { return averaged(x, &Distribution::density); }
   double mass(BoxView box) const override { return averaged(box, &Distribution::mass); }
@@ -23,14 +26,16 @@ class Mixture final : public Distribution {
     for (std::size_t i = 0; i < weights_.size(); ++i) {
       const std::vector<Gaussian> own = components_[i]->gaussians();
       if (own.empty()) return {};
-      for (const Gaussian& part : own) all.push_back({weights_[i] * part.weight, part.mean, part.covariance});
+      for (const Gaussian& part : own)
+        all.push_back({weights_[i] * part.weight, part.mean, part.covariance});
     }
     return all;
   }
 
   std::vector<double> knots(Point earlier) const override {
     std::vector<double> all;
-    for (const Law& law : components_) std::ranges::copy(law->knots(earlier), std::back_inserter(all));
+    for (const Law& law : components_)
+      std::ranges::copy(law->knots(earlier), std::back_inserter(all));
     return all;
   }
 
@@ -86,18 +91,21 @@ Law mixture_of(const std::vector<Law>& laws, std::span<const double> weights) {
 Law make_mixture(Arguments& arguments) {
   const std::vector<Law> laws = read_distributions(arguments, "components");
   const std::vector<double> weights =
-      arguments.has("weights") ? arguments.weights("weights") : std::vector(laws.size(), 1 / static_cast<double>(laws.size()));
+      arguments.has("weights") ? arguments.weights("weights")
+                               : std::vector(laws.size(), 1 / static_cast<double>(laws.size()));
   if (weights.size() != laws.size()) {
-    arguments.node("weights").fail(fmt::format("there are {} weights for {} components; give one for each",
-                                               weights.size(), laws.size()));
+    arguments.node("weights").fail(fmt::format(
+        "there are {} weights for {} components; give one for each", weights.size(), laws.size()));
   }
   return mixture_of(laws, weights);
 }
 
-const Registry<Family>::Add mixture_family({
-    {"mixture", "a draw from one of several laws",
-     {{"components", "", "a list of distributions"}, {"weights", "", "a list, divided by its sum; by default equal"}}},
-    make_mixture});
+const Registry<Family>::Add mixture_family({{"mixture",
+                                             "a draw from one of several laws",
+                                             {{"components", "", "a list of distributions"},
+                                              {"weights", "",
+                                               "a list, divided by its sum; by default equal"}}},
+                                            make_mixture});
 
 }  // namespace
 }  // namespace entrosim

@@ -15,20 +15,25 @@ namespace {
 class MultivariateNormal final : public Distribution {
  public:
   MultivariateNormal(std::vector<double> mean, Matrix covariance, Matrix lower)
-      : Distribution(Box(mean.size(), {-infinity, infinity})), mean_(std::move(mean)), covariance_(std::move(covariance)), lower_(std::move(lower)) {}
+      : Distribution(Box(mean.size(), {-infinity, infinity})),
+        mean_(std::move(mean)),
+        covariance_(std::move(covariance)),
+        lower_(std::move(lower)) {}
 
   std::vector<Gaussian> gaussians() const override { return {{1, mean_, covariance_}}; }
 
   double density(Point x) const override {
     const std::vector<double>& z = standardised(x);
     double product = 1;
-    for (std::size_t i = 0; i < z.size(); ++i) product *= standard_.density(Point(z).subspan(i, 1)) / lower_[i][i];
+    for (std::size_t i = 0; i < z.size(); ++i)
+      product *= standard_.density(Point(z).subspan(i, 1)) / lower_[i][i];
     return product;
   }
 
   double renyi(double order) const override {
     double sum = 0;
-    for (std::size_t i = 0; i < dimension(); ++i) sum += standard_.renyi(order) + std::log(lower_[i][i]);
+    for (std::size_t i = 0; i < dimension(); ++i)
+      sum += standard_.renyi(order) + std::log(lower_[i][i]);
     return sum;
   }
 
@@ -40,11 +45,13 @@ class MultivariateNormal final : public Distribution {
   /// ∫ φ(z)·P[the second coordinate is in its side | z] dz, over the first side.
   double mass(BoxView box) const override {
     if (dimension() != 2) {
-      throw ValueError("a correlated normal can be truncated or binned only in two dimensions; use "
-                       "a diagonal covariance, or a product of pairs");
+      throw ValueError(
+          "a correlated normal can be truncated or binned only in two dimensions; use "
+          "a diagonal covariance, or a product of pairs");
     }
     if (!has_volume(box)) return 0;
-    const Interval span{(box[0].low - mean_[0]) / lower_[0][0], (box[0].high - mean_[0]) / lower_[0][0]};
+    const Interval span{(box[0].low - mean_[0]) / lower_[0][0],
+                        (box[0].high - mean_[0]) / lower_[0][0]};
     std::vector<double> knots = knots_within(standard_, span);
     for (const double end : {box[1].low, box[1].high}) {  // where the conditional mass steps
       const Normal step((end - mean_[1]) / lower_[1][0], std::abs(lower_[1][1] / lower_[1][0]));
@@ -54,7 +61,8 @@ class MultivariateNormal final : public Distribution {
     std::ranges::sort(knots);
     const auto integrand = [&](double z) {
       const double middle = centre(1, {&z, 1});
-      const Interval side{(box[1].low - middle) / lower_[1][1], (box[1].high - middle) / lower_[1][1]};
+      const Interval side{(box[1].low - middle) / lower_[1][1],
+                          (box[1].high - middle) / lower_[1][1]};
       return standard_.density({&z, 1}) * standard_.mass({&side, 1});
     };
     return integrate(integrand, knots).value;
@@ -63,7 +71,8 @@ class MultivariateNormal final : public Distribution {
   void sample(RandomEngine& engine, std::span<double> points) const override {
     standard_.sample(engine, points);
     for (; !points.empty(); points = points.subspan(dimension())) {
-      for (std::size_t i = dimension(); i-- > 0;) points[i] = centre(i, points) + lower_[i][i] * points[i];
+      for (std::size_t i = dimension(); i-- > 0;)
+        points[i] = centre(i, points) + lower_[i][i] * points[i];
     }
   }
 
@@ -93,14 +102,18 @@ Matrix read_covariance(const Node& node) {
   for (const Node& row : node.items()) {
     matrix.push_back(read_numbers(row));
     if (matrix.back().size() != node.items().size() || std::ssize(matrix) > limit::dimension) {
-      row.fail(fmt::format("the covariance is a square matrix of up to {} rows; write it like "
-                           "[[1, 0.5], [0.5, 1]]", limit::dimension));
+      row.fail(
+          fmt::format("the covariance is a square matrix of up to {} rows; write it like "
+                      "[[1, 0.5], [0.5, 1]]",
+                      limit::dimension));
     }
     const std::size_t i = matrix.size() - 1;
     for (std::size_t j = 0; j < i; ++j) {
       if (std::abs(matrix[i][j] - matrix[j][i]) <= 1e-14 * std::abs(matrix[i][j])) continue;
-      row.fail(fmt::format("the covariance has {} on one side of its diagonal and {} on the other; "
-                           "make it symmetric", matrix[i][j], matrix[j][i]));
+      row.fail(
+          fmt::format("the covariance has {} on one side of its diagonal and {} on the other; "
+                      "make it symmetric",
+                      matrix[i][j], matrix[j][i]));
     }
   }
   return matrix;
@@ -113,27 +126,35 @@ Law make_multivariate_normal(Arguments& arguments) {
   std::vector<double> mean = arguments.numbers("mean");
   if (arguments.node("mean").is_scalar()) mean.resize(d, mean[0]);
   if (mean.size() != d) {
-    arguments.node("mean").fail(fmt::format("the mean has {} numbers for {} dimensions; give one for each", mean.size(), d));
+    arguments.node("mean").fail(fmt::format(
+        "the mean has {} numbers for {} dimensions; give one for each", mean.size(), d));
   }
   const Cholesky factor(covariance);
   if (!factor.positive_definite()) {
-    node.items()[factor.sound_rows()].fail("the covariance is not positive definite from this row on; make the "
-                                           "variances positive and the correlations weaker");
+    node.items()[factor.sound_rows()].fail(
+        "the covariance is not positive definite from this row on; make the "
+        "variances positive and the correlations weaker");
   }
   std::vector<double> entries;
-  for (const std::vector<double>& row : covariance) entries.insert(entries.end(), row.begin(), row.end());
+  for (const std::vector<double>& row : covariance)
+    entries.insert(entries.end(), row.begin(), row.end());
   arguments.remember("covariance", list_text(entries));
-  const bool diagonal = std::ssize(entries) - std::ranges::count(entries, 0.0) == std::ssize(covariance);
-  if (!diagonal) return std::make_shared<MultivariateNormal>(std::move(mean), covariance, factor.lower());
+  const bool diagonal =
+      std::ssize(entries) - std::ranges::count(entries, 0.0) == std::ssize(covariance);
+  if (!diagonal)
+    return std::make_shared<MultivariateNormal>(std::move(mean), covariance, factor.lower());
   std::vector<Law> factors;
-  for (std::size_t i = 0; i < d; ++i) factors.push_back(std::make_shared<Normal>(mean[i], factor.lower()[i][i]));
+  for (std::size_t i = 0; i < d; ++i)
+    factors.push_back(std::make_shared<Normal>(mean[i], factor.lower()[i][i]));
   return product_of(std::move(factors));
 }
 
-const Registry<Family>::Add multivariate_normal_family({
-    {"multivariate_normal", "the Gaussian law in several dimensions",
-     {{"mean", "0", "a list, or one number for every axis"}, {"covariance", "", "a list of rows"}}},
-    make_multivariate_normal});
+const Registry<Family>::Add multivariate_normal_family({{"multivariate_normal",
+                                                         "the Gaussian law in several dimensions",
+                                                         {{"mean", "0",
+                                                           "a list, or one number for every axis"},
+                                                          {"covariance", "", "a list of rows"}}},
+                                                        make_multivariate_normal});
 
 }  // namespace
 }  // namespace entrosim

@@ -11,26 +11,33 @@ namespace {
 
 constexpr double root_two_pi = std::numbers::sqrt2 / std::numbers::inv_sqrtpi;
 
-const Registry<Family>::Add normal_family({
-    {"normal", "the Gaussian law",
-     {{"mean", "0", "the mean"}, {"sd", "1", "the standard deviation"}, {"variance", "", "in place of sd"}}},
-    [](Arguments& arguments) {
-      const double sd = arguments.one_of({"sd", "variance"}) == "variance"
-                            ? std::sqrt(read_number(arguments.node("variance"), positive))
-                            : read_number(arguments.node("sd"), positive);
-      arguments.remember("sd", number_text(sd));
-      return std::make_shared<Normal>(arguments.number("mean"), sd);
-    }});
+const Registry<Family>::Add normal_family(
+    {{"normal",
+      "the Gaussian law",
+      {{"mean", "0", "the mean"},
+       {"sd", "1", "the standard deviation"},
+       {"variance", "", "in place of sd"}}},
+     [](Arguments& arguments) {
+       const double sd = arguments.one_of({"sd", "variance"}) == "variance"
+                             ? std::sqrt(read_number(arguments.node("variance"), positive))
+                             : read_number(arguments.node("sd"), positive);
+       arguments.remember("sd", number_text(sd));
+       return std::make_shared<Normal>(arguments.number("mean"), sd);
+     }});
 
 }  // namespace
 
-double Normal::pdf(double x) const { return std::exp(-square((x - mean_) / sd_) / 2) / (root_two_pi * sd_); }
+double Normal::pdf(double x) const {
+  return std::exp(-square((x - mean_) / sd_) / 2) / (root_two_pi * sd_);
+}
 
 double Normal::below(double x) const { return normal_cdf((x - mean_) / sd_); }
 
 double Normal::above(double x) const { return normal_cdf((mean_ - x) / sd_); }
 
-double Normal::renyi(double order) const { return std::log(root_two_pi * sd_) + renyi_excess(order) / 2; }
+double Normal::renyi(double order) const {
+  return std::log(root_two_pi * sd_) + renyi_excess(order) / 2;
+}
 
 void Normal::sample(RandomEngine& engine, std::span<double> points) const {
   boost::random::normal_distribution<double> draw(mean_, sd_);

@@ -11,10 +11,14 @@ class Normal final : public Univariate {
   [[nodiscard]] double mean() const { return mean_; }
   [[nodiscard]] double sd() const { return sd_; }
 
-  [[nodiscard]] std::vector<Gaussian> gaussians() const override { return {{1, {mean_}, {{sd_ * sd_}}}}; }
+  [[nodiscard]] std::vector<Gaussian> gaussians() const override {
+    return {{1, {mean_}, {{sd_ * sd_}}}};
+  }
   void sample(RandomEngine& engine, std::span<double> points) const override;
   [[nodiscard]] double renyi(double order) const override;
-  [[nodiscard]] std::vector<double> knots(Point /*earlier*/) const override { return knots_around(mean_, sd_); }
+  [[nodiscard]] std::vector<double> knots(Point /*earlier*/) const override {
+    return knots_around(mean_, sd_);
+  }
 
  private:
   [[nodiscard]] double pdf(double x) const override;

@@ -10,13 +10,16 @@ namespace {
 
 void require_few_dimensions(const Distribution& law) {
   if (law.dimension() <= 3) return;
-  throw ValueError(fmt::format("this law has no closed forms, and {} dimensions are too many to "
-                               "integrate over; use at most 3, or a product", law.dimension()));
+  throw ValueError(
+      fmt::format("this law has no closed forms, and {} dimensions are too many to "
+                  "integrate over; use at most 3, or a product",
+                  law.dimension()));
 }
 
 /// Over the axes from `axis` on, with the earlier coordinates of x held.
-Integral nested_integral(const Distribution& law, const Distribution* other, const std::function<double(Point, double)>& g,
-                         std::vector<double>& x, std::size_t axis) {
+Integral nested_integral(const Distribution& law, const Distribution* other,
+                         const std::function<double(Point, double)>& g, std::vector<double>& x,
+                         std::size_t axis) {
   const auto inner = [&](double t) {
     x[axis] = t;
     if (axis + 1 < x.size()) return nested_integral(law, other, g, x, axis + 1).value;
@@ -25,15 +28,19 @@ Integral nested_integral(const Distribution& law, const Distribution* other, con
   };
   const double tolerance = x.size() == 1 ? 1e-12 : 1e-9 * std::pow(0.1, axis);
   std::vector<double> knots = knots_within(law, law.support()[axis], Point(x).first(axis));
-  if (other) std::ranges::copy(knots_within(*other, law.support()[axis], Point(x).first(axis)), std::back_inserter(knots));
+  if (other)
+    std::ranges::copy(knots_within(*other, law.support()[axis], Point(x).first(axis)),
+                      std::back_inserter(knots));
   std::ranges::sort(knots);
   return integrate(inner, knots, tolerance);
 }
 
-double nested_minimum(const Distribution& law, BoxView box, std::vector<double>& x, std::size_t axis) {
+double nested_minimum(const Distribution& law, BoxView box, std::vector<double>& x,
+                      std::size_t axis) {
   const auto inner = [&](double t) {
     x[axis] = t;
-    const double value = axis + 1 < x.size() ? nested_minimum(law, box, x, axis + 1) : law.density(x);
+    const double value =
+        axis + 1 < x.size() ? nested_minimum(law, box, x, axis + 1) : law.density(x);
     return std::isnan(value) ? infinity : value;
   };
   const std::vector<double> knots = knots_within(law, box[axis], Point(x).first(axis));
@@ -41,7 +48,8 @@ double nested_minimum(const Distribution& law, BoxView box, std::vector<double>&
   std::vector<double> grid{knots.front()};
   for (std::size_t i = 1; i < knots.size(); ++i) {
     grid.push_back(std::nextafter(knots[i - 1], infinity));  // each side of a jump
-    for (int step = 1; step < steps; ++step) grid.push_back(std::lerp(knots[i - 1], knots[i], 1.0 * step / steps));
+    for (int step = 1; step < steps; ++step)
+      grid.push_back(std::lerp(knots[i - 1], knots[i], 1.0 * step / steps));
     grid.insert(grid.end(), {std::nextafter(knots[i], -infinity), knots[i]});
   }
   std::vector<double> values(grid.size());
@@ -66,14 +74,16 @@ std::vector<double> knots_within(const Distribution& law, Interval range, Point 
   return knots;
 }
 
-double checked_integral(const Distribution& law, const std::function<double(Point, double)>& g, const Distribution* other) {
+double checked_integral(const Distribution& law, const std::function<double(Point, double)>& g,
+                        const Distribution* other) {
   require_few_dimensions(law);
   std::vector<double> x(law.dimension());
   const double total = nested_integral(law, other, [](Point, double f) { return f; }, x, 0).value;
   const Integral result = nested_integral(law, other, g, x, 0);
   if (!(std::abs(total - 1) < 1e-8 && result.error < 1e-8 * (1 + std::abs(result.value)))) {
-    throw ValueError("this law's entropy is infinite, or cannot be integrated to 8 digits; widen its "
-                     "narrowest feature, or keep clear of its singular points with 'truncate'");
+    throw ValueError(
+        "this law's entropy is infinite, or cannot be integrated to 8 digits; widen its "
+        "narrowest feature, or keep clear of its singular points with 'truncate'");
   }
   return result.value;
 }
@@ -82,9 +92,8 @@ double renyi_by_quadrature(const Distribution& law, double order) {
   const double shannon = checked_integral(law, [](Point, double f) { return -x_log_x(f); });
   if (order == 1) return shannon;
   // Relative to the typical density e^(−H), the integral is near 1 at any scale.
-  const double relative = checked_integral(law, [&](Point, double f) {
-    return std::exp(order * std::log(f) + (order - 1) * shannon);
-  });
+  const double relative = checked_integral(
+      law, [&](Point, double f) { return std::exp(order * std::log(f) + (order - 1) * shannon); });
   return shannon + std::log(relative) / (1 - order);
 }
 
@@ -102,10 +111,12 @@ double marginal_quantile(const Distribution& law, std::size_t axis, Chance share
     return share.p <= share.q ? law.mass(box) - share.p : share.q - law.mass(box);
   };
   const double start = std::clamp(0.0, range.low, range.high);
-  Interval bracket{std::isinf(range.low) ? start : range.low, std::isinf(range.high) ? start : range.high};
+  Interval bracket{std::isinf(range.low) ? start : range.low,
+                   std::isinf(range.high) ? start : range.high};
   for (double step = 1; excess(bracket.low) > 0; step *= 4) bracket.low -= step;
   for (double step = 1; excess(bracket.high) < 0; step *= 4) bracket.high += step;
-  if (std::isinf(bracket.width())) throw ValueError("this law's tails are too heavy for doubles; truncate it");
+  if (std::isinf(bracket.width()))
+    throw ValueError("this law's tails are too heavy for doubles; truncate it");
   return bracket.empty() ? bracket.low : find_root(excess, bracket.low, bracket.high);
 }
 

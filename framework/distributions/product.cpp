@@ -12,12 +12,15 @@ namespace {
 
 class Product final : public Distribution {
  public:
-  Product(Box support, std::vector<Law> factors) : Distribution(std::move(support)), factors_(std::move(factors)) {}
+  Product(Box support, std::vector<Law> factors)
+      : Distribution(std::move(support)), factors_(std::move(factors)) {}
 
   double density(Point x) const override { return multiplied(x, &Distribution::density); }
   double mass(BoxView box) const override { return multiplied(box, &Distribution::mass); }
   bool charges(BoxView box) const override { return multiplied(box, &Distribution::charges) > 0; }
-  double least_density(BoxView box) const override { return multiplied(box, &Distribution::least_density); }
+  double least_density(BoxView box) const override {
+    return multiplied(box, &Distribution::least_density);
+  }
 
   std::span<const Law> factors() const override { return factors_; }
 
@@ -27,7 +30,8 @@ class Product final : public Distribution {
       const std::vector<Gaussian> own = factor->gaussians();
       if (own.size() != 1) return {};
       for (const std::vector<double>& row : own[0].covariance) {
-        std::ranges::copy(row, joint.covariance.emplace_back(dimension()).begin() + std::ssize(joint.mean));
+        std::ranges::copy(
+            row, joint.covariance.emplace_back(dimension()).begin() + std::ssize(joint.mean));
       }
       std::ranges::copy(own[0].mean, std::back_inserter(joint.mean));
     }
@@ -42,7 +46,8 @@ class Product final : public Distribution {
 
   std::vector<double> knots(Point earlier) const override {
     auto factor = factors_.begin();
-    for (; earlier.size() >= (*factor)->dimension(); ++factor) earlier = earlier.subspan((*factor)->dimension());
+    for (; earlier.size() >= (*factor)->dimension(); ++factor)
+      earlier = earlier.subspan((*factor)->dimension());
     return (*factor)->knots(earlier);
   }
 
@@ -90,15 +95,18 @@ Law product_of_atoms(std::span<const Law> factors) {
   std::size_t dimension = 0;
   for (const Law& factor : factors) {
     const Atoms& own = *factor->atoms();
-    if (joint.probabilities.size() * own.probabilities.size() * (dimension + factor->dimension()) > 2 * limit::bins) {
-      throw ValueError("this discrete product has too many points to list; use fewer symbols or dimensions");
+    if (joint.probabilities.size() * own.probabilities.size() * (dimension + factor->dimension()) >
+        2 * limit::bins) {
+      throw ValueError(
+          "this discrete product has too many points to list; use fewer symbols or dimensions");
     }
     Atoms next;
     for (std::size_t i = 0; i < joint.probabilities.size(); ++i) {
       for (std::size_t j = 0; j < own.probabilities.size(); ++j) {
         const auto out = std::back_inserter(next.points);
         std::ranges::copy(Point(joint.points).subspan(i * dimension, dimension), out);
-        std::ranges::copy(Point(own.points).subspan(j * factor->dimension(), factor->dimension()), out);
+        std::ranges::copy(Point(own.points).subspan(j * factor->dimension(), factor->dimension()),
+                          out);
         next.probabilities.push_back(joint.probabilities[i] * own.probabilities[j]);
       }
     }
@@ -108,16 +116,19 @@ Law product_of_atoms(std::span<const Law> factors) {
   return discrete_law(dimension, joint);
 }
 
-const Registry<Family>::Add product_family({
-    {"product", "independent coordinates", {{"factors", "", "a list of distributions"}}},
-    [](Arguments& arguments) { return product_of(read_distributions(arguments, "factors")); }});
+const Registry<Family>::Add product_family(
+    {{"product", "independent coordinates", {{"factors", "", "a list of distributions"}}},
+     [](Arguments& arguments) { return product_of(read_distributions(arguments, "factors")); }});
 
 }  // namespace
 
 void require_one_kind(std::span<const Law> laws) {
-  const auto discrete = std::ranges::count_if(laws, [](const Law& law) { return law->atoms() != nullptr; });
+  const auto discrete =
+      std::ranges::count_if(laws, [](const Law& law) { return law->atoms() != nullptr; });
   if (discrete != 0 && discrete != std::ssize(laws)) {
-    throw ValueError("a law that is partly discrete has neither kind of entropy; use discrete laws only, or none");
+    throw ValueError(
+        "a law that is partly discrete has neither kind of entropy; use discrete laws only, or "
+        "none");
   }
 }
 
@@ -125,9 +136,11 @@ Law product_of(std::vector<Law> factors) {
   if (factors.size() == 1) return factors[0];
   require_one_kind(factors);
   Box support;
-  for (const Law& factor : factors) std::ranges::copy(factor->support(), std::back_inserter(support));
+  for (const Law& factor : factors)
+    std::ranges::copy(factor->support(), std::back_inserter(support));
   if (std::ssize(support) > limit::dimension) {
-    throw ValueError(fmt::format("the law has {} dimensions; use at most {}", support.size(), limit::dimension));
+    throw ValueError(
+        fmt::format("the law has {} dimensions; use at most {}", support.size(), limit::dimension));
   }
   if (factors[0]->atoms()) return product_of_atoms(factors);
   return std::make_shared<Product>(std::move(support), std::move(factors));

@@ -15,9 +15,11 @@ std::vector<Gaussian> gaussian_parts(const Distribution& law) {
   if (!atoms) return law.gaussians();
   std::vector<Gaussian> parts;
   const std::size_t d = law.dimension();
-  for (std::size_t i = 0; atoms->probabilities.size() <= most_parts && i < atoms->probabilities.size(); ++i) {
+  for (std::size_t i = 0;
+       atoms->probabilities.size() <= most_parts && i < atoms->probabilities.size(); ++i) {
     const Point x = Point(atoms->points).subspan(i * d, d);
-    parts.push_back({atoms->probabilities[i], {x.begin(), x.end()}, Matrix(d, std::vector<double>(d))});
+    parts.push_back(
+        {atoms->probabilities[i], {x.begin(), x.end()}, Matrix(d, std::vector<double>(d))});
   }
   return parts;
 }
@@ -29,13 +31,15 @@ Smoothed between_gaussians(const Gaussian& a, const Gaussian& b, double v) {
   Matrix covariance = a.covariance;
   std::vector<double> y(d);
   for (std::size_t i = 0; i < d; ++i) {
-    for (std::size_t j = 0; j <= i; ++j) covariance[i][j] = (a.covariance[i][j] + b.covariance[i][j]) / (2 * v) + (i == j ? 1 : 0);
+    for (std::size_t j = 0; j <= i; ++j)
+      covariance[i][j] = (a.covariance[i][j] + b.covariance[i][j]) / (2 * v) + (i == j ? 1 : 0);
     y[i] = (a.mean[i] - b.mean[i]) / std::sqrt(2 * v);
   }
   const Cholesky factor(std::move(covariance));
   const std::vector<double> difference = y;
   factor.solve(y);
-  const double overlap = a.weight * b.weight * std::exp(-dot(y, difference) / 2 - factor.log_root_determinant());
+  const double overlap =
+      a.weight * b.weight * std::exp(-dot(y, difference) / 2 - factor.log_root_determinant());
   if (overlap == 0) return {};
   double slope = -dot(y, y) / 2;
   double rest = 0;  // tr A²/2 − y·A·y
@@ -64,7 +68,8 @@ Smoothed by_quadrature(const Distribution& law, double v) {
     return knots;
   };
   // Each pair once, with y ≥ x. A formula's many knots are no jumps that need a layer of their own.
-  const std::vector<double> outer = knots_near(own.size() <= 64 ? own : std::vector{own.front(), own.back()}, support);
+  const std::vector<double> outer =
+      knots_near(own.size() <= 64 ? own : std::vector{own.front(), own.back()}, support);
   const auto mean_of = [&](double (*weight)(double)) {
     const auto partners = [&](double x) {
       const double f = law.density({&x, 1});
@@ -73,32 +78,41 @@ Smoothed by_quadrature(const Distribution& law, double v) {
         const double u = square((y - x) / root);
         return law.density({&y, 1}) * weight(u) * std::exp(-u);
       };
-      return 2 * f * integrate(pair, knots_near({&x, 1}, {x, std::min(support.high, x + 7 * root)}), 1e-10).value;
+      return 2 * f *
+             integrate(pair, knots_near({&x, 1}, {x, std::min(support.high, x + 7 * root)}), 1e-10)
+                 .value;
     };
     const Integral found = integrate(partners, outer, 1e-9);
-    if (!(found.error < 1e-8)) throw ValueError("this law's smoothed entropy cannot be integrated to 8 digits; keep clear of its poles");
+    if (!(found.error < 1e-8))
+      throw ValueError(
+          "this law's smoothed entropy cannot be integrated to 8 digits; keep clear of its poles");
     return found.value;
   };
   const double plain = mean_of([](double /*u*/) { return 1.0; });
   const double first = mean_of([](double u) { return u; });
-  return {plain, plain / 2 - first, mean_of([](double u) { return u * u; }) - 3 * first + 0.75 * plain};
+  return {plain, plain / 2 - first,
+          mean_of([](double u) { return u * u; }) - 3 * first + 0.75 * plain};
 }
 
 }  // namespace
 
 bool smooths_in_closed_form(const Distribution& law) {
   if (law.factors().empty()) return !gaussian_parts(law).empty();
-  return std::ranges::all_of(law.factors(), [](const Law& factor) { return smooths_in_closed_form(*factor); });
+  return std::ranges::all_of(law.factors(),
+                             [](const Law& factor) { return smooths_in_closed_form(*factor); });
 }
 
 bool can_smooth(const Distribution& law) {
-  if (law.factors().empty()) return smooths_in_closed_form(law) || (law.dimension() == 1 && !law.atoms());
+  if (law.factors().empty())
+    return smooths_in_closed_form(law) || (law.dimension() == 1 && !law.atoms());
   return std::ranges::all_of(law.factors(), [](const Law& factor) { return can_smooth(*factor); });
 }
 
 Smoothed smoothed_means(const Distribution& law, double v) {
   if (!can_smooth(law)) {
-    throw ValueError("this law's smoothed entropy is not known; use a law on the line, a mixture of normals, or a product of those");
+    throw ValueError(
+        "this law's smoothed entropy is not known; use a law on the line, a mixture of normals, or "
+        "a product of those");
   }
   Smoothed means;
   if (!law.factors().empty()) {  // the kernel factors too; the rest is Leibniz's rule
@@ -113,7 +127,8 @@ Smoothed smoothed_means(const Distribution& law, double v) {
   const std::vector<Gaussian> parts = gaussian_parts(law);
   if (parts.empty()) return by_quadrature(law, v);
   for (std::size_t a = 0; a < parts.size(); ++a) {
-    for (std::size_t b = 0; b <= a; ++b) means += between_gaussians(parts[a], parts[b], v).times(a == b ? 1 : 2);
+    for (std::size_t b = 0; b <= a; ++b)
+      means += between_gaussians(parts[a], parts[b], v).times(a == b ? 1 : 2);
   }
   return means;
 }

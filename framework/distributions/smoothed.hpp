@@ -5,8 +5,8 @@
 
 namespace entrosim {
 
-/// Whether `smoothed_means` knows the law: any law on the line, a discrete law or mixture of normals
-/// of up to 2,000 parts, or a product of such laws.
+/// Whether `smoothed_means` knows the law: any law on the line, a discrete law or mixture of
+/// normals of up to 2,000 parts, or a product of such laws.
 bool can_smooth(const Distribution& law);
 
 /// Whether it does so without quadrature.

@@ -17,11 +17,14 @@ class StudentT final : public Univariate {
         log_norm_(log_integral((df + 1) / 2)) {}
 
   double pdf(double x) const override {
-    return std::exp(-(df_ + 1) / 2 * std::log1p(square((x - location_) / scale_) / df_) - log_norm_);
+    return std::exp(-(df_ + 1) / 2 * std::log1p(square((x - location_) / scale_) / df_) -
+                    log_norm_);
   }
   double below(double x) const override { return standard_cdf((x - location_) / scale_); }
   double above(double x) const override { return standard_cdf((location_ - x) / scale_); }
-  std::vector<double> knots(Point /*earlier*/) const override { return knots_around(location_, scale_); }
+  std::vector<double> knots(Point /*earlier*/) const override {
+    return knots_around(location_, scale_);
+  }
 
   double renyi(double order) const override {
     const double power = (df_ + 1) / 2;
@@ -53,14 +56,17 @@ class StudentT final : public Univariate {
   double log_norm_;
 };
 
-const Registry<Family>::Add student_t_family({
-    {"student_t", "Student's t; df 1 is Cauchy's law",
-     {{"df", "", "the degrees of freedom"}, {"location", "0", "the centre"}, {"scale", "1", "the scale"}}},
-    [](Arguments& arguments) {
-      const double df = arguments.number("df", Allowed::from_to(0.2, 1e6));
-      const double location = arguments.number("location");
-      return std::make_shared<StudentT>(df, location, arguments.number("scale", positive));
-    }});
+const Registry<Family>::Add student_t_family(
+    {{"student_t",
+      "Student's t; df 1 is Cauchy's law",
+      {{"df", "", "the degrees of freedom"},
+       {"location", "0", "the centre"},
+       {"scale", "1", "the scale"}}},
+     [](Arguments& arguments) {
+       const double df = arguments.number("df", Allowed::from_to(0.2, 1e6));
+       const double location = arguments.number("location");
+       return std::make_shared<StudentT>(df, location, arguments.number("scale", positive));
+     }});
 
 }  // namespace
 }  // namespace entrosim

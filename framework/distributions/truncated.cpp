@@ -14,13 +14,19 @@ class Truncated final : public Distribution {
         whole_(std::move(whole)),
         kept_(whole_->mass(support())) {
     if (const double least = dimension() == 1 ? 1e-280 : 1e-4; !(kept_ >= least)) {
-      throw ValueError(fmt::format("truncation keeps less than {} of the mass, too little to work with; "
-                                   "move the interval nearer to the bulk of the law", least));
+      throw ValueError(
+          fmt::format("truncation keeps less than {} of the mass, too little to work with; "
+                      "move the interval nearer to the bulk of the law",
+                      least));
     }
   }
 
-  double density(Point x) const override { return holds(support(), x) ? whole_->density(x) / kept_ : 0; }
-  double mass(BoxView box) const override { return whole_->mass(intersection(box, support())) / kept_; }
+  double density(Point x) const override {
+    return holds(support(), x) ? whole_->density(x) / kept_ : 0;
+  }
+  double mass(BoxView box) const override {
+    return whole_->mass(intersection(box, support())) / kept_;
+  }
   bool charges(BoxView box) const override { return whole_->charges(intersection(box, support())); }
   std::vector<double> knots(Point earlier) const override {
     std::vector<double> all = whole_->knots(earlier);
@@ -28,9 +34,13 @@ class Truncated final : public Distribution {
     return all;
   }
   double least_density(BoxView box) const override {
-    return std::ranges::equal(intersection(box, support()), box) ? whole_->least_density(box) / kept_ : 0;
+    return std::ranges::equal(intersection(box, support()), box)
+               ? whole_->least_density(box) / kept_
+               : 0;
   }
-  Law truncated(BoxView box) const override { return whole_->truncated(intersection(box, support())); }
+  Law truncated(BoxView box) const override {
+    return whole_->truncated(intersection(box, support()));
+  }
 
   void sample(RandomEngine& engine, std::span<double> points) const override {
     if (dimension() == 1) {

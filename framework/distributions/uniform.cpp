@@ -10,10 +10,14 @@ class Uniform final : public Distribution {
   explicit Uniform(Interval span) : Distribution({span}), span_(span) {}
 
   double density(Point x) const override { return span_.holds(x[0]) ? 1 / span_.width() : 0; }
-  double mass(BoxView box) const override { return std::max(0.0, span_.within(box[0]).width()) / span_.width(); }
+  double mass(BoxView box) const override {
+    return std::max(0.0, span_.within(box[0]).width()) / span_.width();
+  }
   double renyi(double /*order*/) const override { return std::log(span_.width()); }
   std::vector<double> knots(Point /*earlier*/) const override { return {span_.low, span_.high}; }
-  Law truncated(BoxView box) const override { return std::make_shared<Uniform>(span_.within(box[0])); }
+  Law truncated(BoxView box) const override {
+    return std::make_shared<Uniform>(span_.within(box[0]));
+  }
 
   void sample(RandomEngine& engine, std::span<double> points) const override {
     for (double& x : points) x = span_.low + span_.width() * engine.uniform();
@@ -23,12 +27,15 @@ class Uniform final : public Distribution {
   Interval span_;
 };
 
-const Registry<Family>::Add uniform_family({
-    {"uniform", "constant density on an interval", {{"low", "0", "the left end"}, {"high", "1", "the right end"}}},
-    [](Arguments& arguments) {
-      const double low = arguments.number("low", Allowed::between(-1e300, 1e300));
-      return std::make_shared<Uniform>(Interval{low, arguments.number("high", Allowed::above(low))});
-    }});
+const Registry<Family>::Add uniform_family(
+    {{"uniform",
+      "constant density on an interval",
+      {{"low", "0", "the left end"}, {"high", "1", "the right end"}}},
+     [](Arguments& arguments) {
+       const double low = arguments.number("low", Allowed::between(-1e300, 1e300));
+       return std::make_shared<Uniform>(
+           Interval{low, arguments.number("high", Allowed::above(low))});
+     }});
 
 }  // namespace
 }  // namespace entrosim

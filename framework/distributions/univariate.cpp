@@ -24,7 +24,8 @@ double Univariate::mass(BoxView box) const {
 
 std::vector<double> Univariate::knots_around(double centre, double scale) {
   std::vector<double> knots{centre};
-  for (const double reach : {2, 5, 12, 40}) knots.insert(knots.end(), {centre - reach * scale, centre + reach * scale});
+  for (const double reach : {2, 5, 12, 40})
+    knots.insert(knots.end(), {centre - reach * scale, centre + reach * scale});
   return knots;
 }
 

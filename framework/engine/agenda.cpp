@@ -11,7 +11,8 @@
 namespace entrosim {
 namespace {
 
-std::vector<Stretch> missing_stretches(const PlannedTask& task, const WorkStore& done, Shard shard) {
+std::vector<Stretch> missing_stretches(const PlannedTask& task, const WorkStore& done,
+                                       Shard shard) {
   const RangeSet share = shard.share(task.realizations, task.block_size, digest(task.stored_key));
   if (share.empty()) return {};
   std::vector<RangeSet> lacking(task.parts.size());
@@ -19,7 +20,8 @@ std::vector<Stretch> missing_stretches(const PlannedTask& task, const WorkStore&
   for (std::size_t part = 0; part < lacking.size(); ++part) {
     if (!task.owned[part]) continue;
     const Record record = done.find(task.stored_key, task.parts[part]);
-    lacking[part] = share.without(record.short_block.end == task.realizations ? record.realizations() : record.blocks);
+    lacking[part] = share.without(
+        record.short_block.end == task.realizations ? record.realizations() : record.blocks);
     for (const Range range : lacking[part].ranges()) cuts.insert({range.begin, range.end});
   }
   std::vector<Stretch> stretches;
@@ -27,7 +29,8 @@ std::vector<Stretch> missing_stretches(const PlannedTask& task, const WorkStore&
   for (const std::int64_t end : cuts) {
     Stretch stretch{{begin, end}, {}};
     for (const RangeSet& set : lacking) stretch.wanted.push_back(set.holds(begin));
-    if (end > begin && std::ranges::count(stretch.wanted, true) > 0) stretches.push_back(std::move(stretch));
+    if (end > begin && std::ranges::count(stretch.wanted, true) > 0)
+      stretches.push_back(std::move(stretch));
     begin = end;
   }
   return stretches;
@@ -39,7 +42,8 @@ using Planned = std::unordered_map<std::string_view, std::vector<const PlannedTa
 std::string key_difference(const std::string& stored, const Planned& planned) {
   const std::vector<std::string> fields = split(stored, "; ");
   const auto absent_from = [](const std::vector<std::string>& all, std::vector<std::string> some) {
-    std::erase_if(some, [&](const std::string& field) { return std::ranges::find(all, field) != all.end(); });
+    std::erase_if(
+        some, [&](const std::string& field) { return std::ranges::find(all, field) != all.end(); });
     return some;
   };
   std::optional<std::pair<std::size_t, std::string_view>> nearest;
@@ -49,7 +53,8 @@ std::string key_difference(const std::string& stored, const Planned& planned) {
     if (!nearest || candidate < *nearest) nearest = candidate;
   }
   if (!nearest) {
-    return fmt::format("it holds '{}' work, which the config does not ask for", fields[0].substr(fields[0].find('=') + 1));
+    return fmt::format("it holds '{}' work, which the config does not ask for",
+                       fields[0].substr(fields[0].find('=') + 1));
   }
   const std::vector<std::string> other = split(nearest->second, "; ");
   const std::vector<std::string> gone = absent_from(other, fields);
@@ -57,7 +62,8 @@ std::string key_difference(const std::string& stored, const Planned& planned) {
   if (instead.empty() || (gone.size() == 1 && gone[0].starts_with("n="))) {
     return fmt::format("it holds work for {}, which the config no longer has", join(gone, ", "));
   }
-  return fmt::format("it holds work for {}, where the config has {}", join(gone, ", "), join(instead, ", "));
+  return fmt::format("it holds work for {}, where the config has {}", join(gone, ", "),
+                     join(instead, ", "));
 }
 
 }  // namespace
@@ -76,7 +82,8 @@ Agenda::Agenda(const Study& study, const WorkStore& done, Shard shard) {
         if (!done.find(task.stored_key, task.parts[part]).values) job.computed.push_back(part);
       }
       double realizations = 0;
-      for (const Stretch& stretch : job.stretches) realizations += static_cast<double>(stretch.range.size());
+      for (const Stretch& stretch : job.stretches)
+        realizations += static_cast<double>(stretch.range.size());
       const auto computed = static_cast<double>(job.computed.size());
       effort = effort + Effort{realizations, computed, (realizations + computed) * task.cost};
       if (realizations + computed > 0) jobs.push_back(std::move(job));
@@ -96,12 +103,17 @@ std::optional<std::string> work_at_risk(const Study& study, const WorkStore& sto
     if (found == planned.end()) return key_difference(key, planned);
     const PlannedTask& task = *found->second.front();
     if (task.version != entry.version) {
-      return "it was made by a version of entrosim whose draws differ, so it can be read but not continued";
+      return "it was made by a version of entrosim whose draws differ, so it can be read but not "
+             "continued";
     }
     std::set<std::string_view> parts;
-    for (const PlannedTask* user : found->second) parts.insert(user->parts.begin(), user->parts.end());
+    for (const PlannedTask* user : found->second)
+      parts.insert(user->parts.begin(), user->parts.end());
     for (const auto& [part, packed] : entry.parts) {
-      if (!parts.contains(part)) return fmt::format("it holds work for {}, which the config no longer has (list it beside any new ones)", part);
+      if (!parts.contains(part))
+        return fmt::format(
+            "it holds work for {}, which the config no longer has (list it beside any new ones)",
+            part);
       const RangeSet done = Record::unpack(packed).realizations();
       if (!done.empty() && done.ranges().back().end > task.realizations) {
         return fmt::format("it holds realizations up to {}, and the config asks for {}",

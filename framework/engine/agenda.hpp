@@ -18,7 +18,7 @@ struct Stretch {
 /// What is missing of one task of a cell.
 struct Job {
   std::size_t task;
-  std::vector<Stretch> stretches;      // of a simulation
+  std::vector<Stretch> stretches;     // of a simulation
   std::vector<std::size_t> computed;  // the parts of a computation
 };
 
@@ -30,7 +30,8 @@ struct Effort {
 
   [[nodiscard]] bool none() const { return realizations == 0 && computations == 0; }
   friend Effort operator+(const Effort& a, const Effort& b) {
-    return {a.realizations + b.realizations, a.computations + b.computations, a.nanoseconds + b.nanoseconds};
+    return {a.realizations + b.realizations, a.computations + b.computations,
+            a.nanoseconds + b.nanoseconds};
   }
 };
 

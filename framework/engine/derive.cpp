@@ -7,7 +7,8 @@
 namespace entrosim {
 namespace {
 
-constexpr Measure realizations_done{"realizations_done", "the realizations behind the cell's simulated numbers"};
+constexpr Measure realizations_done{"realizations_done",
+                                    "the realizations behind the cell's simulated numbers"};
 
 /// The swept axes, then each own axis with the labels that any point of the sweep has: numbers in
 /// ascending order, and text in the order given.
@@ -32,7 +33,8 @@ std::vector<Axis> case_axes(const Study& study, std::size_t index) {
   return axes;
 }
 
-Outcomes report_cell(const Study& study, const PlannedCell& cell, const WorkStore& work, const Recorder& out) {
+Outcomes report_cell(const Study& study, const PlannedCell& cell, const WorkStore& work,
+                     const Recorder& out) {
   Outcomes outcomes;
   std::optional<std::int64_t> fewest;
   for (const PlannedTask& task : cell.tasks) {
@@ -50,15 +52,18 @@ Outcomes report_cell(const Study& study, const PlannedCell& cell, const WorkStor
 
 }  // namespace
 
-std::optional<Results> derive_results(const Study& study, const WorkStore& work, const Threads& threads,
+std::optional<Results> derive_results(const Study& study, const WorkStore& work,
+                                      const Threads& threads,
                                       const std::function<bool()>& interrupted) {
   std::deque<CaseBuilder> builders;
   for (const Case& own : study.cases()) {
-    builders.emplace_back(own.name(), case_axes(study, builders.size()), own.swept().size(), study.units());
+    builders.emplace_back(own.name(), case_axes(study, builders.size()), own.swept().size(),
+                          study.units());
   }
   threads.for_each(study.series().size(), [&](std::size_t index) {
     const PlannedSeries& planned = study.series()[index];
-    const Recorder out(builders[planned.in_case], study.cases()[planned.in_case].position(planned.point), planned.point);
+    const Recorder out(builders[planned.in_case],
+                       study.cases()[planned.in_case].position(planned.point), planned.point);
     std::vector<Outcomes> outcomes(planned.cells);
     threads.for_each(planned.cells, [&](std::size_t i) {
       const PlannedCell& cell = study.cells()[planned.first_cell + i];

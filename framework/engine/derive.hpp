@@ -8,7 +8,8 @@
 namespace entrosim {
 
 /// The study's results from whatever work there is. Empty if `interrupted` turns true meanwhile.
-std::optional<Results> derive_results(const Study& study, const WorkStore& work, const Threads& threads,
+std::optional<Results> derive_results(const Study& study, const WorkStore& work,
+                                      const Threads& threads,
                                       const std::function<bool()>& interrupted);
 
 Results derive_results(const Study& study, const WorkStore& work, const Threads& threads);

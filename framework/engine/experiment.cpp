@@ -24,7 +24,9 @@ const std::vector<double>* Outcomes::values(const std::string& task, std::size_t
 
 std::vector<Parameter> Experiment::common_parameters() {
   return {{"realizations", "", "how many to simulate in each cell, such as 1e6"},
-          {"methods", "", "any of monte_carlo, exact and importance; by default the first, and exact where it is cheap"},
+          {"methods", "",
+           "any of monte_carlo, exact and importance; by default the first, and exact where it is "
+           "cheap"},
           {"seed", "0", "a whole number that fixes all randomness"},
           {"units", "nats", "nats or bits"},
           {"experiment", "histogram", "the kind of study"},
@@ -32,13 +34,15 @@ std::vector<Parameter> Experiment::common_parameters() {
           {"sweep", "", "keys to vary, each with a list or grid of values"}};
 }
 
-CommonSettings::CommonSettings(Arguments& arguments, const std::vector<std::string>& methods, std::size_t defaults)
+CommonSettings::CommonSettings(Arguments& arguments, const std::vector<std::string>& methods,
+                               std::size_t defaults)
     : seed(fmt::format("seed={}", arguments.integer("seed", 0, (std::int64_t{1} << 53) - 1))) {
   const bool chosen = arguments.has("methods");
   std::vector<std::string> used = methods;
   used.resize(chosen ? 0 : std::min(defaults, methods.size()));
   if (chosen) {
-    for (const Node& method : arguments.node("methods").items()) used.push_back(read_choice(method, methods));
+    for (const Node& method : arguments.node("methods").items())
+      used.push_back(read_choice(method, methods));
   }
   for (const std::string& method : used) {
     monte_carlo = monte_carlo || method == "monte_carlo";
@@ -52,12 +56,14 @@ CommonSettings::CommonSettings(Arguments& arguments, const std::vector<std::stri
 }
 
 bool CommonSettings::runs_exact(double operations) const {
-  return (exact == Exact::always && operations < infinity) || (exact == Exact::if_cheap && operations <= 2e8);
+  return (exact == Exact::always && operations < infinity) ||
+         (exact == Exact::if_cheap && operations <= 2e8);
 }
 
 void CommonSettings::note_if_costly(double operations, const Recorder& out) const {
   if (exact == Exact::never || runs_exact(operations)) return;
-  out.note(operations < infinity ? "exact values are left out, as they are costly here; naming exact in 'methods' asks for them"
+  out.note(operations < infinity ? "exact values are left out, as they are costly here; naming "
+                                   "exact in 'methods' asks for them"
                                  : "exact values are left out, as they are out of reach here");
 }
 

@@ -27,7 +27,8 @@ class Outcomes {
   /// Null if there is no such task, or no realization of it is done.
   [[nodiscard]] const Tally* tally(const std::string& task, std::size_t part = 0) const;
   /// Null if there is no such task, or it is not done.
-  [[nodiscard]] const std::vector<double>* values(const std::string& task, std::size_t part = 0) const;
+  [[nodiscard]] const std::vector<double>* values(const std::string& task,
+                                                  std::size_t part = 0) const;
 
  private:
   std::map<std::string, std::vector<Part>> tasks_;
@@ -54,7 +55,9 @@ class Cell {
   /// `out` is placed at the cell's n. Any outcome may be absent: `check` has none at all.
   virtual void report(const Outcomes& outcomes, const Recorder& out) const = 0;
   /// Empty if the experiment has no samples to show.
-  [[nodiscard]] virtual std::optional<Replay> replay(std::int64_t /*realization*/) const { return std::nullopt; }
+  [[nodiscard]] virtual std::optional<Replay> replay(std::int64_t /*realization*/) const {
+    return std::nullopt;
+  }
 };
 
 /// One case at one point of its sweep.
@@ -92,7 +95,8 @@ struct CommonSettings {
   enum class Exact : std::uint8_t { never, if_cheap, always };
 
   /// `methods` are those that the experiment offers; the first `defaults` of them run by default.
-  CommonSettings(Arguments& arguments, const std::vector<std::string>& methods, std::size_t defaults = 2);
+  CommonSettings(Arguments& arguments, const std::vector<std::string>& methods,
+                 std::size_t defaults = 2);
 
   /// By a count of operations, never a timing, so that the choice is the same on every machine.
   /// Infinitely many stand for a computation that is out of reach.

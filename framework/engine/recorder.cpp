@@ -19,7 +19,8 @@ constexpr std::size_t unplaced = SIZE_MAX;
 
 }  // namespace
 
-CaseBuilder::CaseBuilder(std::string name, std::vector<Axis> axes, std::size_t swept, std::string units)
+CaseBuilder::CaseBuilder(std::string name, std::vector<Axis> axes, std::size_t swept,
+                         std::string units)
     : results_{std::move(name), std::move(axes), swept, {}, {}, {}, {}}, units_(std::move(units)) {
   for (const Axis& axis : results_.axes) {
     std::map<Label, std::size_t>& indices = indices_.emplace_back();
@@ -30,7 +31,8 @@ CaseBuilder::CaseBuilder(std::string name, std::vector<Axis> axes, std::size_t s
 std::string CaseBuilder::place_text(const Position& at) const {
   std::vector<std::string> words;
   for (std::size_t a = 0; a < at.size(); ++a) {
-    if (at[a] != unplaced) words.push_back(results_.axes[a].name + "=" + label_text(results_.axes[a].labels[at[a]]));
+    if (at[a] != unplaced)
+      words.push_back(results_.axes[a].name + "=" + label_text(results_.axes[a].labels[at[a]]));
   }
   return join(words, " ");
 }
@@ -42,7 +44,8 @@ CaseResults CaseBuilder::take() {
   for (const auto& [text, positions] : notes_) {
     std::vector<std::string> places;
     for (const Position& at : positions) places.push_back(place_text(at));
-    results_.notes.push_back(places[0].empty() ? text : fmt::format("{}: {}", join_some(places, 4), text));
+    results_.notes.push_back(places[0].empty() ? text
+                                               : fmt::format("{}: {}", join_some(places, 4), text));
   }
   return std::move(results_);
 }
@@ -73,19 +76,23 @@ double Recorder::unit_factor(const Measure& measure) const {
 }
 
 template <class Array>
-Array& Recorder::array_in(std::map<std::string, Array, std::less<>>& arrays, const Measure& measure) const {
+Array& Recorder::array_in(std::map<std::string, Array, std::less<>>& arrays,
+                          const Measure& measure) const {
   auto found = arrays.find(measure.name);
   if (found == arrays.end()) {
     if (builder_->results_.axis(measure.name)) {
       throw std::logic_error(fmt::format("'{}' names both an axis and a result", measure.name));
     }
     found = arrays.emplace(measure.name, Array{}).first;
-    static_cast<Labelled&>(found->second) = {std::string(measure.name), std::string(measure.meaning), "", axes_};
+    static_cast<Labelled&>(found->second) = {std::string(measure.name),
+                                             std::string(measure.meaning), "", axes_};
   }
   Array& array = found->second;
-  if (array.axes != axes_) throw std::logic_error(fmt::format("'{}' is put with varying axes", measure.name));
+  if (array.axes != axes_)
+    throw std::logic_error(fmt::format("'{}' is put with varying axes", measure.name));
   if (has_units_ && measure.nats != 0 && array.unit.empty()) {
-    array.unit = measure.nats == 1 ? builder_->units_ : fmt::format("{}^{}", builder_->units_, measure.nats);
+    array.unit =
+        measure.nats == 1 ? builder_->units_ : fmt::format("{}^{}", builder_->units_, measure.nats);
   }
   return array;
 }
@@ -100,15 +107,18 @@ void Recorder::put(const Measure& measure, const Estimate& estimate) const {
   quantity.value.resize(size, missing);
   quantity.value[offset] = shown.value + 0.0;  // not −0
   if (std::isnan(shown.low)) return;
-  for (std::vector<double>* errors : {&quantity.se, &quantity.low, &quantity.high}) errors->resize(size, missing);
+  for (std::vector<double>* errors : {&quantity.se, &quantity.low, &quantity.high})
+    errors->resize(size, missing);
   quantity.se[offset] = std::isnan(shown.se) ? missing : shown.se;  // NaNs differ in their bits
   quantity.low[offset] = shown.low;
   quantity.high[offset] = shown.high;
 }
 
-void Recorder::put_probability(const Measure& measure, const Estimate& estimate, double log_scale) const {
+void Recorder::put_probability(const Measure& measure, const Estimate& estimate,
+                               double log_scale) const {
   Estimate plain = estimate.scaled(std::exp(log_scale));
-  if (estimate.high > 0 && plain.high == 0) plain.high = std::numeric_limits<double>::denorm_min();  // it is not certain
+  if (estimate.high > 0 && plain.high == 0)
+    plain.high = std::numeric_limits<double>::denorm_min();  // it is not certain
   put(measure, plain);
   const std::string name = fmt::format("log10_{}", measure.name);
   const std::string meaning = fmt::format("log10 of {}", measure.name);
@@ -137,11 +147,14 @@ void Recorder::note_failures(std::int64_t failures, std::int64_t first) const {
   std::vector<std::string> command{"entrosim", "replay", "FILE"};
   if (results.name != "default") command.push_back("--case=" + results.name);
   for (const std::size_t a : axes_) {
-    const std::string setting = results.axes[a].name + "=" + label_text(results.axes[a].labels[position_[a]]);
-    if (a < results.swept || results.axes[a].name == "n") command.push_back((a < results.swept ? "--at=" : "--") + setting);
+    const std::string setting =
+        results.axes[a].name + "=" + label_text(results.axes[a].labels[position_[a]]);
+    if (a < results.swept || results.axes[a].name == "n")
+      command.push_back((a < results.swept ? "--at=" : "--") + setting);
   }
-  note(fmt::format("{} failed, and the results leave them out; see the first with: {} --realization={}",
-                   counted(failures, "realization"), shell_line(command), first));
+  note(fmt::format(
+      "{} failed, and the results leave them out; see the first with: {} --realization={}",
+      counted(failures, "realization"), shell_line(command), first));
 }
 
 bool Recorder::keeps_sketches() const { return point_ < sketched_points; }

@@ -53,7 +53,8 @@ class Recorder {
   void put(const Measure& measure, const Estimate& estimate) const;
   void put(const Measure& measure, double value) const { put(measure, Estimate{value}); }
   /// Puts a probability, and its twin `log10_NAME`. The value is `estimate`·exp(`log_scale`).
-  void put_probability(const Measure& measure, const Estimate& estimate, double log_scale = 0) const;
+  void put_probability(const Measure& measure, const Estimate& estimate,
+                       double log_scale = 0) const;
   void judge(const Measure& claim, const Comparison& comparison) const;
   /// A remark for the summary. Equal remarks are shown once, with the places that made them.
   void note(const std::string& text) const;

@@ -11,7 +11,10 @@ using namespace std::chrono_literals;
 class Scheduler::Cursor {
  public:
   Cursor(std::span<const Stretch> stretches, int block_size, int threads)
-      : rest_(stretches), next_(stretches.front().range.begin), block_size_(block_size), threads_(threads) {
+      : rest_(stretches),
+        next_(stretches.front().range.begin),
+        block_size_(block_size),
+        threads_(threads) {
     for (const Stretch& stretch : stretches) left_ += (stretch.range.size() - 1) / block_size + 1;
   }
 
@@ -132,7 +135,9 @@ void Scheduler::simulate(const Task& task, const PlannedTask& planned, Cursor& c
       if (tallies[part] && !whole) record.short_block = range;
     }
     for (std::int64_t first = range.begin; first < range.end; first += task.block_size) {
-      simulator->run({first, static_cast<int>(std::min<std::int64_t>(task.block_size, range.size()))}, tallies);
+      simulator->run(
+          {first, static_cast<int>(std::min<std::int64_t>(task.block_size, range.size()))},
+          tallies);
     }
     realizations += static_cast<double>(range.size());
   };
@@ -140,7 +145,8 @@ void Scheduler::simulate(const Task& task, const PlannedTask& planned, Cursor& c
     WorkStore done;
     for (std::size_t part = 0; part < records.size(); ++part) {
       const Record record = std::exchange(records[part], {});
-      if (!record.realizations().empty()) done.add(planned.stored_key, task.version, task.parts[part], record);
+      if (!record.realizations().empty())
+        done.add(planned.stored_key, task.version, task.parts[part], record);
     }
     hand_in(std::move(done), {realizations, 0, realizations * task.cost});
     realizations = 0;
@@ -154,7 +160,8 @@ void Scheduler::simulate(const Task& task, const PlannedTask& planned, Cursor& c
     run({range.begin, whole_end}, *stretch);
     run({whole_end, range.end}, *stretch);
     const auto now = Clock::now();
-    appetite = now - std::exchange(claimed, now) < 1ms ? std::min<std::int64_t>(2 * appetite, 4096) : (appetite + 1) / 2;
+    appetite = now - std::exchange(claimed, now) < 1ms ? std::min<std::int64_t>(2 * appetite, 4096)
+                                                       : (appetite + 1) / 2;
     if (now - handed_in < 100ms) continue;
     hand_in_records();
     handed_in = now;

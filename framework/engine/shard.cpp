@@ -18,9 +18,11 @@ Shard Shard::parse(const std::string& text) {
   };
   const std::vector<std::string> words = split(text, "/");
   const Shard shard{read(words.front()), read(words.back())};
-  if (words.size() != 2 || shard.index < 0 || shard.index >= shard.count || shard.count > limit::shards) {
-    throw InputError(fmt::format("'{}' is not a shard; write I/N, with I from 0 to N-1 and N up to {}",
-                                 text, grouped_text(limit::shards)));
+  if (words.size() != 2 || shard.index < 0 || shard.index >= shard.count ||
+      shard.count > limit::shards) {
+    throw InputError(
+        fmt::format("'{}' is not a shard; write I/N, with I from 0 to N-1 and N up to {}", text,
+                    grouped_text(limit::shards)));
   }
   return shard;
 }
@@ -31,7 +33,8 @@ RangeSet Shard::share(std::int64_t realizations, int block_size, std::uint64_t r
   const std::int64_t turn = (index + static_cast<std::int64_t>(rotation >> 1) % count) % count;
   RangeSet owned;
   for (std::int64_t start = 0; start < realizations;) {
-    const std::int64_t piece = std::max<std::int64_t>(1, start / block_size / (32 * count)) * block_size;
+    const std::int64_t piece =
+        std::max<std::int64_t>(1, start / block_size / (32 * count)) * block_size;
     owned.add({start + turn * piece, std::min(realizations, start + (turn + 1) * piece)});
     start += count * piece;
   }

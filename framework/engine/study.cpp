@@ -17,14 +17,17 @@ namespace {
 constexpr double bytes_a_part = 900;
 
 const Experiment& experiment_of(const Node& config) {
-  if (!config.is_map()) config.fail("a config is a map of settings; write one 'key: value' to a line");
+  if (!config.is_map())
+    config.fail("a config is a map of settings; write one 'key: value' to a line");
   const Node* name = config.find("experiment");
-  return Registry<Experiment>::find(Node::scalar("experiment", name ? name->word() : "histogram", (name ? *name : config).where));
+  return Registry<Experiment>::find(
+      Node::scalar("experiment", name ? name->word() : "histogram", (name ? *name : config).where));
 }
 
 /// Adds `context` to any complaint of `action`, since a shared setting may fail in one cell only.
 template <class Action>
-void in_context(const std::function<std::string()>& context, const Location& fallback, const Action& action) {
+void in_context(const std::function<std::string()>& context, const Location& fallback,
+                const Action& action) {
   const auto suffix = [&] { return context().empty() ? "" : " (" + context() + ")"; };
   try {
     action();
@@ -38,31 +41,40 @@ void in_context(const std::function<std::string()>& context, const Location& fal
 }  // namespace
 
 Study::Study(Node config, const Threads& threads)
-    : config_(std::move(config)), experiment_(&experiment_of(config_)), cases_(read_cases(config_, experiment_->grids)) {
-  units_ = Arguments(config_, experiment_->about.name, experiment_->about.parameters).choice("units", {"nats", "bits"});
+    : config_(std::move(config)),
+      experiment_(&experiment_of(config_)),
+      cases_(read_cases(config_, experiment_->grids)) {
+  units_ = Arguments(config_, experiment_->about.name, experiment_->about.parameters)
+               .choice("units", {"nats", "bits"});
   make_series(threads);
   plan_cells(threads);
   assign_keys();
-  require_memory(memory(threads.count()), config_.where, "use fewer threads, a smaller n or a smaller sweep");
+  require_memory(memory(threads.count()), config_.where,
+                 "use fewer threads, a smaller n or a smaller sweep");
 }
 
 void Study::make_series(const Threads& threads) {
   const auto refuse_beyond = [&](std::size_t cells) {
     if (cells <= limit::cells) return;
-    config_.fail(fmt::format("the study has more than {}; split it into several", counted(limit::cells, "cell")));
+    config_.fail(fmt::format("the study has more than {}; split it into several",
+                             counted(limit::cells, "cell")));
   };
   for (std::size_t c = 0; c < cases_.size(); ++c) {
     refuse_beyond(series_.size() + cases_[c].points());
-    for (std::size_t point = 0; point < cases_[c].points(); ++point) series_.push_back({c, point, nullptr});
+    for (std::size_t point = 0; point < cases_[c].points(); ++point)
+      series_.push_back({c, point, nullptr});
   }
-  require_memory(static_cast<double>(series_.size()) * 4 * bytes_a_part, config_.where, "use a smaller sweep");
+  require_memory(static_cast<double>(series_.size()) * 4 * bytes_a_part, config_.where,
+                 "use a smaller sweep");
   threads.for_each(series_.size(), [&](std::size_t index) {
     PlannedSeries& planned = series_[index];
     const Node settings = cases_[planned.in_case].settings(planned.point);
-    in_context([&] { return describe(planned); }, settings.where, [&] {
-      Arguments arguments(settings, experiment_->about.name, experiment_->about.parameters);
-      planned.series = experiment_->make(arguments);
-    });
+    in_context([&] { return describe(planned); }, settings.where,
+               [&] {
+                 Arguments arguments(settings, experiment_->about.name,
+                                     experiment_->about.parameters);
+                 planned.series = experiment_->make(arguments);
+               });
   });
   for (std::size_t index = 0; index < series_.size(); ++index) {
     const std::vector<Axis> axes = series_[index].series->axes();
@@ -77,19 +89,21 @@ void Study::make_series(const Threads& threads) {
 void Study::plan_cells(const Threads& threads) {
   const auto plan = [&](std::size_t index) {
     PlannedCell& cell = cells_[index];
-    in_context([&] { return describe(series_[cell.series], cell.n); }, config_.where, [&] {
-      for (Task& task : open(cell)->tasks()) {
-        task.make_simulator = nullptr;
-        task.compute = nullptr;
-        cell.tasks.push_back({std::move(task), "", {}});
-      }
-    });
+    in_context([&] { return describe(series_[cell.series], cell.n); }, config_.where,
+               [&] {
+                 for (Task& task : open(cell)->tasks()) {
+                   task.make_simulator = nullptr;
+                   task.compute = nullptr;
+                   cell.tasks.push_back({std::move(task), "", {}});
+                 }
+               });
   };
   // The first cell tells whether the plan itself would fit.
   plan(0);
   double parts = 0;
   for (const Task& task : cells_[0].tasks) parts += static_cast<double>(task.parts.size());
-  require_memory(parts * bytes_a_part * static_cast<double>(cells_.size()), config_.where, "use a smaller sweep, or coarser grids");
+  require_memory(parts * bytes_a_part * static_cast<double>(cells_.size()), config_.where,
+                 "use a smaller sweep, or coarser grids");
   threads.for_each(cells_.size() - 1, [&](std::size_t index) { plan(index + 1); });
 }
 
@@ -107,7 +121,8 @@ void Study::assign_keys() {
 
       std::vector<const PlannedTask*>& earlier = users[task.stored_key];
       std::set<std::string_view> taken;
-      for (const PlannedTask* other : earlier) taken.insert(other->parts.begin(), other->parts.end());
+      for (const PlannedTask* other : earlier)
+        taken.insert(other->parts.begin(), other->parts.end());
       for (const std::string& part : task.parts) task.owned.push_back(taken.insert(part).second);
       if (std::ranges::count(task.owned, true) > 0) earlier.push_back(&task);
     }
@@ -127,7 +142,8 @@ std::string Study::fingerprint() const {
   std::uint64_t sum = 0;  // a sum, so that the order of cases has no say
   for (const PlannedCell& cell : cells_) {
     for (const PlannedTask& task : cell.tasks) {
-      const std::uint64_t key = digest(fmt::format("{}; {}; {}", task.stored_key, task.version, task.realizations));
+      const std::uint64_t key =
+          digest(fmt::format("{}; {}; {}", task.stored_key, task.version, task.realizations));
       for (std::size_t i = 0; i < task.parts.size(); ++i) {
         if (task.owned[i]) sum += digest(std::to_string(key) + task.parts[i]);
       }
@@ -142,8 +158,10 @@ double Study::memory(int threads) const {
   for (const PlannedCell& cell : cells_) {
     for (const PlannedTask& task : cell.tasks) {
       parts += static_cast<double>(task.parts.size());
-      const std::int64_t pieces = task.simulated() ? (task.realizations - 1) / task.block_size + 1 : std::ssize(task.parts);
-      largest = std::max(largest, task.memory * static_cast<double>(std::min<std::int64_t>(threads, pieces * std::ssize(cells_))));
+      const std::int64_t pieces =
+          task.simulated() ? (task.realizations - 1) / task.block_size + 1 : std::ssize(task.parts);
+      largest = std::max(largest, task.memory * static_cast<double>(std::min<std::int64_t>(
+                                                    threads, pieces * std::ssize(cells_))));
     }
   }
   return 30e6 + parts * bytes_a_part + largest;

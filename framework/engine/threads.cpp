@@ -18,7 +18,8 @@ int default_threads() {
   const int allowed = tbb::info::default_concurrency();
   for (const char* name : {"SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"}) {
     int allocated = 0;
-    if (const char* text = std::getenv(name)) std::from_chars(text, text + std::strlen(text), allocated);
+    if (const char* text = std::getenv(name))
+      std::from_chars(text, text + std::strlen(text), allocated);
     if (allocated > 0) return std::min(allowed, allocated);
   }
   return allowed;
@@ -26,7 +27,8 @@ int default_threads() {
 
 struct Threads::Arena {
   explicit Arena(int count)
-      : limit(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(count)), arena(count) {}
+      : limit(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(count)),
+        arena(count) {}
 
   tbb::global_control limit;
   tbb::task_arena arena;
@@ -52,7 +54,8 @@ void Threads::for_each(std::size_t size, const std::function<void(std::size_t)>&
   };
   // Isolated, a thread that waits for an inner loop starts no outer item, so few cells are open.
   arena_->arena.execute([&] {
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, size, guarded, tbb::simple_partitioner()); });
+    tbb::this_task_arena::isolate(
+        [&] { tbb::parallel_for(std::size_t{0}, size, guarded, tbb::simple_partitioner()); });
   });
   if (failure) std::rethrow_exception(failure);
 }

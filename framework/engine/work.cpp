@@ -75,7 +75,8 @@ Record Record::unpack(std::string_view bytes) {
   return record;
 }
 
-void WorkStore::add(const std::string& key, int version, const std::string& part, const Record& record) {
+void WorkStore::add(const std::string& key, int version, const std::string& part,
+                    const Record& record) {
   Entry& entry = entries_[key];
   entry.version = version;
   std::string& packed = entry.parts[part];
@@ -92,12 +93,14 @@ void WorkStore::merge(WorkStore other) {
     Entry& own = entries_[key];
     if (own.version != entry.version) throw InputError("their draws are of different versions");
     own.parts.merge(entry.parts);
-    for (const auto& [part, packed] : entry.parts) merge_packed(own.parts[part], Record::unpack(packed));
+    for (const auto& [part, packed] : entry.parts)
+      merge_packed(own.parts[part], Record::unpack(packed));
   }
 }
 
 void WorkStore::erase_parts(const std::function<bool(const std::string&)>& unwanted) {
-  for (auto& entry : entries_) std::erase_if(entry.second.parts, [&](const auto& part) { return unwanted(part.first); });
+  for (auto& entry : entries_)
+    std::erase_if(entry.second.parts, [&](const auto& part) { return unwanted(part.first); });
   std::erase_if(entries_, [](const auto& entry) { return entry.second.parts.empty(); });
 }
 
@@ -115,7 +118,9 @@ bool WorkStore::covers(const WorkStore& other) const {
     for (const auto& [part, packed] : entry.parts) {
       const Record theirs = Record::unpack(packed);
       const Record ours = find(key, part);
-      if (theirs.values ? !ours.values : !theirs.realizations().without(ours.realizations()).empty()) return false;
+      if (theirs.values ? !ours.values
+                        : !theirs.realizations().without(ours.realizations()).empty())
+        return false;
     }
   }
   return true;

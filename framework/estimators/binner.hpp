@@ -34,7 +34,16 @@ class Binner {
   Counts count(const PointSet& points, Workspace& work) const;
 
  private:
-  enum class Rule : std::uint8_t { distinct, fixed, equal, quantiles, sturges, scott, freedman_diaconis, sqrt };
+  enum class Rule : std::uint8_t {
+    distinct,
+    fixed,
+    equal,
+    quantiles,
+    sturges,
+    scott,
+    freedman_diaconis,
+    sqrt
+  };
   struct AxisRule {
     Rule rule = Rule::distinct;
     std::vector<double> edges;

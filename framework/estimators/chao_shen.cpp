@@ -6,7 +6,8 @@ namespace entrosim {
 namespace {
 
 /// −Σ q·ln q/(1 − (1 − q)ⁿ), with q = (1 − f₁/n)·k/n for f₁ singletons. Chao and Shen,
-/// "Nonparametric Estimation of Shannon's Index of Diversity When There Are Unseen Species in Sample".
+/// "Nonparametric Estimation of Shannon's Index of Diversity When There Are Unseen Species in
+/// Sample".
 class ChaoShen final : public CountEstimator {
  public:
   double estimate(const Counts& counts) const override {
@@ -21,8 +22,9 @@ class ChaoShen final : public CountEstimator {
   }
 };
 
-const Registry<Method>::Add chao_shen_method({{"chao_shen", "adjusted for coverage, for samples that miss many bins", {}},
-    [](Arguments& /*arguments*/) { return std::make_shared<ChaoShen>(); }});
+const Registry<Method>::Add chao_shen_method(
+    {{"chao_shen", "adjusted for coverage, for samples that miss many bins", {}},
+     [](Arguments& /*arguments*/) { return std::make_shared<ChaoShen>(); }});
 
 }  // namespace
 }  // namespace entrosim

@@ -47,7 +47,8 @@ double tabulated(std::int64_t k) {
     for (std::size_t i = 1; i < values.size(); ++i) values[i] = function(static_cast<double>(i));
     return values;
   }();
-  return k < std::ssize(table) ? table[static_cast<std::size_t>(k)] : function(static_cast<double>(k));
+  return k < std::ssize(table) ? table[static_cast<std::size_t>(k)]
+                               : function(static_cast<double>(k));
 }
 
 }  // namespace entrosim

@@ -16,9 +16,11 @@ class Dirichlet final : public CountEstimator {
   double a_;
 };
 
-const Registry<Method>::Add dirichlet_method({
-    {"dirichlet", "the plug-in after adding a to every count", {{"a", "1/2", "the pseudocount"}}},
-    [](Arguments& arguments) { return std::make_shared<Dirichlet>(arguments.number("a", Allowed::at_least(0))); }});
+const Registry<Method>::Add dirichlet_method(
+    {{"dirichlet", "the plug-in after adding a to every count", {{"a", "1/2", "the pseudocount"}}},
+     [](Arguments& arguments) {
+       return std::make_shared<Dirichlet>(arguments.number("a", Allowed::at_least(0)));
+     }});
 
 }  // namespace
 }  // namespace entrosim

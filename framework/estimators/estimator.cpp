@@ -24,20 +24,23 @@ std::string label_among(const Node& estimator, std::span<const Node> all) {
   for (const Parameter& parameter : method.about.parameters) {
     const std::string value = typed_value(estimator, parameter);
     const auto differs = [&](const Node& other) {
-      return !other.find("name") && &Registry<Method>::find(other) == &method && typed_value(other, parameter) != value;
+      return !other.find("name") && &Registry<Method>::find(other) == &method &&
+             typed_value(other, parameter) != value;
     };
     if (parameter.name != "type" && !value.empty() && std::ranges::any_of(all, differs)) {
       differences.push_back(parameter.name + "=" + value);
     }
   }
-  return differences.empty() ? method.about.name : fmt::format("{}({})", method.about.name, join(differences, ", "));
+  return differences.empty() ? method.about.name
+                             : fmt::format("{}({})", method.about.name, join(differences, ", "));
 }
 
 }  // namespace
 
 std::vector<Parameter> Method::common_parameters() {
-  return {{"type", "", "the name of the estimator"}, {"name", "", "its label in the results"},
- {"partition", "", "for an estimator of counts: bins of its own"}};
+  return {{"type", "", "the name of the estimator"},
+          {"name", "", "its label in the results"},
+          {"partition", "", "for an estimator of counts: bins of its own"}};
 }
 
 std::string Estimator::target() const {
@@ -50,7 +53,8 @@ Variables size_variables(std::int64_t n, std::size_t dimension) {
 
 NamedEstimator read_estimator(const Node& node, std::int64_t n, std::size_t dimension) {
   const Method& method = Registry<Method>::find(node);
-  Arguments arguments(node, method.about.name, method.about.parameters, size_variables(n, dimension));
+  Arguments arguments(node, method.about.name, method.about.parameters,
+                      size_variables(n, dimension));
   auto estimator = node.locate([&] { return method.make(arguments); });
   return {std::move(estimator), arguments.identity()};
 }
@@ -60,7 +64,8 @@ std::vector<std::string> estimator_labels(const Node& list) {
   for (const Node& estimator : list.items()) {
     std::string label = label_among(estimator, list.items());
     if (std::ranges::find(labels, label) != labels.end()) {
-      estimator.fail(fmt::format("two estimators are labelled '{}'; remove one, or give it a 'name'", label));
+      estimator.fail(
+          fmt::format("two estimators are labelled '{}'; remove one, or give it a 'name'", label));
     }
     labels.push_back(std::move(label));
   }

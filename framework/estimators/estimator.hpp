@@ -43,7 +43,8 @@ struct NamedEstimator {
 /// n and d, for formulas in settings.
 Variables size_variables(std::int64_t n, std::size_t dimension);
 
-/// Makes an estimator for samples of n points in d dimensions; it refuses sizes that it cannot take.
+/// Makes an estimator for samples of n points in d dimensions; it refuses sizes that it cannot
+/// take.
 NamedEstimator read_estimator(const Node& node, std::int64_t n, std::size_t dimension);
 
 /// The label of each estimator of a list in the results: its `name`, or else its type with the

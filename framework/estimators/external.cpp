@@ -22,7 +22,8 @@ Loans& loans() {
 class External final : public BatchEstimator {
  public:
   explicit External(Arguments& arguments) : order_(arguments.number("order", positive)) {
-    for (const char* name : {"function", "source", "version"}) arguments.remember(name, arguments.node(name).word());
+    for (const char* name : {"function", "source", "version"})
+      arguments.remember(name, arguments.node(name).word());
     identity_ = arguments.identity();
   }
 
@@ -30,12 +31,15 @@ class External final : public BatchEstimator {
   bool needs_density() const override { return false; }
   double cost() const override { return 200; }
 
-  void estimate_all(const PointSet& samples, std::size_t n, std::span<double> estimates) const override {
+  void estimate_all(const PointSet& samples, std::size_t n,
+                    std::span<double> estimates) const override {
     std::unique_lock lock(loans().mutex);
     const auto found = loans().calls.find(identity_);
     if (found == loans().calls.end()) {
-      throw InputError("this study has an estimator that a program supplied; go on with it from that program, as with "
-                       "entrosim.run(..., estimators=...) in Python");
+      throw InputError(
+          "this study has an estimator that a program supplied; go on with it from that program, "
+          "as with "
+          "entrosim.run(..., estimators=...) in Python");
     }
     const auto call = found->second;
     lock.unlock();
@@ -47,13 +51,14 @@ class External final : public BatchEstimator {
   std::string identity_;
 };
 
-const Registry<Method>::Add external_method({
-    {"external", "a function of your own; entrosim.run in Python fills this in",
-     {{"function", "", "its name"},
-      {"version", "none", "as its author declares it"},
-      {"source", "", "a digest of its code"},
-      {"order", "1", "of the Renyi entropy that it estimates"}}},
-    [](Arguments& arguments) { return std::make_shared<External>(arguments); }});
+const Registry<Method>::Add external_method(
+    {{"external",
+      "a function of your own; entrosim.run in Python fills this in",
+      {{"function", "", "its name"},
+       {"version", "none", "as its author declares it"},
+       {"source", "", "a digest of its code"},
+       {"order", "1", "of the Renyi entropy that it estimates"}}},
+     [](Arguments& arguments) { return std::make_shared<External>(arguments); }});
 
 }  // namespace
 
@@ -61,7 +66,9 @@ ExternalFunction::ExternalFunction(Description description, Call call)
     : description_(std::move(description)), identity_(read_estimator(settings(), 1, 1).identity) {
   const std::scoped_lock lock(loans().mutex);
   if (!loans().calls.emplace(identity_, std::make_shared<const Call>(std::move(call))).second) {
-    throw InputError(fmt::format("another run is using an estimator named '{}'; wait for it, or use another name", description_.name));
+    throw InputError(fmt::format(
+        "another run is using an estimator named '{}'; wait for it, or use another name",
+        description_.name));
   }
 }
 
@@ -74,9 +81,12 @@ Node ExternalFunction::settings() const {
   const Location where = Location::in(fmt::format("the estimator '{}'", description_.name));
   Node node{Node::Kind::map, "estimators", "", {}, where, where};
   for (const auto& [key, value] : std::initializer_list<std::pair<const char*, std::string>>{
-           {"type", "external"}, {"name", description_.name}, {"function", description_.name},
+           {"type", "external"},
+           {"name", description_.name},
+           {"function", description_.name},
            {"version", description_.version.empty() ? "none" : description_.version},
-           {"source", description_.source}, {"order", number_text(description_.order)}}) {
+           {"source", description_.source},
+           {"order", number_text(description_.order)}}) {
     node.put(Node::scalar(key, value, where));
   }
   return node;
@@ -87,7 +97,9 @@ void ExternalFunction::add_to(Node& config) const {
     const Node* present = owner.find("estimators");
     Node list{Node::Kind::list, "estimators", "", {}, owner.where, owner.where};
     if (present) list.children = present->is_list() ? present->children : std::vector{*present};
-    std::erase_if(list.children, [&](const Node& item) { return item.find("function") && item.find("function")->text == description_.name; });
+    std::erase_if(list.children, [&](const Node& item) {
+      return item.find("function") && item.find("function")->text == description_.name;
+    });
     list.children.push_back(settings());
     owner.put(std::move(list));
   };
@@ -101,13 +113,19 @@ void ExternalFunction::add_to(Node& config) const {
 }
 
 bool ExternalFunction::supersedes(const std::string& part) const {
-  const std::size_t start = part.find(fmt::format("external(function={}, order=", description_.name));
+  const std::size_t start =
+      part.find(fmt::format("external(function={}, order=", description_.name));
   if (start == std::string::npos) return false;
   if (description_.version.empty()) return true;
   if (part.compare(start, identity_.size(), identity_) == 0) return false;
-  if (!std::string_view(part).substr(part.find(", version=", start)).starts_with(fmt::format(", version={})", description_.version))) return true;
-  throw InputError(fmt::format("the estimator '{}' has changed since its stored work was done, but its version is still {}; "
-                               "give it a new version to redo that work, or undo the change", description_.name, description_.version));
+  if (!std::string_view(part)
+           .substr(part.find(", version=", start))
+           .starts_with(fmt::format(", version={})", description_.version)))
+    return true;
+  throw InputError(fmt::format(
+      "the estimator '{}' has changed since its stored work was done, but its version is still {}; "
+      "give it a new version to redo that work, or undo the change",
+      description_.name, description_.version));
 }
 
 }  // namespace entrosim

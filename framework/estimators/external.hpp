@@ -12,7 +12,8 @@ namespace entrosim {
 /// can read and merge its results, though only that program can add to them.
 class ExternalFunction {
  public:
-  using Call = std::function<void(const PointSet& samples, std::size_t n, std::span<double> estimates)>;
+  using Call =
+      std::function<void(const PointSet& samples, std::size_t n, std::span<double> estimates)>;
 
   struct Description {
     std::string name;

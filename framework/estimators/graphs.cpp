@@ -16,15 +16,20 @@ double powered(double length, double gamma) {
   return gamma == 1 ? length : gamma == 2 ? length * length : std::pow(length, gamma);
 }
 
-const Parameter gamma_parameter{"gamma", "1", "the power of each edge's length, between 0 and d; the order is 1 - gamma/d"};
+const Parameter gamma_parameter{
+    "gamma", "1", "the power of each edge's length, between 0 and d; the order is 1 - gamma/d"};
 
-const Registry<Method>::Add mst_method({
-    {"mst", "Renyi's entropy from the length of the minimal spanning tree", {gamma_parameter}},
-    [](Arguments& arguments) { return std::make_shared<GraphEstimator>(Graph{}, arguments); }});
+const Registry<Method>::Add mst_method(
+    {{"mst", "Renyi's entropy from the length of the minimal spanning tree", {gamma_parameter}},
+     [](Arguments& arguments) { return std::make_shared<GraphEstimator>(Graph{}, arguments); }});
 
-const Registry<Method>::Add knn_graph_method({
-    {"knn_graph", "Renyi's entropy from the length of the nearest-neighbour graph", {gamma_parameter, {"k", "1", "the edges from each point"}}},
-    [](Arguments& arguments) { return std::make_shared<GraphEstimator>(Graph{read_neighbour_count(arguments)}, arguments); }});
+const Registry<Method>::Add knn_graph_method(
+    {{"knn_graph",
+      "Renyi's entropy from the length of the nearest-neighbour graph",
+      {gamma_parameter, {"k", "1", "the edges from each point"}}},
+     [](Arguments& arguments) {
+       return std::make_shared<GraphEstimator>(Graph{read_neighbour_count(arguments)}, arguments);
+     }});
 
 }  // namespace
 
@@ -45,12 +50,17 @@ Estimate Graph::constant(std::size_t dimension, double gamma) const {
   // V_d^(−γ/d)·Σ_{j ≤ k} Γ(j + γ/d)/Γ(j); the sum telescopes.
   const double power = gamma / static_cast<double>(dimension);
   const auto count = static_cast<double>(k);
-  return {std::exp(log_gamma(count + 1 + power) - log_gamma(count) - power * log_ball_volume(static_cast<double>(dimension))) / (1 + power)};
+  return {std::exp(log_gamma(count + 1 + power) - log_gamma(count) -
+                   power * log_ball_volume(static_cast<double>(dimension))) /
+          (1 + power)};
 }
 
 void Graph::require_constant(std::size_t dimension) const {
   if (k > 0 || dimension <= most_mst_dimensions) return;
-  throw ValueError(fmt::format("the tree's constant cannot be simulated beyond {} dimensions; use knn_graph, whose constant is exact", most_mst_dimensions));
+  throw ValueError(
+      fmt::format("the tree's constant cannot be simulated beyond {} dimensions; use knn_graph, "
+                  "whose constant is exact",
+                  most_mst_dimensions));
 }
 
 double Graph::cost(double n, double dimension) const {
@@ -70,15 +80,21 @@ const Estimate& GraphEstimator::constant() const {
   return constant_.get([&] { return graph_.constant(dimension_, gamma_); });
 }
 
-double GraphEstimator::constant_error() const { return std::isnan(constant().se) ? 0 : constant().se / constant().value / (1 - order()); }
+double GraphEstimator::constant_error() const {
+  return std::isnan(constant().se) ? 0 : constant().se / constant().value / (1 - order());
+}
 
 double GraphEstimator::estimate(Sample& sample) const {
   const double length = graph_.length(sample, gamma_);
   if (!std::isnormal(length)) {
-    if (graph_.length(sample, 1) == 0) throw TieError("every edge joins tied points, so the graph has length zero; use distinct points");
+    if (graph_.length(sample, 1) == 0)
+      throw TieError(
+          "every edge joins tied points, so the graph has length zero; use distinct points");
     throw ValueError("the graph's length is beyond the range of doubles; rescale the data");
   }
-  return (std::log(length / constant().value) - order() * std::log(static_cast<double>(sample.size()))) / (1 - order());
+  return (std::log(length / constant().value) -
+          order() * std::log(static_cast<double>(sample.size()))) /
+         (1 - order());
 }
 
 std::vector<std::pair<std::string, double>> GraphEstimator::details(Sample& sample) const {

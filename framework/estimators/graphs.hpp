@@ -28,7 +28,9 @@ class GraphEstimator final : public PointEstimator {
  public:
   GraphEstimator(Graph graph, Arguments& arguments);
 
-  [[nodiscard]] double order() const override { return 1 - gamma_ / static_cast<double>(dimension_); }
+  [[nodiscard]] double order() const override {
+    return 1 - gamma_ / static_cast<double>(dimension_);
+  }
   [[nodiscard]] std::size_t neighbours() const override { return graph_.k; }
   [[nodiscard]] double cost() const override { return cost_; }
   [[nodiscard]] double constant_error() const override;

@@ -14,13 +14,15 @@ double grassberger_g(double k) { return digamma(std::floor(k / 2) + 0.5) + std::
 class Grassberger final : public CountEstimator {
  public:
   double estimate(const Counts& counts) const override {
-    const double total = counts.sum([](std::int64_t k) { return static_cast<double>(k) * tabulated<grassberger_g>(k); });
+    const double total = counts.sum(
+        [](std::int64_t k) { return static_cast<double>(k) * tabulated<grassberger_g>(k); });
     return std::log(counts.n) - total / counts.n + counts.width_term();
   }
 };
 
-const Registry<Method>::Add grassberger_method({{"grassberger", "Grassberger's digamma correction", {}},
-    [](Arguments& /*arguments*/) { return std::make_shared<Grassberger>(); }});
+const Registry<Method>::Add grassberger_method(
+    {{"grassberger", "Grassberger's digamma correction", {}},
+     [](Arguments& /*arguments*/) { return std::make_shared<Grassberger>(); }});
 
 }  // namespace
 }  // namespace entrosim

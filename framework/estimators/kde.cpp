@@ -18,17 +18,24 @@ double standardise(std::span<double> points, std::size_t d) {
     long double mean = 0;
     each([&, first = points[axis]](double& x, const double*) { mean += x -= first; });
     long double before = 0;
-    each([&](double& x, const double*) { before += std::pow(static_cast<long double>(x -= static_cast<double>(mean / n)), 2); });
+    each([&](double& x, const double*) {
+      before += std::pow(static_cast<long double>(x -= static_cast<double>(mean / n)), 2);
+    });
     for (std::size_t earlier = 0; earlier < axis; ++earlier) {
       long double along = 0;
-      each([&](double& x, const double* row) { along += static_cast<long double>(x) * row[earlier]; });
-      each([&](double& x, const double* row) { x -= static_cast<double>(along / (n - 1) * row[earlier]); });
+      each([&](double& x, const double* row) {
+        along += static_cast<long double>(x) * row[earlier];
+      });
+      each([&](double& x, const double* row) {
+        x -= static_cast<double>(along / (n - 1) * row[earlier]);
+      });
     }
     long double squares = 0;
     each([&](double& x, const double*) { squares += static_cast<long double>(x) * x; });
     if (!(squares > 1e-20L * before)) {
-      throw ValueError("the points lie in a lower dimension, so Scott's rule gives no bandwidth; leave out "
-                       "a coordinate that the others fix");
+      throw ValueError(
+          "the points lie in a lower dimension, so Scott's rule gives no bandwidth; leave out "
+          "a coordinate that the others fix");
     }
     const auto sd = static_cast<double>(std::sqrt(squares / (n - 1)));
     each([&](double& x, const double*) { x /= sd; });
@@ -42,7 +49,8 @@ double standardise(std::span<double> points, std::size_t d) {
 class Kde final : public PointEstimator {
  public:
   explicit Kde(Arguments& arguments) : cost_(0.6 * arguments.variable("n")) {
-    if (arguments.node("bandwidth").word() != "scott") bandwidth_ = arguments.number("bandwidth", positive);
+    if (arguments.node("bandwidth").word() != "scott")
+      bandwidth_ = arguments.number("bandwidth", positive);
     if (arguments.variable("n") < 2) arguments.fail("kde needs at least 2 points; use more");
   }
 
@@ -67,14 +75,18 @@ class Kde final : public PointEstimator {
       GaussianSums sums;
       add_gaussians(sorted.columns(), i, from, i, scale, sums);
       add_gaussians(sorted.columns(), i, i + 1, to, scale, sums);
-      logs += sums.plain > 1e-8 ? std::log(sums.plain) : log_sum_for_outlier(sorted.columns(), i, points.first(x.size()), scale);
+      logs += sums.plain > 1e-8
+                  ? std::log(sums.plain)
+                  : log_sum_for_outlier(sorted.columns(), i, points.first(x.size()), scale);
     }
-    return std::log(n - 1) + log_volume + d * (std::log(h) + std::log(2 * std::numbers::pi) / 2) - logs / n;
+    return std::log(n - 1) + log_volume + d * (std::log(h) + std::log(2 * std::numbers::pi) / 2) -
+           logs / n;
   }
 
  private:
   /// In logarithms, since every term may underflow.
-  static double log_sum_for_outlier(const Columns& columns, std::size_t i, std::span<double> logs, double scale) {
+  static double log_sum_for_outlier(const Columns& columns, std::size_t i, std::span<double> logs,
+                                    double scale) {
     std::ranges::fill(logs, 0);
     for (std::size_t axis = 0; axis < columns.dimension; ++axis) {
       const double* const x = columns.values + axis * columns.stride;
@@ -88,10 +100,11 @@ class Kde final : public PointEstimator {
   double cost_;
 };
 
-const Registry<Method>::Add kde_method({
-    {"kde", "from a Gaussian kernel density that leaves each point out; its time grows like n^2",
-     {{"bandwidth", "scott", "the kernel's standard deviation, or Scott's rule"}}},
-    [](Arguments& arguments) { return std::make_shared<Kde>(arguments); }});
+const Registry<Method>::Add kde_method(
+    {{"kde",
+      "from a Gaussian kernel density that leaves each point out; its time grows like n^2",
+      {{"bandwidth", "scott", "the kernel's standard deviation, or Scott's rule"}}},
+     [](Arguments& arguments) { return std::make_shared<Kde>(arguments); }});
 
 }  // namespace
 }  // namespace entrosim

@@ -11,7 +11,8 @@ namespace {
 /// Kozachenko and Leonenko, "Sample Estimate of the Entropy of a Random Vector".
 class Knn final : public PointEstimator {
  public:
-  explicit Knn(Arguments& arguments) : k_(read_neighbour_count(arguments)), cost_(search_cost(arguments)) {}
+  explicit Knn(Arguments& arguments)
+      : k_(read_neighbour_count(arguments)), cost_(search_cost(arguments)) {}
 
   std::size_t neighbours() const override { return k_; }
   double cost() const override { return cost_; }
@@ -30,9 +31,9 @@ class Knn final : public PointEstimator {
   double cost_;
 };
 
-const Registry<Method>::Add knn_method({
-    {"knn", "Kozachenko and Leonenko's, from nearest neighbours", {{"k", "4", "which neighbour"}}},
-    [](Arguments& arguments) { return std::make_shared<Knn>(arguments); }});
+const Registry<Method>::Add knn_method(
+    {{"knn", "Kozachenko and Leonenko's, from nearest neighbours", {{"k", "4", "which neighbour"}}},
+     [](Arguments& arguments) { return std::make_shared<Knn>(arguments); }});
 
 }  // namespace
 }  // namespace entrosim

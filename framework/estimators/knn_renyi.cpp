@@ -28,9 +28,11 @@ class KnnRenyi final : public PointEstimator {
     const std::span<const double> distances = sample.neighbour_distances(k_);
     require_no_ties(distances, k_);
     const std::span<double> log_terms = sample.scratch(distances.size());
-    for (std::size_t i = 0; i < distances.size(); ++i) log_terms[i] = (1 - order_) * d * std::log(distances[i]);
+    for (std::size_t i = 0; i < distances.size(); ++i)
+      log_terms[i] = (1 - order_) * d * std::log(distances[i]);
     const double log_mean = log_sum_exp(log_terms) - std::log(n);
-    return std::log(n - 1) + log_ball_volume(d) + (log_gamma(k) - log_gamma(k + 1 - order_) + log_mean) / (1 - order_);
+    return std::log(n - 1) + log_ball_volume(d) +
+           (log_gamma(k) - log_gamma(k + 1 - order_) + log_mean) / (1 - order_);
   }
 
  private:
@@ -39,9 +41,11 @@ class KnnRenyi final : public PointEstimator {
   double cost_;
 };
 
-const Registry<Method>::Add knn_renyi_method({
-    {"knn_renyi", "Renyi's entropy from nearest neighbours", {{"order", "", "below k + 1, and not 1"}, {"k", "4", "which neighbour"}}},
-    [](Arguments& arguments) { return std::make_shared<KnnRenyi>(arguments); }});
+const Registry<Method>::Add knn_renyi_method(
+    {{"knn_renyi",
+      "Renyi's entropy from nearest neighbours",
+      {{"order", "", "below k + 1, and not 1"}, {"k", "4", "which neighbour"}}},
+     [](Arguments& arguments) { return std::make_shared<KnnRenyi>(arguments); }});
 
 }  // namespace
 }  // namespace entrosim

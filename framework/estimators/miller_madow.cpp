@@ -11,8 +11,9 @@ class MillerMadow final : public CountEstimator {
   }
 };
 
-const Registry<Method>::Add miller_madow_method({{"miller_madow", "the plug-in with its first-order bias removed", {}},
-    [](Arguments& /*arguments*/) { return std::make_shared<MillerMadow>(); }});
+const Registry<Method>::Add miller_madow_method(
+    {{"miller_madow", "the plug-in with its first-order bias removed", {}},
+     [](Arguments& /*arguments*/) { return std::make_shared<MillerMadow>(); }});
 
 }  // namespace
 }  // namespace entrosim

@@ -26,28 +26,17 @@ struct TorusMean {
 
 /// The results of configs/tables/mst_constant.yaml.
 constexpr std::array<TorusMean, 23> torus_means{{
-    {2, 0.5, 16384, 0.779779, 0.000034},
-    {2, 1, 16384, 0.646954, 0.000048},
-    {2, 1.5, 16384, 0.561871, 0.000056},
-    {3, 0.5, 16384, 0.791746, 0.000041},
-    {3, 1, 16384, 0.645025, 0.000059},
-    {3, 1.5, 16384, 0.537586, 0.000068},
-    {3, 2, 16384, 0.456522, 0.000073},
-    {4, 0.5, 16384, 0.815599, 0.000040},
-    {4, 1, 16384, 0.676231, 0.000062},
-    {4, 2, 16384, 0.483449, 0.000079},
-    {4, 3, 16384, 0.360182, 0.000082},
-    {5, 0.5, 16384, 0.840507, 0.000041},
-    {5, 1, 16384, 0.714052, 0.000066},
-    {5, 2, 16384, 0.529191, 0.000091},
-    {5, 2.5, 16384, 0.460714, 0.000096},
-    {5, 3, 16384, 0.403702, 0.000099},
-    {5, 4, 16384, 0.315337, 0.000100},
-    {6, 0.5, 16384, 0.864500, 0.000043},
-    {6, 1, 16384, 0.753015, 0.000073},
-    {6, 2, 16384, 0.582359, 0.000106},
-    {6, 3, 16384, 0.460144, 0.000121},
-    {6, 4, 16384, 0.370155, 0.000126},
+    {2, 0.5, 16384, 0.779779, 0.000034}, {2, 1, 16384, 0.646954, 0.000048},
+    {2, 1.5, 16384, 0.561871, 0.000056}, {3, 0.5, 16384, 0.791746, 0.000041},
+    {3, 1, 16384, 0.645025, 0.000059},   {3, 1.5, 16384, 0.537586, 0.000068},
+    {3, 2, 16384, 0.456522, 0.000073},   {4, 0.5, 16384, 0.815599, 0.000040},
+    {4, 1, 16384, 0.676231, 0.000062},   {4, 2, 16384, 0.483449, 0.000079},
+    {4, 3, 16384, 0.360182, 0.000082},   {5, 0.5, 16384, 0.840507, 0.000041},
+    {5, 1, 16384, 0.714052, 0.000066},   {5, 2, 16384, 0.529191, 0.000091},
+    {5, 2.5, 16384, 0.460714, 0.000096}, {5, 3, 16384, 0.403702, 0.000099},
+    {5, 4, 16384, 0.315337, 0.000100},   {6, 0.5, 16384, 0.864500, 0.000043},
+    {6, 1, 16384, 0.753015, 0.000073},   {6, 2, 16384, 0.582359, 0.000106},
+    {6, 3, 16384, 0.460144, 0.000121},   {6, 4, 16384, 0.370155, 0.000126},
     {6, 5, 16384, 0.302397, 0.000126},
 }};
 
@@ -60,7 +49,8 @@ TorusMean simulated_torus_mean(std::size_t dimension, double gamma) {
   Tally tally;
   for (std::int64_t r = 0; r < (dimension <= 6 ? 64 : 16); ++r) {
     RandomEngine engine(stream, r);
-    for (double& x : sample.reset(static_cast<std::size_t>(n), dimension, true)) x = engine.uniform();
+    for (double& x : sample.reset(static_cast<std::size_t>(n), dimension, true))
+      x = engine.uniform();
     const double normalized = Graph{}.length(sample, gamma) / std::pow(n, 1 - gamma / d);
     tally.add({&normalized, 1}, r);
   }
@@ -75,7 +65,9 @@ Estimate mst_constant(std::size_t dimension, double gamma) {
   static std::mutex simulating;
   static std::vector<TorusMean> known(torus_means.begin(), torus_means.end());
   const std::scoped_lock lock(simulating);
-  auto found = std::ranges::find_if(known, [&](const TorusMean& row) { return row.dimension == dimension && row.gamma == gamma; });
+  auto found = std::ranges::find_if(known, [&](const TorusMean& row) {
+    return row.dimension == dimension && row.gamma == gamma;
+  });
   if (found == known.end()) found = known.insert(found, simulated_torus_mean(dimension, gamma));
   // A finite torus falls short of β by a share of about 1.5/n, which counts as an error too.
   const double se = std::hypot(found->se, 1.5 * found->mean / found->n);

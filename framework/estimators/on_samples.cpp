@@ -22,25 +22,40 @@ SampleEstimator::SampleEstimator(const Node& node, const Source& source)
   const std::string& type = type_of(node, Method::kind).text;
   const Node* own = node.find("partition");
   if (of_points_) {
-    if (own) throw InputError(own->key_where, fmt::format("'{}' works on the points themselves; remove 'partition'", type));
+    if (own)
+      throw InputError(
+          own->key_where,
+          fmt::format("'{}' works on the points themselves; remove 'partition'", type));
     if (source.discrete && of_points_->needs_density()) {
-      node.fail(fmt::format("'{}' is for a density, and these points are discrete; use an estimator of counts, such as plugin", type));
+      node.fail(
+          fmt::format("'{}' is for a density, and these points are discrete; use an estimator of "
+                      "counts, such as plugin",
+                      type));
     }
     return;
   }
   const Node* partition = own ? own : source.partition;
   if (!partition && !source.discrete) {
-    node.fail(fmt::format("'{}' counts points in bins; give it some, as in '{{type: {}, partition: {{bins: scott}}}}'{}", type, type,
-                          source.law ? "" : ", or take each distinct number for a category with --discrete (in Python, discrete=True)"));
+    node.fail(
+        fmt::format("'{}' counts points in bins; give it some, as in '{{type: {}, partition: "
+                    "{{bins: scott}}}}'{}",
+                    type, type,
+                    source.law ? ""
+                               : ", or take each distinct number for a category with --discrete "
+                                 "(in Python, discrete=True)"));
   }
-  if (partition && source.discrete && !source.law) partition->fail("categories need no bins; remove 'partition', or --discrete");
+  if (partition && source.discrete && !source.law)
+    partition->fail("categories need no bins; remove 'partition', or --discrete");
   binner_.emplace(partition, source.law, source.n, source.dimension);
   named_.identity += " on " + binner_->identity();
 }
 
 double SampleEstimator::estimate(Evidence& evidence) const {
-  const double value = of_points_ ? of_points_->estimate(evidence.sample) : of_counts_->estimate(evidence.counts(*binner_));
-  if (!std::isfinite(value)) throw ValueError("the estimate is not a finite number; rescale the data, or remove its outliers");
+  const double value = of_points_ ? of_points_->estimate(evidence.sample)
+                                  : of_counts_->estimate(evidence.counts(*binner_));
+  if (!std::isfinite(value))
+    throw ValueError(
+        "the estimate is not a finite number; rescale the data, or remove its outliers");
   return value;
 }
 

@@ -12,7 +12,8 @@ namespace entrosim {
 class BatchEstimator : public PointEstimator {
  public:
   /// `samples` holds one sample after another, of n points each. NaN marks a failure.
-  virtual void estimate_all(const PointSet& samples, std::size_t n, std::span<double> estimates) const = 0;
+  virtual void estimate_all(const PointSet& samples, std::size_t n,
+                            std::span<double> estimates) const = 0;
 
   [[nodiscard]] double estimate(Sample& sample) const final {
     double value = missing;

@@ -18,7 +18,8 @@ class Plugin final : public CountEstimator {
     thread_local std::vector<double> log_terms;
     log_terms.clear();
     for (const Occupied& bin : counts.occupied) {
-      log_terms.push_back(order_ * std::log(static_cast<double>(bin.count) / counts.n) + (1 - order_) * counts.log_widths[bin.bin]);
+      log_terms.push_back(order_ * std::log(static_cast<double>(bin.count) / counts.n) +
+                          (1 - order_) * counts.log_widths[bin.bin]);
     }
     return log_sum_exp(log_terms) / (1 - order_);
   }
@@ -27,9 +28,13 @@ class Plugin final : public CountEstimator {
   double order_;
 };
 
-const Registry<Method>::Add plugin_method({
-    {"plugin", "the entropy of the relative frequencies", {{"order", "1", "Renyi's order; 1 is Shannon's entropy"}}},
-    [](Arguments& arguments) { return std::make_shared<Plugin>(arguments.number("order", positive)); }});
+const Registry<Method>::Add plugin_method(
+    {{"plugin",
+      "the entropy of the relative frequencies",
+      {{"order", "1", "Renyi's order; 1 is Shannon's entropy"}}},
+     [](Arguments& arguments) {
+       return std::make_shared<Plugin>(arguments.number("order", positive));
+     }});
 
 }  // namespace
 }  // namespace entrosim

@@ -19,7 +19,8 @@ std::span<double> Sample::reset(std::size_t n, std::size_t dimension, bool torus
 }
 
 void Sample::assign(const PointSet& points) {
-  std::ranges::copy(points.coordinates, reset(points.size(), points.dimension, points.torus).begin());
+  std::ranges::copy(points.coordinates,
+                    reset(points.size(), points.dimension, points.torus).begin());
 }
 
 std::span<double> Sample::line(std::size_t margin) {
@@ -81,7 +82,9 @@ std::span<double> Sample::scratch(std::size_t size) {
 
 void require_line(const Arguments& arguments) {
   if (arguments.variable("d") == 1) return;
-  arguments.fail(fmt::format("this estimator is for one dimension, and there are {}; use knn, or a single coordinate", arguments.variable("d")));
+  arguments.fail(fmt::format(
+      "this estimator is for one dimension, and there are {}; use knn, or a single coordinate",
+      arguments.variable("d")));
 }
 
 }  // namespace entrosim

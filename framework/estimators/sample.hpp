@@ -81,7 +81,10 @@ class PointEstimator : public Estimator {
   /// The standard error that every estimate shares, from a constant known only by simulation.
   [[nodiscard]] virtual double constant_error() const { return 0; }
   /// Other numbers that a user of `estimate` wants beside the estimate.
-  [[nodiscard]] virtual std::vector<std::pair<std::string, double>> details(Sample& /*sample*/) const { return {}; }
+  [[nodiscard]] virtual std::vector<std::pair<std::string, double>> details(
+      Sample& /*sample*/) const {
+    return {};
+  }
 };
 
 /// Refuses, for an estimator being made, unless it is on the line.

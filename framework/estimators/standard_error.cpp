@@ -14,7 +14,8 @@ constexpr std::int64_t fewest_points = 30;
 
 double jackknife_error(const CountEstimator& estimator, const Counts& counts) {
   const auto bins = static_cast<double>(counts.occupied.size());
-  if (bins < 2 || counts.n < 2 * bins) return missing;  // with most bins unseen, so is most of the spread
+  if (bins < 2 || counts.n < 2 * bins)
+    return missing;  // with most bins unseen, so is most of the spread
   std::vector<Occupied> fewer(counts.occupied.begin(), counts.occupied.end());
   Counts less_one = counts;
   --less_one.n;
@@ -22,7 +23,8 @@ double jackknife_error(const CountEstimator& estimator, const Counts& counts) {
   std::vector<std::pair<double, double>> weighted;
   double mean = 0;
   for (Occupied& bin : fewer) {
-    const auto [found, fresh] = known.try_emplace({bin.count, static_cast<float>(counts.log_widths[bin.bin])});
+    const auto [found, fresh] =
+        known.try_emplace({bin.count, static_cast<float>(counts.log_widths[bin.bin])});
     if (fresh) {
       --bin.count;
       std::swap(bin, fewer.back());
@@ -39,7 +41,8 @@ double jackknife_error(const CountEstimator& estimator, const Counts& counts) {
   return std::sqrt(std::max((counts.n - 1) * spread, (bins - 1) / (2 * square(counts.n))));
 }
 
-double split_error(const Node& settings, const Source& source, const PointSet& points, Stream stream) {
+double split_error(const Node& settings, const Source& source, const PointSet& points,
+                   Stream stream) {
   // Halves suit a small sample; a large one gets its degrees of freedom from one pass.
   const std::int64_t groups = std::clamp<std::int64_t>(source.n / 1000, 2, 200);
   const std::int64_t passes = 199 / (groups - 1);
@@ -53,12 +56,15 @@ double split_error(const Node& settings, const Source& source, const PointSet& p
   for (std::int64_t pass = 0; pass < passes; ++pass) {
     RandomEngine engine(stream, pass);
     for (std::size_t i = order.size(); i > 1; --i) {
-      std::swap(order[i - 1], order[boost::random::uniform_int_distribution<std::size_t>(0, i - 1)(engine)]);
+      std::swap(order[i - 1],
+                order[boost::random::uniform_int_distribution<std::size_t>(0, i - 1)(engine)]);
     }
     std::vector<double> estimates;
     for (auto next = order.begin(); std::ssize(estimates) < groups;) {
-      const std::span<double> room = evidence.reset(static_cast<std::size_t>(part.n), source.dimension);
-      for (auto out = room.begin(); out != room.end();) out = std::ranges::copy(points[*next++], out).out;
+      const std::span<double> room =
+          evidence.reset(static_cast<std::size_t>(part.n), source.dimension);
+      for (auto out = room.begin(); out != room.end();)
+        out = std::ranges::copy(points[*next++], out).out;
       estimates.push_back(estimator.estimate(evidence));
     }
     Tally tally;
@@ -70,11 +76,14 @@ double split_error(const Node& settings, const Source& source, const PointSet& p
 
 }  // namespace
 
-double standard_error(const Node& settings, const Source& source, const SampleEstimator& estimator, Evidence& evidence, Stream stream) {
+double standard_error(const Node& settings, const Source& source, const SampleEstimator& estimator,
+                      Evidence& evidence, Stream stream) {
   if (source.n < fewest_points) return missing;
-  if (estimator.of_counts()) return jackknife_error(*estimator.of_counts(), evidence.counts(*estimator.binner()));
+  if (estimator.of_counts())
+    return jackknife_error(*estimator.of_counts(), evidence.counts(*estimator.binner()));
   try {
-    return std::hypot(split_error(settings, source, evidence.sample.points(), stream), estimator.of_points()->constant_error());
+    return std::hypot(split_error(settings, source, evidence.sample.points(), stream),
+                      estimator.of_points()->constant_error());
   } catch (const InputError&) {
     return missing;  // the estimator is undefined on a part
   }

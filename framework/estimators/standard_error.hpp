@@ -8,9 +8,10 @@ namespace entrosim {
 /// the estimate's spread, and leaves out its bias.
 ///
 /// For counts it is the jackknife's, with the second-order term that is all there is when bins are
-/// equally likely. For points the bootstrap would make ties, so the sample is split at random into g
-/// groups; the variance among their estimates, over g, is that of the whole (Holmes and Nemenman,
+/// equally likely. For points the bootstrap would make ties, so the sample is split at random into
+/// g groups; the variance among their estimates, over g, is that of the whole (Holmes and Nemenman,
 /// "Estimation of Mutual Information for Real-Valued Data with Error Bars and Controlled Bias").
-double standard_error(const Node& settings, const Source& source, const SampleEstimator& estimator, Evidence& evidence, Stream stream);
+double standard_error(const Node& settings, const Source& source, const SampleEstimator& estimator,
+                      Evidence& evidence, Stream stream);
 
 }  // namespace entrosim

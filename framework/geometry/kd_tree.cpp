@@ -28,9 +28,13 @@ constexpr std::size_t unsorted = SIZE_MAX;
 
 }  // namespace
 
-void sort_ascending(std::span<double> values) { sorter()(values.data(), values.size(), hwy::SortAscending()); }
+void sort_ascending(std::span<double> values) {
+  sorter()(values.data(), values.size(), hwy::SortAscending());
+}
 
-void sort_ascending(std::span<std::uint64_t> values) { sorter()(values.data(), values.size(), hwy::SortAscending()); }
+void sort_ascending(std::span<std::uint64_t> values) {
+  sorter()(values.data(), values.size(), hwy::SortAscending());
+}
 
 double PointSet::squared_distance(std::size_t i, std::size_t j) const {
   double sum = 0;
@@ -43,7 +47,8 @@ double PointSet::squared_distance(std::size_t i, std::size_t j) const {
 
 double PointSet::safe_scale() const {
   std::uint64_t largest = 0;  // the bits of |x|, which order like |x|
-  for (const double x : coordinates) largest = std::max(largest, std::bit_cast<std::uint64_t>(x) << 1);
+  for (const double x : coordinates)
+    largest = std::max(largest, std::bit_cast<std::uint64_t>(x) << 1);
   const int exponent = torus ? 0 : static_cast<int>(largest >> 53) - 1023;
   return std::ldexp(1.0, std::min(490 - exponent, 1022));
 }
@@ -70,8 +75,8 @@ void KdTree::build(const PointSet& points) {
 }
 
 // One sort serves several levels: a cell is halved along the same axis until it is clearly thin.
-void KdTree::divide(const PointSet& points, std::uint32_t first, std::uint32_t last, std::uint32_t parent,
-                    std::size_t sorted_axis, double other_width) {
+void KdTree::divide(const PointSet& points, std::uint32_t first, std::uint32_t last,
+                    std::uint32_t parent, std::size_t sorted_axis, double other_width) {
   const auto self = static_cast<std::uint32_t>(nodes.size());
   nodes.push_back({parent, 0, first, 0, 0});
   if (last - first <= leaf_size) return;
@@ -88,12 +93,14 @@ void KdTree::divide(const PointSet& points, std::uint32_t first, std::uint32_t l
   divide(points, middle, last, self, sorted_axis, other_width);
 }
 
-std::pair<std::size_t, double> KdTree::sort_widest(const PointSet& points, std::uint32_t first, std::uint32_t last) {
+std::pair<std::size_t, double> KdTree::sort_widest(const PointSet& points, std::uint32_t first,
+                                                   std::uint32_t last) {
   const std::span<std::uint32_t> slots = std::span(order).subspan(first, last - first);
   std::size_t widest = 0;
   double width = -1;
   double other_width = 0;
-  const std::size_t stride = slots.size() / 24 + 1;  // a few points tell, and are blind to an outlier
+  const std::size_t stride =
+      slots.size() / 24 + 1;  // a few points tell, and are blind to an outlier
   for (std::size_t axis = 0; axis < dimension; ++axis) {
     Interval span{infinity, -infinity};
     for (std::size_t i = 0; i < slots.size(); i += stride) {
@@ -110,9 +117,11 @@ std::pair<std::size_t, double> KdTree::sort_widest(const PointSet& points, std::
   const auto [low, high] = std::minmax({x(slots.front()), x(slots.back())});
   const double centre = std::clamp(x(slots[slots.size() / 2]), low, high);
   const std::uint64_t index_bits = std::bit_ceil(std::uint64_t{size}) - 1;
-  for (std::size_t i = 0; i < slots.size(); ++i) keys_[i] = (sortable(x(slots[i]) - centre) & ~index_bits) | slots[i];
+  for (std::size_t i = 0; i < slots.size(); ++i)
+    keys_[i] = (sortable(x(slots[i]) - centre) & ~index_bits) | slots[i];
   sort_ascending(std::span(keys_).first(slots.size()));
-  for (std::size_t i = 0; i < slots.size(); ++i) slots[i] = static_cast<std::uint32_t>(keys_[i] & index_bits);
+  for (std::size_t i = 0; i < slots.size(); ++i)
+    slots[i] = static_cast<std::uint32_t>(keys_[i] & index_bits);
   return {widest, other_width};
 }
 

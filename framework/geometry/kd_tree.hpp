@@ -9,14 +9,17 @@
 
 namespace entrosim {
 
-/// Points one after another. On the torus they lie in the unit cube, whose opposite faces are joined.
+/// Points one after another. On the torus they lie in the unit cube, whose opposite faces are
+/// joined.
 struct PointSet {
   std::span<const double> coordinates;
   std::size_t dimension;
   bool torus = false;
 
   [[nodiscard]] std::size_t size() const { return coordinates.size() / dimension; }
-  [[nodiscard]] Point operator[](std::size_t i) const { return coordinates.subspan(i * dimension, dimension); }
+  [[nodiscard]] Point operator[](std::size_t i) const {
+    return coordinates.subspan(i * dimension, dimension);
+  }
   [[nodiscard]] double squared_distance(std::size_t i, std::size_t j) const;
   /// A power of two that makes the largest coordinate about 2⁴⁹⁰. Squared distances then neither
   /// overflow nor, for any gap above 10⁻²⁹⁰ of that coordinate, underflow.
@@ -58,9 +61,11 @@ struct KdTree {
   std::vector<Interval> boxes;  // of each node, axis by axis
 
  private:
-  void divide(const PointSet& points, std::uint32_t first, std::uint32_t last, std::uint32_t parent, std::size_t sorted_axis, double other_width);
+  void divide(const PointSet& points, std::uint32_t first, std::uint32_t last, std::uint32_t parent,
+              std::size_t sorted_axis, double other_width);
   /// Sorts the slots along their widest axis. Returns that axis, and the next largest width.
-  std::pair<std::size_t, double> sort_widest(const PointSet& points, std::uint32_t first, std::uint32_t last);
+  std::pair<std::size_t, double> sort_widest(const PointSet& points, std::uint32_t first,
+                                             std::uint32_t last);
   void fit_boxes();
 
   std::vector<std::uint64_t> keys_;

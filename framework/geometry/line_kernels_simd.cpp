@@ -32,13 +32,15 @@ double log_lanes(std::span<const double> values) {
   const auto mantissa_bits = hn::BitCast(d, hn::Set(du, (std::uint64_t{1} << 52) - 1));
   double sum = 0;
   while (values.size() >= lanes) {
-    const std::size_t size = std::min(values.size() / lanes, std::size_t{120}) * lanes;  // the product stays below 2⁹⁶⁰
+    const std::size_t size =
+        std::min(values.size() / lanes, std::size_t{120}) * lanes;  // the product stays below 2⁹⁶⁰
     auto product = hn::Set(d, 1);
     auto exponents = hn::Zero(du);
     auto ordinary = hn::Eq(product, product);
     for (std::size_t i = 0; i < size; i += lanes) {
       const auto x = hn::LoadU(d, &values[i]);
-      ordinary = hn::And(ordinary, hn::And(hn::Ge(x, hn::Set(d, 0x1p-1022)), hn::Lt(x, hn::Set(d, infinity))));
+      ordinary = hn::And(
+          ordinary, hn::And(hn::Ge(x, hn::Set(d, 0x1p-1022)), hn::Lt(x, hn::Set(d, infinity))));
       product = hn::Mul(product, hn::OrAnd(hn::Set(d, 1), x, mantissa_bits));
       exponents = hn::Add(exponents, hn::ShiftRight<52>(hn::BitCast(du, x)));
     }
@@ -47,7 +49,8 @@ double log_lanes(std::span<const double> values) {
     hn::StoreU(product, d, products.data());
     double whole = 1;
     for (const double factor : products) whole *= factor;
-    const auto exponent = static_cast<double>(hn::GetLane(hn::SumOfLanes(du, exponents))) - 1023 * static_cast<double>(size);
+    const auto exponent = static_cast<double>(hn::GetLane(hn::SumOfLanes(du, exponents))) -
+                          1023 * static_cast<double>(size);
     sum += std::log(whole) + exponent * std::numbers::ln2;
     values = values.subspan(size);
   }
@@ -56,7 +59,9 @@ double log_lanes(std::span<const double> values) {
 }
 
 void difference_lanes(const double* upper, const double* lower, std::span<double> out) {
-  fill(out, [&](auto d, std::size_t i) { return hn::Sub(hn::LoadU(d, upper + i), hn::LoadU(d, lower + i)); });
+  fill(out, [&](auto d, std::size_t i) {
+    return hn::Sub(hn::LoadU(d, upper + i), hn::LoadU(d, lower + i));
+  });
 }
 
 // The k nearest are j on the left and k − j on the right, for the j that reaches least far.
@@ -65,7 +70,8 @@ void line_neighbour_lanes(const double* sorted, std::size_t k, std::span<double>
     const auto x = hn::LoadU(d, sorted + i);
     auto least = hn::Set(d, infinity);
     for (std::size_t j = 0; j <= k; ++j) {
-      least = hn::Min(least, hn::Max(hn::Sub(x, hn::LoadU(d, sorted + i - j)), hn::Sub(hn::LoadU(d, sorted + i + k - j), x)));
+      least = hn::Min(least, hn::Max(hn::Sub(x, hn::LoadU(d, sorted + i - j)),
+                                     hn::Sub(hn::LoadU(d, sorted + i + k - j), x)));
     }
     return least;
   });
@@ -85,8 +91,10 @@ void regression_lanes(const double* sorted, std::size_t m, std::span<double> out
       squares = hn::Add(squares, hn::MulAdd(right, right, hn::Mul(left, left)));
       moment = hn::MulAdd(hn::Sub(right, left), hn::Set(d, static_cast<double>(j)), moment);
     }
-    const auto spread = hn::NegMulAdd(sum, hn::Div(sum, hn::Set(d, static_cast<double>(2 * m + 1))), squares);
-    return hn::IfThenElseZero(hn::Gt(width, hn::Zero(d)), hn::Div(hn::Div(spread, moment), inverse));
+    const auto spread =
+        hn::NegMulAdd(sum, hn::Div(sum, hn::Set(d, static_cast<double>(2 * m + 1))), squares);
+    return hn::IfThenElseZero(hn::Gt(width, hn::Zero(d)),
+                              hn::Div(hn::Div(spread, moment), inverse));
   });
 }
 
@@ -101,7 +109,9 @@ HWY_EXPORT(difference_lanes);
 HWY_EXPORT(line_neighbour_lanes);
 HWY_EXPORT(regression_lanes);
 
-double sum_of_logs(std::span<const double> values) { return HWY_DYNAMIC_DISPATCH(log_lanes)(values); }
+double sum_of_logs(std::span<const double> values) {
+  return HWY_DYNAMIC_DISPATCH(log_lanes)(values);
+}
 
 void differences(const double* upper, const double* lower, std::span<double> out) {
   HWY_DYNAMIC_DISPATCH(difference_lanes)(upper, lower, out);

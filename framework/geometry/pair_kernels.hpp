@@ -21,9 +21,11 @@ struct Columns {
 };
 
 /// Adds the terms of point i with the points from `from` up to `to`, where u = (scale·distance)².
-void add_gaussians(const Columns& points, std::size_t i, std::size_t from, std::size_t to, double scale, GaussianSums& sums);
+void add_gaussians(const Columns& points, std::size_t i, std::size_t from, std::size_t to,
+                   double scale, GaussianSums& sums);
 
 /// power[m] = |Σ exp(i·(m + 1)·step·(x − centre))|², where step·|x − centre| ≤ π.
-void power_spectrum(std::span<const double> values, double centre, double step, std::span<double> power);
+void power_spectrum(std::span<const double> values, double centre, double step,
+                    std::span<double> power);
 
 }  // namespace entrosim

@@ -16,14 +16,16 @@ HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-void gaussian_lanes(const Columns& points, std::size_t i, std::size_t from, std::size_t to, double scale, GaussianSums& sums) {
+void gaussian_lanes(const Columns& points, std::size_t i, std::size_t from, std::size_t to,
+                    double scale, GaussianSums& sums) {
   const hn::CappedTag<double, 8> d;
   auto plain = hn::Zero(d), first = plain, second = plain;
   for (std::size_t j = from; j < to; j += hn::Lanes(d)) {
     auto u = hn::Zero(d);
     for (std::size_t axis = 0; axis < points.dimension; ++axis) {
       const double* const column = points.values + axis * points.stride;
-      const auto gap = hn::Mul(hn::Sub(hn::LoadU(d, column + j), hn::Set(d, column[i])), hn::Set(d, scale));
+      const auto gap =
+          hn::Mul(hn::Sub(hn::LoadU(d, column + j), hn::Set(d, column[i])), hn::Set(d, scale));
       u = hn::MulAdd(gap, gap, u);
     }
     const auto counts = hn::And(hn::FirstN(d, to - j), hn::Lt(u, hn::Set(d, 700)));
@@ -39,7 +41,8 @@ void gaussian_lanes(const Columns& points, std::size_t i, std::size_t from, std:
 }
 
 // Each frequency's phasor is the previous one's turned once more; four vectors turn side by side.
-void spectrum_lanes(std::span<const double> values, double centre, double step, std::span<double> power) {
+void spectrum_lanes(std::span<const double> values, double centre, double step,
+                    std::span<double> power) {
   const hn::CappedTag<double, 8> d;
   constexpr std::size_t lanes = hn::MaxLanes(d);
   struct Phasor {
@@ -55,8 +58,10 @@ void spectrum_lanes(std::span<const double> values, double centre, double step, 
     std::array<Phasor, 4> now;
 #pragma GCC unroll 4
     for (std::size_t g = 0; g < 4; ++g) {
-      const auto angle = hn::Mul(hn::Sub(hn::Load(d, &group[g * lanes]), hn::Set(d, centre)), hn::Set(d, step));
-      const auto real = hn::FirstN(d, std::clamp(values.size(), g * lanes, (g + 1) * lanes) - g * lanes);
+      const auto angle =
+          hn::Mul(hn::Sub(hn::Load(d, &group[g * lanes]), hn::Set(d, centre)), hn::Set(d, step));
+      const auto real =
+          hn::FirstN(d, std::clamp(values.size(), g * lanes, (g + 1) * lanes) - g * lanes);
       now[g] = turn[g] = {hn::IfThenElseZero(real, hn::Cos(d, angle)), hn::Sin(d, angle)};
     }
     double* const end = buffer.data() + buffer.size();
@@ -72,8 +77,11 @@ void spectrum_lanes(std::span<const double> values, double centre, double step, 
       hn::Store(total.im, d, sums + lanes);
     }
   }
-  const auto total = [&](std::size_t at) HWY_ATTR { return hn::GetLane(hn::SumOfLanes(d, hn::Load(d, &buffer[at * lanes]))); };
-  for (std::size_t m = 0; m < power.size(); ++m) power[m] = square(total(2 * m)) + square(total(2 * m + 1));
+  const auto total = [&](std::size_t at) HWY_ATTR {
+    return hn::GetLane(hn::SumOfLanes(d, hn::Load(d, &buffer[at * lanes])));
+  };
+  for (std::size_t m = 0; m < power.size(); ++m)
+    power[m] = square(total(2 * m)) + square(total(2 * m + 1));
 }
 
 }  // namespace entrosim::HWY_NAMESPACE
@@ -85,11 +93,13 @@ namespace entrosim {
 HWY_EXPORT(gaussian_lanes);
 HWY_EXPORT(spectrum_lanes);
 
-void add_gaussians(const Columns& points, std::size_t i, std::size_t from, std::size_t to, double scale, GaussianSums& sums) {
+void add_gaussians(const Columns& points, std::size_t i, std::size_t from, std::size_t to,
+                   double scale, GaussianSums& sums) {
   HWY_DYNAMIC_DISPATCH(gaussian_lanes)(points, i, from, to, scale, sums);
 }
 
-void power_spectrum(std::span<const double> values, double centre, double step, std::span<double> power) {
+void power_spectrum(std::span<const double> values, double centre, double step,
+                    std::span<double> power) {
   HWY_DYNAMIC_DISPATCH(spectrum_lanes)(values, centre, step, power);
 }
 

@@ -10,7 +10,8 @@
 namespace entrosim {
 namespace {
 
-/// Beyond `kernel_reach`·√v the kernel is below e⁻⁴⁹, and beyond `top_frequency`/√v so is its transform.
+/// Beyond `kernel_reach`·√v the kernel is below e⁻⁴⁹, and beyond `top_frequency`/√v so is its
+/// transform.
 constexpr double kernel_reach = 14;
 constexpr double top_frequency = 6.6;
 
@@ -33,14 +34,16 @@ void SortedColumns::assign(const PointSet& points) {
   std::iota(order_.begin(), order_.end(), 0);
   std::ranges::sort(order_, {}, [&](std::uint32_t i) { return std::pair(points[i][0], i); });
   for (std::size_t i = 0; i < size_; ++i) {
-    for (std::size_t axis = 0; axis < dimension_; ++axis) values_[axis * (size_ + 8) + i] = points[order_[i]][axis];
+    for (std::size_t axis = 0; axis < dimension_; ++axis)
+      values_[axis * (size_ + 8) + i] = points[order_[i]][axis];
   }
 }
 
 void PairSums::assign(const PointSet& points) {
   points_ = points;
   span_ = {infinity, -infinity};
-  for (const double x : points.coordinates) span_ = {std::min(span_.low, x), std::max(span_.high, x)};
+  for (const double x : points.coordinates)
+    span_ = {std::min(span_.low, x), std::max(span_.high, x)};
   is_sorted_ = false;
   bands_.clear();
   clusters_.clear();
@@ -66,14 +69,17 @@ double PairSums::quartile_range() {
   return x[x.size() * 3 / 4] - x[x.size() / 4];
 }
 
-void PairSums::add_cluster(std::span<const double> values, std::size_t first, double width, double root_v, bool spectral) {
-  Cluster& cluster = clusters_.emplace_back(Cluster{first, first + values.size(), 0, spectra_.size(), 0});
+void PairSums::add_cluster(std::span<const double> values, std::size_t first, double width,
+                           double root_v, bool spectral) {
+  Cluster& cluster =
+      clusters_.emplace_back(Cluster{first, first + values.size(), 0, spectra_.size(), 0});
   if (!spectral) return;
   cluster.step = 2 * std::numbers::pi / (width + 2 * kernel_reach * root_v);
   cluster.frequencies = static_cast<std::size_t>(frequencies_for(width, root_v));
   spectra_.resize(spectra_.size() + cluster.frequencies);
   const double low = values.size() == points_.size() ? span_.low : values.front();
-  power_spectrum(values, low + width / 2, cluster.step, std::span(spectra_).last(cluster.frequencies));
+  power_spectrum(values, low + width / 2, cluster.step,
+                 std::span(spectra_).last(cluster.frequencies));
 }
 
 const PairSums::Band& PairSums::band_of(double v) {
@@ -84,7 +90,8 @@ const PairSums::Band& PairSums::band_of(double v) {
   const std::size_t first_cluster = clusters_.size();
   const auto n = static_cast<double>(points_.size());
   if (frequencies_for(span_.width(), root_v) <= std::min(n / 2, 300.0)) {
-    add_cluster(points_.coordinates, 0, span_.width(), root_v, true);  // so cheap that it needs no sort
+    add_cluster(points_.coordinates, 0, span_.width(), root_v,
+                true);  // so cheap that it needs no sort
     return bands_.emplace_back(Band{exponent, first_cluster, clusters_.size()});
   }
   const std::span<const double> x = sorted().first_axis();
@@ -98,7 +105,8 @@ const PairSums::Band& PairSums::band_of(double v) {
     }
     // A pair costs about as much as four turns of a phasor, and a band is often used several times.
     const double width = x[i - 1] - x[first];
-    const bool spectral = static_cast<double>(i - first + 32) * frequencies_for(width, root_v) < 10 * near_pairs;
+    const bool spectral =
+        static_cast<double>(i - first + 32) * frequencies_for(width, root_v) < 10 * near_pairs;
     if (i - first > 1) add_cluster(x.subspan(first, i - first), first, width, root_v, spectral);
     first = behind = i;
     near_pairs = 0;
@@ -137,7 +145,8 @@ Smoothed PairSums::directly(std::size_t first, std::size_t last, double v) {
     add_gaussians(columns, i, i + 1, end, 0.5 / std::sqrt(v), sums);
   }
   const double half = static_cast<double>(columns.dimension) / 2;
-  return {sums.plain, half * sums.plain - sums.first, sums.second - 2 * (half + 1) * sums.first + half * (half + 1) * sums.plain};
+  return {sums.plain, half * sums.plain - sums.first,
+          sums.second - 2 * (half + 1) * sums.first + half * (half + 1) * sums.plain};
 }
 
 Smoothed PairSums::at(double v) {
@@ -146,10 +155,13 @@ Smoothed PairSums::at(double v) {
   if (points_.dimension > 1 || n <= 16) return directly(0, points_.size(), v).times(per_pair);
   const Band band = band_of(v);
   Smoothed sums;
-  for (const Cluster& cluster : std::span(clusters_).subspan(band.first_cluster, band.last_cluster - band.first_cluster)) {
+  for (const Cluster& cluster :
+       std::span(clusters_).subspan(band.first_cluster, band.last_cluster - band.first_cluster)) {
     // The spectrum's error is absolute, so it will not do where hardly any pairs are near.
     const Smoothed own = cluster.step > 0 ? from_spectrum(cluster, v) : Smoothed{};
-    sums += own.overlap > 0.01 * static_cast<double>(cluster.last - cluster.first) ? own : directly(cluster.first, cluster.last, v);
+    sums += own.overlap > 0.01 * static_cast<double>(cluster.last - cluster.first)
+                ? own
+                : directly(cluster.first, cluster.last, v);
   }
   return sums.times(per_pair);
 }

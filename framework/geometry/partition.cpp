@@ -47,9 +47,11 @@ std::size_t locate_on_axis(std::span<const double> edges, double x) {
   // Guess as if the bins were equal, and search only if that is wrong.
   const std::size_t bins = edges.size() - 1;
   const double share = (x - edges.front()) / (edges.back() - edges.front());
-  const std::size_t guess = share < 1 ? static_cast<std::size_t>(share * static_cast<double>(bins)) : bins - 1;
+  const std::size_t guess =
+      share < 1 ? static_cast<std::size_t>(share * static_cast<double>(bins)) : bins - 1;
   if (guess < bins && edges[guess] <= x && x < edges[guess + 1]) return guess;
-  return static_cast<std::size_t>(std::upper_bound(edges.begin() + 1, edges.end() - 1, x) - edges.begin() - 1);
+  return static_cast<std::size_t>(std::upper_bound(edges.begin() + 1, edges.end() - 1, x) -
+                                  edges.begin() - 1);
 }
 
 double log_volume(BoxView box) {
@@ -70,8 +72,10 @@ void equal_edges(Interval range, std::int64_t bins, std::vector<double>& edges) 
   for (std::int64_t i = 1; i <= bins; ++i) {
     edges.push_back(i == bins ? range.high : points(static_cast<double>(i)));
     if (!(edges.back() > edges[edges.size() - 2])) {
-      throw ValueError(fmt::format("{} bins from {} to {} are too narrow for doubles to tell apart; "
-                                   "use fewer", bins, range.low, range.high));
+      throw ValueError(
+          fmt::format("{} bins from {} to {} are too narrow for doubles to tell apart; "
+                      "use fewer",
+                      bins, range.low, range.high));
     }
   }
 }
@@ -80,14 +84,17 @@ std::vector<double> read_edges(const Node& node, const Variables& variables) {
   std::vector<double> edges = read_numbers(node, Allowed::with_infinities(), variables);
   if (edges.size() < 2) node.fail("one edge makes no bin; give at least two");
   for (std::size_t i = 0; i < edges.size(); ++i) {
-    const Node& place = node.is_list() && node.children.size() == edges.size() ? node.children[i] : node;
+    const Node& place =
+        node.is_list() && node.children.size() == edges.size() ? node.children[i] : node;
     if (std::isinf(edges[i])) {
-      place.fail("a bin of infinite width has no density estimate; use finite edges, and "
-                 "'truncate' the distribution to them");
+      place.fail(
+          "a bin of infinite width has no density estimate; use finite edges, and "
+          "'truncate' the distribution to them");
     }
     if (i > 0 && edges[i] <= edges[i - 1]) {
-      place.fail(fmt::format("the edge {} comes after {}; list the edges in increasing order, each once",
-                             edges[i], edges[i - 1]));
+      place.fail(
+          fmt::format("the edge {} comes after {}; list the edges in increasing order, each once",
+                      edges[i], edges[i - 1]));
     }
   }
   return edges;
@@ -96,8 +103,9 @@ std::vector<double> read_edges(const Node& node, const Variables& variables) {
 Box read_box(const Node& node, std::size_t dimension, Allowed allowed) {
   const bool per_axis = node.is_list() && node.items().front().is_list();
   if (per_axis && node.children.size() != dimension) {
-    node.fail(fmt::format("'{}' has {} intervals for {}; give one for each, or one for all", node.key,
-                          node.children.size(), counted(static_cast<std::int64_t>(dimension), "dimension")));
+    node.fail(fmt::format("'{}' has {} intervals for {}; give one for each, or one for all",
+                          node.key, node.children.size(),
+                          counted(static_cast<std::int64_t>(dimension), "dimension")));
   }
   Box box;
   for (std::size_t axis = 0; axis < dimension; ++axis) {

@@ -11,7 +11,9 @@ namespace entrosim {
 std::span<const Edge> SpanningTree::edges(const PointSet& points) {
   if (points.size() < 2) return {};
   // A tree prunes less with every dimension.
-  return points.size() <= std::size_t{200} << std::min<std::size_t>(points.dimension, 16) ? by_prim(points) : by_boruvka(points);
+  return points.size() <= std::size_t{200} << std::min<std::size_t>(points.dimension, 16)
+             ? by_prim(points)
+             : by_boruvka(points);
 }
 
 std::span<const Edge> SpanningTree::by_prim(const PointSet& points) {
@@ -46,7 +48,9 @@ std::span<const Edge> SpanningTree::by_boruvka(const PointSet& points) {
       if (forest_.distance[slot] != shortest || forest_.partner[slot] < 0) continue;
       const auto partner = static_cast<std::uint32_t>(forest_.partner[slot]);
       const auto [low, high] = std::minmax({root(slot), root(partner)});
-      if (low != high) edges_.push_back({tree_.order[slot], tree_.order[partner], std::sqrt(shortest) / tree_.scale});
+      if (low != high)
+        edges_.push_back(
+            {tree_.order[slot], tree_.order[partner], std::sqrt(shortest) / tree_.scale});
       parents_[high] = low;
       shortest = -1;  // one edge a component
     }
@@ -56,13 +60,16 @@ std::span<const Edge> SpanningTree::by_boruvka(const PointSet& points) {
 
 void SpanningTree::relabel() {
   // A parent always comes before its child, so one pass finds every root.
-  for (std::uint32_t slot = 0; slot < tree_.size; ++slot) forest_.component[slot] = parents_[slot] = parents_[parents_[slot]];
-  std::fill(forest_.component.begin() + tree_.size, forest_.component.end(), forest_.component[tree_.size - 1]);
+  for (std::uint32_t slot = 0; slot < tree_.size; ++slot)
+    forest_.component[slot] = parents_[slot] = parents_[parents_[slot]];
+  std::fill(forest_.component.begin() + tree_.size, forest_.component.end(),
+            forest_.component[tree_.size - 1]);
   forest_.shortest.assign(tree_.size, infinity);
   for (std::uint32_t slot = 0; slot < tree_.size; ++slot) {
     std::int64_t& partner = forest_.partner[slot];
     const std::int64_t own = forest_.component[slot];
-    const bool foreign = forest_.component[partner < 0 ? slot : static_cast<std::size_t>(partner)] != own;
+    const bool foreign =
+        forest_.component[partner < 0 ? slot : static_cast<std::size_t>(partner)] != own;
     partner = foreign ? partner : -1;
     double& shortest = forest_.shortest[static_cast<std::size_t>(own)];
     shortest = std::min(shortest, foreign ? forest_.distance[slot] : infinity);
@@ -70,8 +77,11 @@ void SpanningTree::relabel() {
   for (std::size_t index = tree_.nodes.size(); index-- > 0;) {
     const KdTree::Node& node = tree_.nodes[index];
     const std::int64_t own = forest_.component[node.first];
-    const bool whole = node.right == 0 ? std::ranges::count(std::span(forest_.component).subspan(node.first, KdTree::leaf_size), own) == KdTree::leaf_size
-                                       : forest_.of_node[index + 1] == own && forest_.of_node[node.right] == own;
+    const bool whole =
+        node.right == 0 ? std::ranges::count(
+                              std::span(forest_.component).subspan(node.first, KdTree::leaf_size),
+                              own) == KdTree::leaf_size
+                        : forest_.of_node[index + 1] == own && forest_.of_node[node.right] == own;
     forest_.of_node[index] = whole ? own : Forest::mixed;
   }
 }

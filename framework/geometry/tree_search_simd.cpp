@@ -39,7 +39,8 @@ struct Queries {
 #pragma GCC unroll 3
     for (std::size_t axis = 0; axis < axes; ++axis) {
       Real gap = hn::Sub(hn::Load(d, own + axis * leaf_size), hn::Set(d, other[axis * leaf_size]));
-      if (D == 0 && tree.torus) gap = hn::Min(hn::Abs(gap), hn::Sub(hn::Set(d, tree.scale), hn::Abs(gap)));
+      if (D == 0 && tree.torus)
+        gap = hn::Min(hn::Abs(gap), hn::Sub(hn::Set(d, tree.scale), hn::Abs(gap)));
       sum = hn::MulAdd(gap, gap, sum);
     }
     return sum;
@@ -55,13 +56,15 @@ struct Queries {
       const Real before = hn::Sub(hn::Set(d, box[axis].low), x);
       const Real after = hn::Sub(x, hn::Set(d, box[axis].high));
       Real gap = hn::Max(hn::Max(before, after), hn::Zero(d));
-      if (D == 0 && tree.torus) gap = hn::Min(gap, hn::Add(hn::Set(d, tree.scale), hn::Min(before, after)));
+      if (D == 0 && tree.torus)
+        gap = hn::Min(gap, hn::Add(hn::Set(d, tree.scale), hn::Min(before, after)));
       sum = hn::MulAdd(gap, gap, sum);
     }
     return sum;
   }
 
-  /// Calls `scan` with the slots of each other leaf that `worth` lets it reach, the nearer ones first.
+  /// Calls `scan` with the slots of each other leaf that `worth` lets it reach, the nearer ones
+  /// first.
   template <class Worth, class Scan>
   HWY_INLINE void visit_others(const Worth& worth, const Scan& scan) const {
     std::array<std::uint32_t, 64> stack;
@@ -90,7 +93,9 @@ template <class Search>
 void for_all_queries(const KdTree& tree, const Search& search) {
   for (std::uint32_t node = 0; node < tree.nodes.size(); ++node) {
     const std::size_t first = tree.nodes[node].first;
-    for (std::size_t slot = first; tree.nodes[node].right == 0 && slot < first + leaf_size && slot < tree.size; slot += lanes) {
+    for (std::size_t slot = first;
+         tree.nodes[node].right == 0 && slot < first + leaf_size && slot < tree.size;
+         slot += lanes) {
       if (tree.dimension == 2 && !tree.torus) {
         search(Queries<2>{tree, node, slot});
       } else if (tree.dimension == 3 && !tree.torus) {
@@ -104,10 +109,12 @@ void for_all_queries(const KdTree& tree, const Search& search) {
 
 /// Each lane keeps its nearest distances in order: four in registers, and any more in `further`.
 template <std::size_t D>
-void nearest(const Queries<D> queries, std::size_t k, std::span<double> further, std::span<double> out) {
+void nearest(const Queries<D> queries, std::size_t k, std::span<double> further,
+             std::span<double> out) {
   const Real never = hn::Set(d, infinity);
   // With fewer than four wanted, the first places are taken from the start.
-  const auto opening = [&](std::size_t place) HWY_ATTR { return place + k < 4 ? hn::Set(d, -1) : never; };
+  const auto opening = [&](std::size_t place)
+                           HWY_ATTR { return place + k < 4 ? hn::Set(d, -1) : never; };
   Real b0 = opening(0), b1 = opening(1), b2 = opening(2), b3 = never, worst = never;
   std::ranges::fill(further, infinity);
   const auto insert = [&](Real x) HWY_ATTR {
@@ -125,7 +132,8 @@ void nearest(const Queries<D> queries, std::size_t k, std::span<double> further,
     }
     const Real slots = hn::Iota(d, static_cast<double>(queries.slot));
     for (std::size_t i = 0; i < count; ++i) {
-      const Real x = hn::IfThenElse(hn::Eq(slots, hn::Set(d, static_cast<double>(first + i))), never, queries.to_point(others + i));
+      const Real x = hn::IfThenElse(hn::Eq(slots, hn::Set(d, static_cast<double>(first + i))),
+                                    never, queries.to_point(others + i));
       if (!further.empty() && hn::AllFalse(d, hn::Lt(x, worst))) continue;
       Real displaced = hn::Max(b3, x);
       insert(x);
@@ -139,19 +147,24 @@ void nearest(const Queries<D> queries, std::size_t k, std::span<double> further,
   };
   const std::size_t first = queries.tree.nodes[queries.leaf].first;
   scan(first, std::min<std::size_t>(leaf_size, queries.tree.size - first));
-  queries.visit_others([&](std::uint32_t node) HWY_ATTR { return !hn::AllFalse(d, hn::Lt(queries.to_box(node), worst)); }, scan);
+  queries.visit_others(
+      [&](std::uint32_t node)
+          HWY_ATTR { return !hn::AllFalse(d, hn::Lt(queries.to_box(node), worst)); },
+      scan);
 
   const std::size_t slots = out.size() / k;
   const auto store = [&](std::size_t place, Real squared) HWY_ATTR {
     if (place + k < 4) return;
     const std::size_t rank = k < 4 ? place + k - 4 : place;
-    hn::StoreU(hn::Mul(hn::Sqrt(squared), hn::Set(d, 1 / queries.tree.scale)), d, &out[rank * slots + queries.slot]);
+    hn::StoreU(hn::Mul(hn::Sqrt(squared), hn::Set(d, 1 / queries.tree.scale)), d,
+               &out[rank * slots + queries.slot]);
   };
   store(0, b0);
   store(1, b1);
   store(2, b2);
   store(3, b3);
-  for (std::size_t place = 4; place < k; ++place) store(place, hn::Load(d, &further[(place - 4) * lanes]));
+  for (std::size_t place = 4; place < k; ++place)
+    store(place, hn::Load(d, &further[(place - 4) * lanes]));
 }
 
 void neighbour_lanes(const KdTree& tree, std::size_t k, std::span<double> distances) {
@@ -165,7 +178,8 @@ void partners(const Queries<D> queries, Forest& forest) {
   // A lane looks only within its component's shortest edge; one with nothing to find, within 0.
   alignas(64) std::array<double, lanes> reach{};
   bool any = false;
-  for (std::size_t lane = 0, slot = queries.slot; lane < lanes && slot < queries.tree.size; ++lane, ++slot) {
+  for (std::size_t lane = 0, slot = queries.slot; lane < lanes && slot < queries.tree.size;
+       ++lane, ++slot) {
     const double shortest = forest.shortest[static_cast<std::size_t>(forest.component[slot])];
     const bool looks = forest.partner[slot] < 0 && forest.distance[slot] < shortest;
     reach[lane] = looks ? shortest : 0;
@@ -175,25 +189,33 @@ void partners(const Queries<D> queries, Forest& forest) {
   const auto own = hn::Load(di, &forest.component[queries.slot]);
   Real best = hn::Load(d, reach.data());
   auto partner = hn::Load(di, &forest.partner[queries.slot]);
-  const auto foreign = [&](std::int64_t component) HWY_ATTR { return hn::RebindMask(d, hn::Ne(own, hn::Set(di, component))); };
+  const auto foreign = [&](std::int64_t component) HWY_ATTR {
+    return hn::RebindMask(d, hn::Ne(own, hn::Set(di, component)));
+  };
   const auto scan = [&](std::size_t first, std::size_t count) HWY_ATTR {
     const double* const others = queries.tree.at(first);
     for (std::size_t i = 0; i < count; ++i) {
-      const Real x = hn::IfThenElse(foreign(forest.component[first + i]), queries.to_point(others + i), hn::Set(d, infinity));
-      partner = hn::IfThenElse(hn::RebindMask(di, hn::Lt(x, best)), hn::Set(di, static_cast<std::int64_t>(first + i)), partner);
+      const Real x = hn::IfThenElse(foreign(forest.component[first + i]),
+                                    queries.to_point(others + i), hn::Set(d, infinity));
+      partner = hn::IfThenElse(hn::RebindMask(di, hn::Lt(x, best)),
+                               hn::Set(di, static_cast<std::int64_t>(first + i)), partner);
       best = hn::Min(best, x);
     }
   };
   const auto worth = [&](std::uint32_t node) HWY_ATTR {
-    return !hn::AllFalse(d, hn::And(foreign(forest.of_node[node]), hn::Lt(queries.to_box(node), best)));
+    return !hn::AllFalse(
+        d, hn::And(foreign(forest.of_node[node]), hn::Lt(queries.to_box(node), best)));
   };
   const std::size_t first = queries.tree.nodes[queries.leaf].first;
-  if (forest.of_node[queries.leaf] == Forest::mixed) scan(first, std::min<std::size_t>(leaf_size, queries.tree.size - first));
+  if (forest.of_node[queries.leaf] == Forest::mixed)
+    scan(first, std::min<std::size_t>(leaf_size, queries.tree.size - first));
   queries.visit_others(worth, scan);
 
   hn::Store(partner, di, &forest.partner[queries.slot]);
-  hn::Store(hn::Max(best, hn::Load(d, &forest.distance[queries.slot])), d, &forest.distance[queries.slot]);
-  for (std::size_t slot = queries.slot; slot < queries.slot + lanes && slot < queries.tree.size; ++slot) {
+  hn::Store(hn::Max(best, hn::Load(d, &forest.distance[queries.slot])), d,
+            &forest.distance[queries.slot]);
+  for (std::size_t slot = queries.slot; slot < queries.slot + lanes && slot < queries.tree.size;
+       ++slot) {
     double& shortest = forest.shortest[static_cast<std::size_t>(forest.component[slot])];
     shortest = std::min(shortest, forest.partner[slot] < 0 ? infinity : forest.distance[slot]);
   }
@@ -217,15 +239,18 @@ void prim(const PointSet& points, std::vector<Edge>& edges) {
   double* const latest = self + stride;
   double* const columns = buffer.data();
   for (std::size_t i = 0; i < points.size(); ++i) {
-    for (std::size_t axis = 0; axis < dimension; ++axis) columns[axis * stride + i] = points[i][axis] * scale;
+    for (std::size_t axis = 0; axis < dimension; ++axis)
+      columns[axis * stride + i] = points[i][axis] * scale;
     best[i] = infinity;
     self[i] = static_cast<double>(i);
   }
   std::size_t chosen = 0;
   for (std::size_t left = points.size() - 1; left > 0; --left) {
     const Real joined = hn::Set(d, self[chosen]);
-    for (std::size_t axis = 0; axis < dimension; ++axis) latest[axis] = columns[axis * stride + chosen];
-    for (std::size_t column = 0; column < dimension + 3; ++column) columns[column * stride + chosen] = columns[column * stride + left];
+    for (std::size_t axis = 0; axis < dimension; ++axis)
+      latest[axis] = columns[axis * stride + chosen];
+    for (std::size_t column = 0; column < dimension + 3; ++column)
+      columns[column * stride + chosen] = columns[column * stride + left];
 
     Real least = hn::Set(d, infinity);
     Real where = hn::Zero(d);
@@ -235,20 +260,24 @@ void prim(const PointSet& points, std::vector<Edge>& edges) {
 #pragma GCC unroll 3
       for (std::size_t axis = 0; axis < dimension; ++axis) {
         Real gap = hn::Sub(hn::Load(d, columns + axis * stride + i), hn::Set(d, latest[axis]));
-        if (D == 0 && points.torus) gap = hn::Min(hn::Abs(gap), hn::Sub(hn::Set(d, scale), hn::Abs(gap)));
+        if (D == 0 && points.torus)
+          gap = hn::Min(hn::Abs(gap), hn::Sub(hn::Set(d, scale), hn::Abs(gap)));
         sum = hn::MulAdd(gap, gap, sum);
       }
       const Real held = hn::Load(d, best + i);
       hn::Store(hn::IfThenElse(hn::Lt(sum, held), joined, hn::Load(d, from + i)), d, from + i);
       hn::Store(sum = hn::Min(sum, held), d, best + i);
-      sum = hn::IfThenElse(hn::Lt(index, hn::Set(d, static_cast<double>(left))), sum, hn::Set(d, infinity));
+      sum = hn::IfThenElse(hn::Lt(index, hn::Set(d, static_cast<double>(left))), sum,
+                           hn::Set(d, infinity));
       where = hn::IfThenElse(hn::Lt(sum, least), index, where);
       least = hn::Min(least, sum);
     }
     alignas(64) std::array<double, lanes> places;
     hn::Store(where, d, places.data());
-    chosen = static_cast<std::size_t>(places[static_cast<std::size_t>(hn::FindFirstTrue(d, hn::Eq(least, hn::MinOfLanes(d, least))))]);
-    edges.push_back({static_cast<std::uint32_t>(from[chosen]), static_cast<std::uint32_t>(self[chosen]), std::sqrt(best[chosen]) / scale});
+    chosen = static_cast<std::size_t>(places[static_cast<std::size_t>(
+        hn::FindFirstTrue(d, hn::Eq(least, hn::MinOfLanes(d, least))))]);
+    edges.push_back({static_cast<std::uint32_t>(from[chosen]),
+                     static_cast<std::uint32_t>(self[chosen]), std::sqrt(best[chosen]) / scale});
   }
 }
 
@@ -271,9 +300,13 @@ void search_neighbours(const KdTree& tree, std::size_t k, std::span<double> dist
   HWY_DYNAMIC_DISPATCH(neighbour_lanes)(tree, k, distances);
 }
 
-void search_partners(const KdTree& tree, Forest& forest) { HWY_DYNAMIC_DISPATCH(partner_lanes)(tree, forest); }
+void search_partners(const KdTree& tree, Forest& forest) {
+  HWY_DYNAMIC_DISPATCH(partner_lanes)(tree, forest);
+}
 
-void prim_edges(const PointSet& points, std::vector<Edge>& edges) { HWY_DYNAMIC_DISPATCH(prim_lanes)(points, edges); }
+void prim_edges(const PointSet& points, std::vector<Edge>& edges) {
+  HWY_DYNAMIC_DISPATCH(prim_lanes)(points, edges);
+}
 
 }  // namespace entrosim
 #endif

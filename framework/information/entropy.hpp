@@ -14,7 +14,8 @@ inline double shannon_entropy(std::span<const double> probabilities,
   return renyi_entropy(probabilities, 1, log_widths);
 }
 
-/// D(Q‖P) = Σ Q·ln(Q/P), for two laws on one alphabet; infinite if Q charges a letter that P does not.
+/// D(Q‖P) = Σ Q·ln(Q/P), for two laws on one alphabet; infinite if Q charges a letter that P does
+/// not.
 double kl_divergence(std::span<const double> q, std::span<const double> p);
 
 /// (1 − ∫f^q)/(q − 1), from Rényi's entropy of the same order q.

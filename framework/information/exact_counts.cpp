@@ -42,7 +42,8 @@ Restricted restricted_poisson(double mean, CountRange range) {
 }
 
 Window zeros(std::int64_t first, std::int64_t last) {
-  return {first, std::vector<double>(static_cast<std::size_t>(std::max<std::int64_t>(0, last - first + 1)))};
+  return {first, std::vector<double>(
+                     static_cast<std::size_t>(std::max<std::int64_t>(0, last - first + 1)))};
 }
 
 /// Σ weight·f(k).
@@ -60,8 +61,10 @@ void trim(std::span<Window> windows) {
   if (mass.empty()) return;
   const double floor = negligible_weight * std::ranges::max(mass);
   const auto matters = [&](double weight) { return weight >= floor; };
-  const auto front = std::max<std::ptrdiff_t>(0, std::ranges::find_if(mass, matters) - mass.begin() - 2);
-  const auto back = std::max<std::ptrdiff_t>(0, std::find_if(mass.rbegin(), mass.rend(), matters) - mass.rbegin() - 2);
+  const auto front =
+      std::max<std::ptrdiff_t>(0, std::ranges::find_if(mass, matters) - mass.begin() - 2);
+  const auto back = std::max<std::ptrdiff_t>(
+      0, std::find_if(mass.rbegin(), mass.rend(), matters) - mass.rbegin() - 2);
   for (Window& window : windows) {
     window.weights.erase(window.weights.end() - back, window.weights.end());
     window.weights.erase(window.weights.begin(), window.weights.begin() + front);
@@ -77,7 +80,8 @@ struct Leftover {
   double mean;    // their usual number, n·(1 − p)
 
   [[nodiscard]] double own_tilt() const {
-    const double expected = expectation(points, [](std::int64_t m) { return static_cast<double>(m); });
+    const double expected =
+        expectation(points, [](std::int64_t m) { return static_cast<double>(m); });
     return std::max(expected, 0.5) / mean;
   }
 
@@ -100,7 +104,8 @@ double first_failures(const CountLimits& limits, std::span<const Leftover> serve
                       double log_unit) {
   const double scale = tilt * static_cast<double>(limits.n);
   std::vector<double> later(limits.probabilities.size());  // the probability of the bins after j
-  for (std::size_t j = later.size() - 1; j-- > 0;) later[j] = later[j + 1] + limits.probabilities[j + 1];
+  for (std::size_t j = later.size() - 1; j-- > 0;)
+    later[j] = later[j + 1] + limits.probabilities[j + 1];
 
   Window inside{0, {1}};  // the law of the sum of the bins so far, all in range
   double log_inside = 0;
@@ -108,14 +113,16 @@ double first_failures(const CountLimits& limits, std::span<const Leftover> serve
   double total = 0;
   for (const Leftover& excursion : served) {
     for (; bin < excursion.bin; ++bin) {
-      const Restricted next = restricted_poisson(scale * limits.probabilities[bin], limits.ranges[bin]);
+      const Restricted next =
+          restricted_poisson(scale * limits.probabilities[bin], limits.ranges[bin]);
       Window sum = zeros(inside.first + next.law.first, inside.last() + next.law.last());
       add_convolution(inside, next.law, 1, sum);
       inside = std::move(sum);
       trim({&inside, 1});
       if ((log_inside += next.log_scale) < -100) return total;
     }
-    const Restricted free = restricted_poisson(scale * later[bin], {0, later[bin] > 0 ? INT64_MAX : 0});
+    const Restricted free =
+        restricted_poisson(scale * later[bin], {0, later[bin] > 0 ? INT64_MAX : 0});
     Window others = zeros(excursion.points.first, excursion.points.last());
     add_convolution(inside, free.law, 1, others);
     const std::vector<double> ratios = excursion.likelihood_ratios(tilt);
@@ -128,9 +135,11 @@ double first_failures(const CountLimits& limits, std::span<const Leftover> serve
 /// Without the counts that the other bins' ranges rule out.
 CountLimits tightened(CountLimits limits) {
   CountRange all{0, 0};
-  for (const CountRange& range : limits.ranges) all = {all.least + range.least, std::min(2 * limits.n, all.most + range.most)};
+  for (const CountRange& range : limits.ranges)
+    all = {all.least + range.least, std::min(2 * limits.n, all.most + range.most)};
   for (CountRange& range : limits.ranges) {
-    range = {std::max(range.least, limits.n - (all.most - range.most)), std::min(range.most, limits.n - (all.least - range.least))};
+    range = {std::max(range.least, limits.n - (all.most - range.most)),
+             std::min(range.most, limits.n - (all.least - range.least))};
   }
   return limits;
 }
@@ -151,11 +160,13 @@ Tilted tilted_to_sum(const CountLimits& limits) {
     double excess = -n;
     double variance = 0;
     for (std::size_t j = 0; j < limits.ranges.size(); ++j) {
-      result.bins.push_back(restricted_poisson(result.tilt * n * limits.probabilities[j], limits.ranges[j]));
+      result.bins.push_back(
+          restricted_poisson(result.tilt * n * limits.probabilities[j], limits.ranges[j]));
       const Window& law = result.bins.back().law;
       const double mean = expectation(law, [](std::int64_t k) { return static_cast<double>(k); });
       excess += mean;
-      variance += expectation(law, [&](std::int64_t k) { return square(static_cast<double>(k) - mean); });
+      variance +=
+          expectation(law, [&](std::int64_t k) { return square(static_cast<double>(k) - mean); });
     }
     if (square(excess) <= variance + 0.01 || above - below < 1e-12) return result;
     (excess > 0 ? above : below) = log_tilt;
@@ -216,13 +227,15 @@ double log_probability_outside(const CountLimits& limits) {
   if (!limits.feasible()) return 0;
   const std::vector<Excursion> all = excursions(limits);
   double largest = -infinity;
-  for (const Excursion& excursion : all) largest = std::max(largest, excursion.tail.log_probability());
+  for (const Excursion& excursion : all)
+    largest = std::max(largest, excursion.tail.log_probability());
   if (all.empty()) return largest;
 
   const std::vector<Chance> chances = marginal_chances(limits.probabilities);
   std::vector<Leftover> waiting;
   for (const auto& [bin, tail] : all) {
-    if (tail.log_probability() < largest + std::log(1e-13 / static_cast<double>(all.size()))) continue;
+    if (tail.log_probability() < largest + std::log(1e-13 / static_cast<double>(all.size())))
+      continue;
     Window points = tail.window(1e-16);
     points.first = limits.n - points.last();
     std::ranges::reverse(points.weights);
@@ -238,7 +251,8 @@ double log_probability_outside(const CountLimits& limits) {
     for (Leftover& excursion : waiting) {
       const double magnification = std::ranges::max(excursion.likelihood_ratios(tilt)) *
                                    std::exp(excursion.log_probability - largest);
-      (&excursion == &leader || magnification < 1e8 ? served : rest).push_back(std::move(excursion));
+      (&excursion == &leader || magnification < 1e8 ? served : rest)
+          .push_back(std::move(excursion));
     }
     total += first_failures(limits, served, tilt, largest);
     waiting = std::move(rest);
@@ -253,7 +267,8 @@ RestrictedMoments moments_inside(const CountLimits& limits,
   const CentredTerms centred(tilted, limits.n, term);
 
   CountRange later{0, 0};  // what the bins still to come can add
-  for (const Restricted& bin : tilted.bins) later = {later.least + bin.law.first, later.most + bin.law.last()};
+  for (const Restricted& bin : tilted.bins)
+    later = {later.least + bin.law.first, later.most + bin.law.last()};
   // E[y^m; the bins so far sum to s] for m = 0, 1, 2, where y is the sum of their terms.
   std::array<Window, 3> moments{Window{0, {1}}, Window{0, {0}}, Window{0, {0}}};
   long double log_scale = 0;

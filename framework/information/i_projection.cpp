@@ -24,7 +24,8 @@ class Dual {
       double largest = 0;
       for (std::size_t x = 0; x < base.size(); ++x) {
         const double gap = base[x] > 0 ? constraint.values[x] - constraint.target : 0;
-        largest = std::max(largest, std::abs(row.emplace_back(std::abs(gap) <= rounding ? 0 : gap)));
+        largest =
+            std::max(largest, std::abs(row.emplace_back(std::abs(gap) <= rounding ? 0 : gap)));
       }
       scales_.push_back(largest > 0 ? largest : 1);
       for (double& value : row) value /= scales_.back();
@@ -34,7 +35,8 @@ class Dual {
   Projection solve(std::span<const double> base) {
     // No feasible law is further from P than its least likely letter.
     double lowest = 0;
-    for (const double log_p : log_weights_) lowest = std::isfinite(log_p) ? std::min(lowest, log_p) : lowest;
+    for (const double log_p : log_weights_)
+      lowest = std::isfinite(log_p) ? std::min(lowest, log_p) : lowest;
     auto kind = Projection::Kind::interior;
     for (int iteration = 0; iteration < 2000; ++iteration) {
       const double objective = log_sum_exp(log_weights_);
@@ -45,8 +47,10 @@ class Dual {
       const auto [least, most] = std::ranges::minmax(change);
       const double size = std::max(most, -least);
       if (size > 1e-3 && most <= 1e-9 * size && recedes(step, size)) {
-        // θ·g can fall for ever along this step, so no feasible law charges the letters where it does.
-        for (std::size_t x = 0; x < change.size(); ++x) log_weights_[x] = change[x] < -1e-6 * size ? -infinity : log_weights_[x];
+        // θ·g can fall for ever along this step, so no feasible law charges the letters where it
+        // does.
+        for (std::size_t x = 0; x < change.size(); ++x)
+          log_weights_[x] = change[x] < -1e-6 * size ? -infinity : log_weights_[x];
         kind = Projection::Kind::boundary;
         continue;
       }
@@ -54,7 +58,8 @@ class Dual {
       for (std::size_t k = 0; k < theta_.size(); ++k) theta_[k] /= scales_[k];
       return {kind, law_, theta_, kl_divergence(law_, base)};
     }
-    throw ValueError("the I-projection did not converge; remove constraints that nearly repeat others");
+    throw ValueError(
+        "the I-projection did not converge; remove constraints that nearly repeat others");
   }
 
  private:
@@ -73,16 +78,20 @@ class Dual {
       for (std::size_t a = 0; a < free.size(); ++a) {
         for (std::size_t b = 0; b <= a; ++b) {
           for (std::size_t x = 0; x < law_.size(); ++x) {
-            covariance[a][b] += law_[x] * (g_[free[a]][x] - means[free[a]]) * (g_[free[b]][x] - means[free[b]]);
+            covariance[a][b] +=
+                law_[x] * (g_[free[a]][x] - means[free[a]]) * (g_[free[b]][x] - means[free[b]]);
           }
         }
-        covariance[a][a] = covariance[a][a] * (1 + 1e-11) + 1e-14 * std::abs(means[free[a]]) + 1e-300;  // constraints may repeat
+        covariance[a][a] = covariance[a][a] * (1 + 1e-11) + 1e-14 * std::abs(means[free[a]]) +
+                           1e-300;  // constraints may repeat
         direction.push_back(-means[free[a]]);
       }
       Cholesky(std::move(covariance)).solve(direction);
       std::vector<double> step(count);
       for (std::size_t a = 0; a < free.size(); ++a) step[free[a]] = direction[a];
-      const auto blocked = std::ranges::find_if(free, [&](std::size_t k) { return !constraints_[k].equality && theta_[k] == 0 && step[k] < 0; });
+      const auto blocked = std::ranges::find_if(free, [&](std::size_t k) {
+        return !constraints_[k].equality && theta_[k] == 0 && step[k] < 0;
+      });
       if (blocked == free.end()) return step;
       free.erase(blocked);
     }
@@ -92,7 +101,8 @@ class Dual {
   [[nodiscard]] std::vector<double> change_by_letter(std::span<const double> step) const {
     std::vector<double> change(law_.size());
     for (std::size_t x = 0; x < change.size(); ++x) {
-      for (std::size_t k = 0; k < step.size() && log_weights_[x] > -infinity; ++k) change[x] += step[k] * g_[k][x];
+      for (std::size_t k = 0; k < step.size() && log_weights_[x] > -infinity; ++k)
+        change[x] += step[k] * g_[k][x];
     }
     return change;
   }
@@ -105,7 +115,8 @@ class Dual {
   }
 
   /// Returns false once only rounding is left to gain.
-  bool advance(std::span<const double> step, std::span<const double> change, double size, double objective) {
+  bool advance(std::span<const double> step, std::span<const double> change, double size,
+               double objective) {
     double length = std::min(1.0, std::max(20.0, -objective) / size);
     const double slope = dot(law_, change);
     if (-slope < 1e-30 && size < 1e-6) return false;
@@ -117,9 +128,12 @@ class Dual {
       };
       while (gain() < -0.1 * length * slope && length * size > 1e-9) length /= 2;
     }
-    const auto room = [&](std::size_t k) { return constraints_[k].equality || step[k] >= 0 ? infinity : -theta_[k] / step[k]; };
+    const auto room = [&](std::size_t k) {
+      return constraints_[k].equality || step[k] >= 0 ? infinity : -theta_[k] / step[k];
+    };
     for (std::size_t k = 0; k < step.size(); ++k) length = std::min(length, room(k));
-    for (std::size_t k = 0; k < step.size(); ++k) theta_[k] = length == room(k) ? 0 : theta_[k] + length * step[k];
+    for (std::size_t k = 0; k < step.size(); ++k)
+      theta_[k] = length == room(k) ? 0 : theta_[k] + length * step[k];
     for (std::size_t x = 0; x < change.size(); ++x) log_weights_[x] += length * change[x];
     return true;
   }

@@ -34,7 +34,8 @@ struct Projection {
 
 /// Damped Newton on the convex dual Λ(θ) − θ·target. A target within 10⁻⁹ of the boundary, relative
 /// to its statistic's range, counts as on it. The same solver gives the maximum-entropy law, from a
-/// uniform P, and the maximum likelihood estimate in an exponential family, from a sample's moments.
+/// uniform P, and the maximum likelihood estimate in an exponential family, from a sample's
+/// moments.
 Projection i_projection(std::span<const double> base, std::span<const Constraint> constraints);
 
 }  // namespace entrosim

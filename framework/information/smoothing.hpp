@@ -21,7 +21,9 @@ struct Smoothed {
     bend += other.bend;
     return *this;
   }
-  [[nodiscard]] Smoothed times(double factor) const { return {overlap * factor, slope * factor, bend * factor}; }
+  [[nodiscard]] Smoothed times(double factor) const {
+    return {overlap * factor, slope * factor, bend * factor};
+  }
 };
 
 struct Tsallis2 {
@@ -40,9 +42,11 @@ struct Tsallis2 {
   double relative_slope;  // R(v): the slope over that of pure noise
 };
 
-/// Every v at which R(v) = 1/k, in ascending order, on the line; two that are within 1% of each other
-/// can be missed. `guess` is any v of a sensible size. Throws ValueError if ties leave no root.
-void slope_roots(const std::function<Smoothed(double)>& means, double k, double guess, std::vector<double>& roots);
+/// Every v at which R(v) = 1/k, in ascending order, on the line; two that are within 1% of each
+/// other can be missed. `guess` is any v of a sensible size. Throws ValueError if ties leave no
+/// root.
+void slope_roots(const std::function<Smoothed(double)>& means, double k, double guess,
+                 std::vector<double>& roots);
 
 /// V = v₀·(k^(2/3) − 1).
 inline double measure_v(double root, double k) { return root * std::expm1(2 * std::log(k) / 3); }

@@ -30,7 +30,8 @@ struct TypeWalk {
       count = 0;
       return;
     }
-    const std::int64_t mode = std::min(rest, static_cast<std::int64_t>(static_cast<double>(rest + 1) * chain[depth].p));
+    const std::int64_t mode =
+        std::min(rest, static_cast<std::int64_t>(static_cast<double>(rest + 1) * chain[depth].p));
     for (const std::int64_t direction : {1, -1}) {
       for (std::int64_t k = direction > 0 ? mode : mode - 1; k >= 0 && k <= rest; k += direction) {
         const double so_far = log_probability + binomial_log_pmf(k, rest, chain[depth]);
@@ -46,8 +47,11 @@ struct TypeWalk {
 Window convolved(const Window& a, const Window& b, double cutoff) {
   Window sum{a.first + b.first, std::vector<double>(a.weights.size() + b.weights.size() - 1)};
   add_convolution(a, b, 1, sum);
-  const auto matters = [floor = cutoff * std::ranges::max(sum.weights)](double weight) { return weight >= floor; };
-  sum.weights.erase(std::find_if(sum.weights.rbegin(), sum.weights.rend(), matters).base(), sum.weights.end());
+  const auto matters = [floor = cutoff * std::ranges::max(sum.weights)](double weight) {
+    return weight >= floor;
+  };
+  sum.weights.erase(std::find_if(sum.weights.rbegin(), sum.weights.rend(), matters).base(),
+                    sum.weights.end());
   const auto first = std::ranges::find_if(sum.weights, matters);
   sum.first += first - sum.weights.begin();
   sum.weights.erase(sum.weights.begin(), first);
@@ -71,7 +75,9 @@ double count_types(std::int64_t n, std::span<const double> law, double log_floor
   for (const double p : law) {
     if (p == 0) continue;
     if (letters > 0) all *= (size + letters) / letters;
-    likely *= rest - p > 1e-9 * rest ? 2 * std::sqrt(-2 * log_floor * size * p * (rest - p) / rest) - log_floor / 4 : 1;
+    likely *= rest - p > 1e-9 * rest
+                  ? 2 * std::sqrt(-2 * log_floor * size * p * (rest - p) / rest) - log_floor / 4
+                  : 1;
     rest -= p;
     ++letters;
   }
@@ -105,17 +111,23 @@ std::optional<Lattice> Lattice::of(std::span<const double> values, std::span<con
   const double blur = 16 * 0x1p-52 * std::max(std::abs(low), std::abs(high)) / (high - low);
   std::int64_t steps = 1;
   for (std::size_t x = 0; x < law.size(); ++x) {
-    const auto place = as_fraction(law[x] > 0 ? (values[x] - low) / (high - low) : 0, most_steps, blur);
-    if (!place || static_cast<double>(steps = std::lcm(steps, static_cast<std::int64_t>(place->denominator))) > most_steps) return std::nullopt;
+    const auto place =
+        as_fraction(law[x] > 0 ? (values[x] - low) / (high - low) : 0, most_steps, blur);
+    if (!place ||
+        static_cast<double>(
+            steps = std::lcm(steps, static_cast<std::int64_t>(place->denominator))) > most_steps)
+      return std::nullopt;
   }
   lattice.span = (high - low) / static_cast<double>(steps);
-  for (std::size_t x = 0; x < law.size(); ++x) lattice.steps[x] = law[x] > 0 ? std::llround((values[x] - low) / lattice.span) : 0;
+  for (std::size_t x = 0; x < law.size(); ++x)
+    lattice.steps[x] = law[x] > 0 ? std::llround((values[x] - low) / lattice.span) : 0;
   return lattice;
 }
 
 Window Lattice::law_of_sum(std::int64_t n, std::span<const double> law, double cutoff) const {
   Window one{0, std::vector<double>(static_cast<std::size_t>(std::ranges::max(steps)) + 1)};
-  for (std::size_t x = 0; x < law.size(); ++x) one.weights[static_cast<std::size_t>(steps[x])] += law[x];
+  for (std::size_t x = 0; x < law.size(); ++x)
+    one.weights[static_cast<std::size_t>(steps[x])] += law[x];
   Window sum{0, {1}};
   for (auto bit = std::bit_floor(static_cast<std::uint64_t>(n)); bit > 0; bit /= 2) {
     sum = convolved(sum, sum, cutoff);
@@ -128,7 +140,8 @@ Window Lattice::law_of_sum(std::int64_t n, std::span<const double> law, double c
 
 double Lattice::operations(std::int64_t n, double cutoff) const {
   const auto size = static_cast<double>(n);
-  return square(static_cast<double>(std::ranges::max(steps)) * std::min(size, std::sqrt(-2 * std::log(cutoff) * size)));
+  return square(static_cast<double>(std::ranges::max(steps)) *
+                std::min(size, std::sqrt(-2 * std::log(cutoff) * size)));
 }
 
 }  // namespace entrosim

@@ -19,8 +19,9 @@ double count_types(std::int64_t n, std::span<const double> law, double log_floor
 
 /// Visits the counts of each type, with the logarithm of its probability. It leaves out impossible
 /// types, and may leave out those whose logarithm is below `log_floor`.
-void for_each_type(std::int64_t n, std::span<const double> law, double log_floor,
-                   const std::function<void(std::span<const double> counts, double log_probability)>& visit);
+void for_each_type(
+    std::int64_t n, std::span<const double> law, double log_floor,
+    const std::function<void(std::span<const double> counts, double log_probability)>& visit);
 
 /// A statistic whose values are `origin` + `span`·steps, for whole steps with no common factor.
 struct Lattice {

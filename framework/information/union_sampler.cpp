@@ -50,7 +50,8 @@ double UnionSampler::score(Stream stream, std::int64_t realization) const {
   };
   // Split the other points between the two sides of the chosen bin, then work outwards.
   const double both = before_[chosen] + later_[chosen];
-  std::int64_t left = draw_binomial(others, {before_[chosen] / both, later_[chosen] / both}, engine);
+  std::int64_t left =
+      draw_binomial(others, {before_[chosen] / both, later_[chosen] / both}, engine);
   std::int64_t right = others - left;
   for (std::size_t bin = chosen; bin-- > 0;) place(bin, left, before_[bin]);
   for (std::size_t bin = chosen + 1; bin < later_.size(); ++bin) place(bin, right, later_[bin]);

@@ -14,7 +14,8 @@ namespace entrosim {
 /// `probabilities` sum to 1, and are no more than the columns of `table`.
 void build_alias_table(std::span<const double> probabilities, std::span<std::uint64_t> table);
 
-inline std::uint64_t alias_pick(const std::uint64_t* table, std::uint64_t mask, std::uint64_t word) {
+inline std::uint64_t alias_pick(const std::uint64_t* table, std::uint64_t mask,
+                                std::uint64_t word) {
   const std::uint64_t entry = table[word & mask];
   return ((word | mask) < entry ? word : entry) & mask;
 }

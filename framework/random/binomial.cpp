@@ -144,7 +144,8 @@ double deviance(double k, double mean) {
   if (std::abs(v) > 0.05) return k * std::log(k / mean) - (k - mean);
   // ln(k/mean) = 2·atanh v = 2(v + v³/3 + v⁵/5 + …)
   const double s = v * v;
-  const double series = 1.0 / 3 + s * (1.0 / 5 + s * (1.0 / 7 + s * (1.0 / 9 + s * (1.0 / 11 + s / 13))));
+  const double series =
+      1.0 / 3 + s * (1.0 / 5 + s * (1.0 / 7 + s * (1.0 / 9 + s * (1.0 / 11 + s / 13))));
   return v * (k - mean + 2 * k * s * series);
 }
 
@@ -174,7 +175,9 @@ std::int64_t draw_binomial(std::int64_t n, Chance chance, Engine& engine) {
   const bool flip = chance.p > chance.q;
   const Chance rarer = flip ? chance.flipped() : chance;
   const double mean = static_cast<double>(n) * rarer.p;
-  const std::int64_t k = mean >= 12 ? draw_by_rejection(n, rarer, engine) : mean > 0 ? draw_by_inversion(n, rarer, engine) : 0;
+  const std::int64_t k = mean >= 12 ? draw_by_rejection(n, rarer, engine)
+                         : mean > 0 ? draw_by_inversion(n, rarer, engine)
+                                    : 0;
   return flip ? n - k : k;
 }
 
@@ -183,9 +186,10 @@ BinomialTail::BinomialTail(std::int64_t edge, std::int64_t n, Chance chance, boo
       n_(n),
       chance_(chance),
       mirrored_(mirrored),
-      log_probability_(edge_ > binomial_mode(n, chance)
-                           ? log_falling_tail(edge_, n, chance)
-                           : std::log1p(-std::exp(log_falling_tail(n - edge_ + 1, n, chance.flipped())))) {}
+      log_probability_(
+          edge_ > binomial_mode(n, chance)
+              ? log_falling_tail(edge_, n, chance)
+              : std::log1p(-std::exp(log_falling_tail(n - edge_ + 1, n, chance.flipped())))) {}
 
 Window BinomialTail::window(double cutoff) const {
   const std::int64_t peak = std::max(edge_, binomial_mode(n_, chance_));

@@ -30,14 +30,16 @@ std::vector<std::uint64_t> BinomialTable::full_row(std::int32_t trials) const {
   std::vector<double> row(mask() + 1);
   // A count below the base wraps around, and so also lands in the last column.
   auto column = static_cast<std::size_t>(law.first - shape_.base(trials));
-  for (const double probability : law.weights) row[std::min<std::size_t>(column++, mask())] += probability;
+  for (const double probability : law.weights)
+    row[std::min<std::size_t>(column++, mask())] += probability;
   std::vector<std::uint64_t> table(row.size());
   build_alias_table(row, table);
   return table;
 }
 
 std::uint32_t BinomialTable::entry(std::int32_t trials, std::uint32_t word) const {
-  return entries_[static_cast<std::size_t>(trials - shape_.first_row) << shape_.column_bits | (word & mask())];
+  return entries_[static_cast<std::size_t>(trials - shape_.first_row) << shape_.column_bits |
+                  (word & mask())];
 }
 
 std::int64_t BinomialTable::look_up(std::int32_t trials, std::uint32_t word) const {
@@ -48,12 +50,14 @@ std::int64_t BinomialTable::look_up(std::int32_t trials, std::uint32_t word) con
   return tie || column == mask() ? escape : shape_.base(trials) + std::int64_t{column};
 }
 
-std::int64_t BinomialTable::finish(std::int32_t trials, std::uint32_t word, LaneEngine& engine) const {
+std::int64_t BinomialTable::finish(std::int32_t trials, std::uint32_t word,
+                                   LaneEngine& engine) const {
   if (!has_row(trials)) return draw_binomial(trials, shape_.chance, engine);
   const std::int64_t base = shape_.base(trials);
   if ((word | mask()) == (entry(trials, word) | mask())) {
     // Draw the 32 bits that lie between the word's threshold and its column.
-    const std::uint64_t whole = std::uint64_t{word & ~mask()} << 32 | engine() >> 32 << shape_.column_bits | (word & mask());
+    const std::uint64_t whole = std::uint64_t{word & ~mask()} << 32 |
+                                engine() >> 32 << shape_.column_bits | (word & mask());
     const std::uint64_t column = alias_pick(full_row(trials).data(), mask(), whole);
     if (column != mask()) return base + static_cast<std::int64_t>(column);
   }

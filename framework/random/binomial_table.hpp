@@ -12,9 +12,9 @@ namespace entrosim {
 /// Alias tables of Binomial(m, p), a row for each likely m.
 ///
 /// Nearly every draw is settled by 32 random bits and the leading 32 bits of one entry. The others
-/// *escape* to `finish`, which is exact: when those bits tie, when m has no row, or when the pick is
-/// the row's last column, which stands for all counts beyond some ±4σ. So no tail is cut off, and
-/// no probability is coarser than 2⁻⁶³.
+/// *escape* to `finish`, which is exact: when those bits tie, when m has no row, or when the pick
+/// is the row's last column, which stands for all counts beyond some ±4σ. So no tail is cut off,
+/// and no probability is coarser than 2⁻⁶³.
 class BinomialTable {
  public:
   struct Shape {
@@ -44,9 +44,11 @@ class BinomialTable {
   /// The count that a random word gives, or `escape`.
   [[nodiscard]] std::int64_t look_up(std::int32_t trials, std::uint32_t word) const;
 
-  /// The vector twin, for a multiple of 16 draws, up to 512; each of `words` serves two, its low half first.
-  /// Takes each count from its `trials`, leaves them be at an escape, and returns the escapes' indices.
-  std::vector<std::size_t> look_up_many(std::span<std::int32_t> trials, const std::uint64_t* words, std::int64_t* counts) const;
+  /// The vector twin, for a multiple of 16 draws, up to 512; each of `words` serves two, its low
+  /// half first. Takes each count from its `trials`, leaves them be at an escape, and returns the
+  /// escapes' indices.
+  std::vector<std::size_t> look_up_many(std::span<std::int32_t> trials, const std::uint64_t* words,
+                                        std::int64_t* counts) const;
 
   /// The count of a draw that escaped.
   std::int64_t finish(std::int32_t trials, std::uint32_t word, LaneEngine& engine) const;
@@ -55,7 +57,9 @@ class BinomialTable {
   [[nodiscard]] bool has_row(std::int32_t trials) const {
     return trials >= shape_.first_row && trials < shape_.first_row + shape_.rows;
   }
-  [[nodiscard]] std::uint32_t mask() const { return static_cast<std::uint32_t>(shape_.columns() - 1); }
+  [[nodiscard]] std::uint32_t mask() const {
+    return static_cast<std::uint32_t>(shape_.columns() - 1);
+  }
   [[nodiscard]] std::uint32_t entry(std::int32_t trials, std::uint32_t word) const;
   /// The alias table of one row, with all 64 bits.
   [[nodiscard]] std::vector<std::uint64_t> full_row(std::int32_t trials) const;

@@ -12,7 +12,8 @@ namespace entrosim::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 void look_up_lanes(BinomialTable::Shape shape, const std::uint32_t* entries, std::int32_t* trials,
-                   const std::uint32_t* words, std::int64_t* counts, std::size_t size, std::vector<std::size_t>& escapes) {
+                   const std::uint32_t* words, std::int64_t* counts, std::size_t size,
+                   std::vector<std::size_t>& escapes) {
   const hn::CappedTag<std::int32_t, 16> d;
   const hn::RebindToUnsigned<decltype(d)> du;
   const hn::RebindToFloat<decltype(d)> df;
@@ -26,7 +27,8 @@ void look_up_lanes(BinomialTable::Shape shape, const std::uint32_t* entries, std
 
   // Three passes: addresses, loads, decisions. Scalar loads between vector passes beat gathers.
   for (std::size_t i = 0; i < size; i += lanes) {
-    const auto row = hn::BitCast(du, hn::Sub(hn::LoadU(d, trials + i), hn::Set(d, shape.first_row)));
+    const auto row =
+        hn::BitCast(du, hn::Sub(hn::LoadU(d, trials + i), hn::Set(d, shape.first_row)));
     const auto start = hn::ShiftLeftSame(hn::Min(row, rows), shape.column_bits);
     hn::Store(hn::OrAnd(start, hn::LoadU(du, words + i), mask), du, &found[i]);
   }
@@ -40,7 +42,8 @@ void look_up_lanes(BinomialTable::Shape shape, const std::uint32_t* entries, std
     const auto entry = hn::Load(du, &found[i]);
     const auto column = hn::And(hn::Min(word, entry), mask);
     const auto tie = hn::Eq(hn::Or(word, mask), hn::Or(entry, mask));
-    const auto escaped = hn::BitCast(d, hn::VecFromMask(du, hn::Or(tie, hn::Eq(column, mask))));  // −1, which is `escape`
+    const auto escaped = hn::BitCast(
+        d, hn::VecFromMask(du, hn::Or(tie, hn::Eq(column, mask))));  // −1, which is `escape`
     const auto mean = hn::ConvertTo(d, hn::Mul(hn::ConvertTo(df, m), p));
     const auto count = hn::Add(hn::Max(hn::Zero(d), hn::Sub(mean, reach)), hn::BitCast(d, column));
     hn::Store(hn::Or(count, escaped), d, &drawn[i]);
@@ -63,9 +66,13 @@ namespace entrosim {
 
 HWY_EXPORT(look_up_lanes);
 
-std::vector<std::size_t> BinomialTable::look_up_many(std::span<std::int32_t> trials, const std::uint64_t* words, std::int64_t* counts) const {
+std::vector<std::size_t> BinomialTable::look_up_many(std::span<std::int32_t> trials,
+                                                     const std::uint64_t* words,
+                                                     std::int64_t* counts) const {
   std::vector<std::size_t> escapes;
-  HWY_DYNAMIC_DISPATCH(look_up_lanes)(shape_, entries_.data(), trials.data(), reinterpret_cast<const std::uint32_t*>(words), counts, trials.size(), escapes);
+  HWY_DYNAMIC_DISPATCH(look_up_lanes)(shape_, entries_.data(), trials.data(),
+                                      reinterpret_cast<const std::uint32_t*>(words), counts,
+                                      trials.size(), escapes);
   return escapes;
 }
 

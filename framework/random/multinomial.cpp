@@ -23,7 +23,8 @@ std::vector<double> suffix_sums(std::span<const double> probabilities) {
 
 /// The table of each bin but the last; none if they would not fit.
 std::vector<BinomialTable::Shape> table_shapes(std::int64_t n, std::span<const Chance> chain) {
-  if (n >= BinomialTable::most_trials || Multinomial::block_size(n, chain.size() + 1) < 32) return {};
+  if (n >= BinomialTable::most_trials || Multinomial::block_size(n, chain.size() + 1) < 32)
+    return {};
   std::vector<BinomialTable::Shape> shapes;
   std::int64_t entries = 0;
   Chance reaching{1, 0};
@@ -90,7 +91,8 @@ Multinomial::Multinomial(std::int64_t n, std::vector<double> probabilities)
   std::int64_t entries = 0;
   for (const BinomialTable::Shape& shape : shapes_) entries += shape.entries();
   const std::int64_t block = block_size(n, bins_);
-  first_tabulated_ = std::max<std::int64_t>(1024, entries / (8 * std::ssize(shapes_))) / block * block;
+  first_tabulated_ =
+      std::max<std::int64_t>(1024, entries / (8 * std::ssize(shapes_))) / block * block;
 }
 
 const std::vector<BinomialTable>& Multinomial::tables() const {
@@ -130,7 +132,8 @@ void Multinomial::Sampler::draw_directly(std::size_t bin) {
 
 void Multinomial::Sampler::draw_from_tables() {
   const std::span<std::uint64_t> words(words_);
-  const std::size_t quarter = static_cast<std::size_t>(block_size(law_->n_, law_->bins_)) / 4;  // a counter serves four draws
+  const std::size_t quarter = static_cast<std::size_t>(block_size(law_->n_, law_->bins_)) /
+                              4;  // a counter serves four draws
   unplaced_.assign(padded_, static_cast<std::int32_t>(law_->n_));
   std::size_t bin = 0;
   for (const BinomialTable& table : law_->tables()) {
@@ -138,7 +141,8 @@ void Multinomial::Sampler::draw_from_tables() {
     stream_.across(first_, table_lane(bin), words.first(quarter), words.subspan(quarter, quarter));
     for (const std::size_t i : table.look_up_many(unplaced_, words.data(), counts)) {
       LaneEngine engine(stream_, first_ + static_cast<std::int64_t>(i), direct_lane(bin));
-      counts[i] = table.finish(unplaced_[i], static_cast<std::uint32_t>(words[i / 2] >> i % 2 * 32), engine);
+      counts[i] = table.finish(unplaced_[i], static_cast<std::uint32_t>(words[i / 2] >> i % 2 * 32),
+                               engine);
       unplaced_[i] -= static_cast<std::int32_t>(counts[i]);
     }
     ++bin;

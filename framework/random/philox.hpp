@@ -20,7 +20,8 @@ constexpr Words generate(std::uint64_t key, Words counter) {
   constexpr std::uint64_t low = 0xFFFFFFFF;
   auto key_0 = static_cast<std::uint32_t>(key);
   auto key_1 = static_cast<std::uint32_t>(key >> 32);
-  std::array<std::uint64_t, 4> x{counter[0] & low, counter[0] >> 32, counter[1] & low, counter[1] >> 32};
+  std::array<std::uint64_t, 4> x{counter[0] & low, counter[0] >> 32, counter[1] & low,
+                                 counter[1] >> 32};
   for (int round = 0; round < rounds; ++round, key_0 += key_step_0, key_1 += key_step_1) {
     const std::uint64_t product_0 = multiplier_0 * x[0];
     const std::uint64_t product_1 = multiplier_1 * x[2];

@@ -85,7 +85,8 @@ HWY_EXPORT(generate_lanes);
 
 void generate_many(std::uint64_t key, Words counter, Words step, std::span<std::uint64_t> first,
                    std::span<std::uint64_t> second) {
-  HWY_DYNAMIC_DISPATCH(generate_lanes)(key, counter, step, first.data(), second.data(), first.size());
+  HWY_DYNAMIC_DISPATCH(generate_lanes)(key, counter, step, first.data(), second.data(),
+                                       first.size());
 }
 
 }  // namespace entrosim::philox

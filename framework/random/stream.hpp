@@ -35,7 +35,8 @@ class Stream {
 
  private:
   /// 64 bits of realization, 26 of lane and 38 of position.
-  static philox::Words counter(std::int64_t realization, std::uint32_t lane, std::uint64_t position) {
+  static philox::Words counter(std::int64_t realization, std::uint32_t lane,
+                               std::uint64_t position) {
     return {static_cast<std::uint64_t>(realization), std::uint64_t{lane} << 38 | position};
   }
 

@@ -11,16 +11,20 @@ namespace {
 
 /// In code points.
 std::size_t width_of(std::string_view text) {
-  return static_cast<std::size_t>(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+  return static_cast<std::size_t>(
+      std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
 }
 
 std::string entry_text(const Entry& entry) { return entry.number.text() + entry.text; }
 
-std::string entry_latex(const Entry& entry) { return entry.number.latex() + latex_escaped(entry.text); }
+std::string entry_latex(const Entry& entry) {
+  return entry.number.latex() + latex_escaped(entry.text);
+}
 
 }  // namespace
 
-std::string wrapped(const std::vector<std::string>& items, std::string_view separator, std::size_t indent) {
+std::string wrapped(const std::vector<std::string>& items, std::string_view separator,
+                    std::size_t indent) {
   std::string text;
   std::string line;
   for (const std::string& item : items) {
@@ -34,9 +38,11 @@ std::string wrapped(const std::vector<std::string>& items, std::string_view sepa
 }
 
 std::string grid_text(const Grid& grid) {
-  std::string text = wrapped(grid.title.empty() ? std::vector<std::string>{} : split(grid.title, " "), " ", 2);
+  std::string text =
+      wrapped(grid.title.empty() ? std::vector<std::string>{} : split(grid.title, " "), " ", 2);
   std::vector<std::string> constants;
-  for (const auto& [name, entry] : grid.constants) constants.push_back(name + " " + entry_text(entry));
+  for (const auto& [name, entry] : grid.constants)
+    constants.push_back(name + " " + entry_text(entry));
   text += wrapped(constants, "   ", 2);
   if (grid.rows.empty()) return text;
 
@@ -46,7 +52,8 @@ std::string grid_text(const Grid& grid) {
   }
   std::vector<std::size_t> widths(grid.header.size());
   for (const std::vector<std::string>& line : lines) {
-    for (std::size_t c = 0; c < line.size(); ++c) widths[c] = std::max(widths[c], width_of(line[c]));
+    for (std::size_t c = 0; c < line.size(); ++c)
+      widths[c] = std::max(widths[c], width_of(line[c]));
   }
   for (const std::vector<std::string>& line : lines) {
     for (std::size_t c = 0; c < line.size(); ++c) {
@@ -67,17 +74,47 @@ std::string latex_escaped(std::string_view text) {
   std::string safe;
   for (const char c : text) {
     switch (c) {
-      case '\\': safe += "\\textbackslash{}"; break;
-      case '^': safe += "\\textasciicircum{}"; break;
-      case '~': safe += "\\textasciitilde{}"; break;
-      case '<': safe += "\\textless{}"; break;
-      case '>': safe += "\\textgreater{}"; break;
-      case '|': safe += "\\textbar{}"; break;
-      case '"': safe += "\\texttt{\"}"; break;
-      case '\n': case '\r': safe += ' '; break;
-      case '[': case ']': case '*': safe += fmt::format("{{{}}}", c); break;  // an option, after \\.
-      case '#': case '$': case '%': case '&': case '_': case '{': case '}': safe += fmt::format("\\{}", c); break;
-      default: safe += c;
+      case '\\':
+        safe += "\\textbackslash{}";
+        break;
+      case '^':
+        safe += "\\textasciicircum{}";
+        break;
+      case '~':
+        safe += "\\textasciitilde{}";
+        break;
+      case '<':
+        safe += "\\textless{}";
+        break;
+      case '>':
+        safe += "\\textgreater{}";
+        break;
+      case '|':
+        safe += "\\textbar{}";
+        break;
+      case '"':
+        safe += "\\texttt{\"}";
+        break;
+      case '\n':
+      case '\r':
+        safe += ' ';
+        break;
+      case '[':
+      case ']':
+      case '*':
+        safe += fmt::format("{{{}}}", c);
+        break;  // an option, after \\.
+      case '#':
+      case '$':
+      case '%':
+      case '&':
+      case '_':
+      case '{':
+      case '}':
+        safe += fmt::format("\\{}", c);
+        break;
+      default:
+        safe += c;
     }
   }
   return safe;
@@ -86,9 +123,10 @@ std::string latex_escaped(std::string_view text) {
 std::string grid_latex(const Grid& grid) {
   std::vector<std::string> header;
   std::ranges::transform(grid.header, std::back_inserter(header), latex_escaped);
-  std::string text = fmt::format("% {}\n\\begin{{tabular}}{{{}{}}}\n\\toprule\n{} \\\\\n\\midrule\n", latex_escaped(grid.title),
-                                 std::string(grid.label_columns, 'l'), std::string(header.size() - grid.label_columns, 'r'),
-                                 join(header, " & "));
+  std::string text =
+      fmt::format("% {}\n\\begin{{tabular}}{{{}{}}}\n\\toprule\n{} \\\\\n\\midrule\n",
+                  latex_escaped(grid.title), std::string(grid.label_columns, 'l'),
+                  std::string(header.size() - grid.label_columns, 'r'), join(header, " & "));
   for (const std::vector<Entry>& row : grid.rows) {
     std::vector<std::string> entries;
     std::ranges::transform(row, std::back_inserter(entries), entry_latex);

@@ -33,6 +33,7 @@ std::string grid_latex(const Grid& grid);
 std::string latex_escaped(std::string_view text);
 
 /// Joins `items` by `separator` into lines of at most 100 columns, each indented.
-std::string wrapped(const std::vector<std::string>& items, std::string_view separator, std::size_t indent);
+std::string wrapped(const std::vector<std::string>& items, std::string_view separator,
+                    std::size_t indent);
 
 }  // namespace entrosim

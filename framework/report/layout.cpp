@@ -21,7 +21,8 @@ struct Column {
 bool blank(const Entry& entry) { return entry.text.empty() && entry.number.digits.empty(); }
 
 /// A row for each position on `axes` at which some column has an entry.
-Grid tabulate(const CaseResults& results, const std::set<std::size_t>& axes, const std::vector<Column>& columns, std::size_t most_rows) {
+Grid tabulate(const CaseResults& results, const std::set<std::size_t>& axes,
+              const std::vector<Column>& columns, std::size_t most_rows) {
   const std::vector over(axes.begin(), axes.end());
   std::vector<std::size_t> shown = over;
   std::erase_if(shown, [&](std::size_t a) {  // a lone "plugin" on every row says nothing
@@ -41,25 +42,29 @@ Grid tabulate(const CaseResults& results, const std::set<std::size_t>& axes, con
       entries.push_back({real ? fmt::format("{:.6g}", *real) : label_text(label)});
     }
     for (const Column& column : columns) entries.push_back(column.entry(at));
-    if (!std::ranges::all_of(std::span(entries).subspan(shown.size()), blank)) grid.rows.push_back(std::move(entries));
+    if (!std::ranges::all_of(std::span(entries).subspan(shown.size()), blank))
+      grid.rows.push_back(std::move(entries));
   }
   grid.rows_left_out = results.size(over) - row;
   return grid;
 }
 
 /// The same, but with a column for each label of the axis `across`, if that is not too wide.
-Grid pivot(const CaseResults& results, std::set<std::size_t> axes, const Column& column, std::string_view across, std::size_t most_rows) {
+Grid pivot(const CaseResults& results, std::set<std::size_t> axes, const Column& column,
+           std::string_view across, std::size_t most_rows) {
   const auto axis = results.axis(across);
-  if (!axis || !axes.contains(*axis) || axes.size() < 2 || results.axes[*axis].labels.size() > most_columns_across) {
+  if (!axis || !axes.contains(*axis) || axes.size() < 2 ||
+      results.axes[*axis].labels.size() > most_columns_across) {
     return tabulate(results, axes, {column}, most_rows);
   }
   axes.erase(*axis);
   std::vector<Column> columns;
   for (const Label& label : results.axes[*axis].labels) {
-    columns.push_back({fmt::format("{}={}", across, label_text(label)), [&, a = *axis, index = columns.size()](Position at) {
-      at[a] = index;
-      return column.entry(at);
-    }});
+    columns.push_back({fmt::format("{}={}", across, label_text(label)),
+                       [&, a = *axis, index = columns.size()](Position at) {
+                         at[a] = index;
+                         return column.entry(at);
+                       }});
   }
   return tabulate(results, axes, columns, most_rows);
 }
@@ -71,43 +76,51 @@ Estimate value_at(const CaseResults& results, const Quantity& quantity, const Po
 /// A probability that has underflowed is shown from its twin.
 Entry number_at(const CaseResults& results, const Quantity& quantity, const Position& at) {
   const Estimate estimate = value_at(results, quantity, at);
-  const Quantity* twin = estimate.value < 1e-290 ? results.quantity("log10_" + quantity.name) : nullptr;
+  const Quantity* twin =
+      estimate.value < 1e-290 ? results.quantity("log10_" + quantity.name) : nullptr;
   const Estimate logarithm = twin ? value_at(results, *twin, at) : Estimate{};
   return {"", std::isfinite(logarithm.value) ? rounded_from_log10(logarithm) : rounded(estimate)};
 }
 
 std::string titled(const Labelled& array) {
-  return fmt::format("{}{}: {}", array.name, array.unit.empty() ? "" : " [" + array.unit + "]", array.meaning);
+  return fmt::format("{}{}: {}", array.name, array.unit.empty() ? "" : " [" + array.unit + "]",
+                     array.meaning);
 }
 
 /// One number by several routes: the first that is known to a third of its size, marked if it is
 /// not the first route.
-Grid routes_grid(const CaseResults& results, const std::vector<const Quantity*>& routes, std::string_view across, std::size_t most_rows) {
+Grid routes_grid(const CaseResults& results, const std::vector<const Quantity*>& routes,
+                 std::string_view across, std::size_t most_rows) {
   std::set<std::size_t> used;
-  const Column column{routes[0]->name, [&](const Position& at) {
-    std::optional<std::size_t> best;
-    for (std::size_t route = 0; route < routes.size(); ++route) {
-      const Estimate estimate = value_at(results, *routes[route], at);
-      if (!estimate.known()) continue;
-      const bool sharp = !(estimate.high - estimate.low > 4 * std::abs(estimate.value) / 3);
-      if (sharp || !best) best = route;
-      if (sharp) break;
-    }
-    if (!best) return Entry{};
-    used.insert(*best);
-    return Entry{std::string(*best, '*'), number_at(results, *routes[*best], at).number};
-  }};
-  Grid grid = pivot(results, {routes[0]->axes.begin(), routes[0]->axes.end()}, column, across, most_rows);
+  const Column column{
+      routes[0]->name, [&](const Position& at) {
+        std::optional<std::size_t> best;
+        for (std::size_t route = 0; route < routes.size(); ++route) {
+          const Estimate estimate = value_at(results, *routes[route], at);
+          if (!estimate.known()) continue;
+          const bool sharp = !(estimate.high - estimate.low > 4 * std::abs(estimate.value) / 3);
+          if (sharp || !best) best = route;
+          if (sharp) break;
+        }
+        if (!best) return Entry{};
+        used.insert(*best);
+        return Entry{std::string(*best, '*'), number_at(results, *routes[*best], at).number};
+      }};
+  Grid grid =
+      pivot(results, {routes[0]->axes.begin(), routes[0]->axes.end()}, column, across, most_rows);
   grid.title = titled(*routes[0]);
   for (const std::size_t route : used) {
-    if (route > 0) grid.title += fmt::format(" ({} {}, where hits are too few)", std::string(route, '*'), routes[route]->name);
+    if (route > 0)
+      grid.title += fmt::format(" ({} {}, where hits are too few)", std::string(route, '*'),
+                                routes[route]->name);
   }
   return grid;
 }
 
 }  // namespace
 
-Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::size_t most_rows, bool fold_constants) {
+Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::size_t most_rows,
+                  bool fold_constants) {
   std::vector<const Quantity*> present;
   for (const std::string& name : table.quantities) {
     if (const Quantity* quantity = results.quantity(name)) present.push_back(quantity);
@@ -119,10 +132,15 @@ Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::si
   std::vector<Column> columns;
   std::vector<std::pair<std::string, Entry>> constants;
   for (const Quantity* quantity : present) {
-    const Column column{quantity->name, [&, quantity](const Position& at) { return number_at(results, *quantity, at); }};
-    const bool constant = std::ranges::count(quantity->value, quantity->value[0]) == std::ssize(quantity->value);
-    if (fold_constants && constant && quantity->name == "failures" && quantity->value[0] == 0) continue;
-    if (fold_constants && constant && (quantity->axes.empty() || (!quantity->simulated() && quantity->value.size() > 1))) {
+    const Column column{quantity->name, [&, quantity](const Position& at) {
+                          return number_at(results, *quantity, at);
+                        }};
+    const bool constant =
+        std::ranges::count(quantity->value, quantity->value[0]) == std::ssize(quantity->value);
+    if (fold_constants && constant && quantity->name == "failures" && quantity->value[0] == 0)
+      continue;
+    if (fold_constants && constant &&
+        (quantity->axes.empty() || (!quantity->simulated() && quantity->value.size() > 1))) {
       constants.emplace_back(quantity->name, column.entry(Position(results.axes.size())));
     } else {
       axes.insert(quantity->axes.begin(), quantity->axes.end());
@@ -140,12 +158,14 @@ Grid quantity_grid(const CaseResults& results, const Quantity& quantity) {
 
 Grid claim_grid(const CaseResults& results, const Claim& claim) {
   const Column column{"verdict (margin)", [&](const Position& at) {
-    const std::size_t offset = results.offset(claim.axes, at);
-    if (claim.verdict[offset] == Verdict::none) return Entry{};
-    const std::string_view name = verdict_names[static_cast<std::size_t>(claim.verdict[offset])];
-    const double margin = claim.margin[offset];
-    return Entry{std::isnan(margin) ? std::string(name) : fmt::format("{} ({:.2g})", name, margin)};
-  }};
+                        const std::size_t offset = results.offset(claim.axes, at);
+                        if (claim.verdict[offset] == Verdict::none) return Entry{};
+                        const std::string_view name =
+                            verdict_names[static_cast<std::size_t>(claim.verdict[offset])];
+                        const double margin = claim.margin[offset];
+                        return Entry{std::isnan(margin) ? std::string(name)
+                                                        : fmt::format("{} ({:.2g})", name, margin)};
+                      }};
   Grid grid = pivot(results, {claim.axes.begin(), claim.axes.end()}, column, "n", SIZE_MAX);
   grid.title = titled(claim);
   return grid;

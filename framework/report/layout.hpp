@@ -10,7 +10,8 @@ namespace entrosim {
 
 /// A table of the summary, with at most `most_rows` rows; it has none if the case lacks its
 /// quantities. With `fold_constants`, exact columns that never change go above the table.
-Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::size_t most_rows, bool fold_constants);
+Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::size_t most_rows,
+                  bool fold_constants);
 
 /// All of one quantity, with its meaning.
 Grid quantity_grid(const CaseResults& results, const Quantity& quantity);

@@ -14,7 +14,8 @@ int decade(double x) { return static_cast<int>(std::floor(std::log10(x))); }
 Rounded significant(double value, int digits) {
   const std::string text = fmt::format("{:.{}g}", value, digits);
   const std::size_t mark = text.find('e');
-  return {"", text.substr(0, mark), mark == std::string::npos ? 0 : std::stoi(text.substr(mark + 1))};
+  return {"", text.substr(0, mark),
+          mark == std::string::npos ? 0 : std::stoi(text.substr(mark + 1))};
 }
 
 Rounded with_error(double value, double error, bool scientific) {
@@ -27,7 +28,8 @@ Rounded with_error(double value, double error, bool scientific) {
   const int decimals = std::max(0, exponent - place);
   std::string digits = fmt::format("{:.{}f}", value / std::pow(10.0, exponent), decimals);
   if (digits.find_first_not_of("-0.") == std::string::npos && digits[0] == '-') digits.erase(0, 1);
-  return {"", fmt::format("{}({:.0f})", digits, error / std::pow(10.0, exponent - decimals)), exponent};
+  return {"", fmt::format("{}({:.0f})", digits, error / std::pow(10.0, exponent - decimals)),
+          exponent};
 }
 
 }  // namespace
@@ -54,7 +56,9 @@ Rounded rounded(const Estimate& estimate) {
   }
   if (value != low && value != high) return with_error(value, (high - low) / 4, false);
   const double limit = value == low ? high : low;
-  const int extra = std::isnormal(value) && std::isnormal(limit) ? decade(std::abs(value)) - decade(high - low) : 0;
+  const int extra = std::isnormal(value) && std::isnormal(limit)
+                        ? decade(std::abs(value)) - decade(high - low)
+                        : 0;
   Rounded shown = significant(limit, std::clamp(extra + 1, 2, 15));
   shown.relation = value == low ? "<" : ">";
   return shown;

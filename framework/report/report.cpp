@@ -28,12 +28,14 @@ void require_names(const Results& results, const Selection& selection) {
   }
   for (const std::string& name : selection.names) {
     if (known.contains(name)) continue;
-    throw InputError(fmt::format("the results have no {} '{}'; {}", selection.checks ? "claim" : "quantity", name,
+    throw InputError(fmt::format("the results have no {} '{}'; {}",
+                                 selection.checks ? "claim" : "quantity", name,
                                  suggestion(name, std::vector(known.begin(), known.end()))));
   }
 }
 
-std::vector<Grid> grids_of(const Results& results, const CaseResults& one, const Selection& selection) {
+std::vector<Grid> grids_of(const Results& results, const CaseResults& one,
+                           const Selection& selection) {
   std::vector<Grid> grids;
   if (selection.checks) {
     for (const Claim& claim : one.claims) {
@@ -46,15 +48,18 @@ std::vector<Grid> grids_of(const Results& results, const CaseResults& one, const
     }
   } else {
     for (const std::string& name : selection.names) {
-      if (const Quantity* quantity = one.quantity(name)) grids.push_back(quantity_grid(one, *quantity));
+      if (const Quantity* quantity = one.quantity(name))
+        grids.push_back(quantity_grid(one, *quantity));
     }
   }
-  std::erase_if(grids, [](const Grid& grid) { return grid.rows.empty() && grid.constants.empty(); });
+  std::erase_if(grids,
+                [](const Grid& grid) { return grid.rows.empty() && grid.constants.empty(); });
   return grids;
 }
 
 void print_notes(std::ostream& out, const CaseResults& one) {
-  for (const std::string& note : std::span(one.notes).first(std::min(summary_notes, one.notes.size()))) {
+  for (const std::string& note :
+       std::span(one.notes).first(std::min(summary_notes, one.notes.size()))) {
     // A command in a note must stay on one line, to be copied.
     const std::size_t command = note.find("entrosim replay ");
     out << "  - " << wrapped(split(note.substr(0, command), " "), " ", 4).substr(4);
@@ -78,9 +83,12 @@ void print_results(std::ostream& out, const Results& results, const Selection& s
     return print_tidy(out, selection.format, results, selection);
   }
   const bool text = selection.format == Format::text;
-  if (!text) out << "% Needs \\usepackage{booktabs}. Brackets hold the standard error of the last digits.\n\n";
+  if (!text)
+    out << "% Needs \\usepackage{booktabs}. Brackets hold the standard error of the last "
+           "digits.\n\n";
   for (const CaseResults& one : results.cases) {
-    if (text && (results.cases.size() > 1 || one.name != "default")) out << "Case " << one.name << "\n";
+    if (text && (results.cases.size() > 1 || one.name != "default"))
+      out << "Case " << one.name << "\n";
     for (Grid& grid : grids_of(results, one, selection)) {
       if (!text) grid.title = grid.title.empty() ? one.name : one.name + ", " + grid.title;
       out << (text ? grid_text(grid) : grid_latex(grid)) << "\n";
@@ -94,7 +102,8 @@ std::string verdict_counts(const Results& results) {
   for (std::size_t verdict = 0; verdict < verdict_names.size(); ++verdict) {
     std::int64_t count = 0;
     for (const CaseResults& one : results.cases) {
-      for (const Claim& claim : one.claims) count += std::ranges::count(claim.verdict, static_cast<Verdict>(verdict));
+      for (const Claim& claim : one.claims)
+        count += std::ranges::count(claim.verdict, static_cast<Verdict>(verdict));
     }
     counts.push_back(fmt::format("{} {}", grouped_text(count), verdict_names[verdict]));
   }

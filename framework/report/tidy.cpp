@@ -27,7 +27,8 @@ std::string json_text(std::string_view text) {
 
 std::string field_text(const Label& field, Format format) {
   const bool csv = format == Format::csv;
-  if (const auto* text = std::get_if<std::string>(&field)) return csv ? csv_text(*text) : json_text(*text);
+  if (const auto* text = std::get_if<std::string>(&field))
+    return csv ? csv_text(*text) : json_text(*text);
   const auto* real = std::get_if<double>(&field);
   if (real && std::isnan(*real)) return csv ? "" : "null";
   return real && std::isinf(*real) && !csv ? json_text(label_text(field)) : label_text(field);
@@ -63,14 +64,16 @@ std::vector<std::string> axis_columns(const Results& results) {
     for (const CaseResults& one : results.cases) {
       for (std::size_t a = 0; a < one.axes.size(); ++a) {
         const std::string& name = one.axes[a].name;
-        if ((a < one.swept) == swept && std::ranges::find(names, name) == names.end()) names.push_back(name);
+        if ((a < one.swept) == swept && std::ranges::find(names, name) == names.end())
+          names.push_back(name);
       }
     }
   }
   return names;
 }
 
-void print_tidy(std::ostream& out, Format format, const Results& results, const Selection& selection) {
+void print_tidy(std::ostream& out, Format format, const Results& results,
+                const Selection& selection) {
   const std::vector<std::string> axes = axis_columns(results);
   std::vector<std::string> columns{"case"};
   columns.insert(columns.end(), axes.begin(), axes.end());
@@ -81,27 +84,34 @@ void print_tidy(std::ostream& out, Format format, const Results& results, const 
   }
   RowWriter writer(out, format, columns);
   for (const CaseResults& one : results.cases) {
-    const auto write = [&](const Labelled& array, std::size_t offset, std::initializer_list<Label> fields) {
+    const auto write = [&](const Labelled& array, std::size_t offset,
+                           std::initializer_list<Label> fields) {
       std::vector<Label> row(1 + axes.size(), missing);
       row[0] = one.name;
       const Position at = one.position(array.axes, offset);
       for (const std::size_t a : array.axes) {
-        row[static_cast<std::size_t>(std::ranges::find(axes, one.axes[a].name) - axes.begin()) + 1] = one.axes[a].labels[at[a]];
+        row[static_cast<std::size_t>(std::ranges::find(axes, one.axes[a].name) - axes.begin()) +
+            1] = one.axes[a].labels[at[a]];
       }
       row.emplace_back(array.name);
       row.insert(row.end(), fields);
       writer.write(row);
     };
     for (const Quantity& quantity : one.quantities) {
-      for (std::size_t i = 0; !selection.checks && selection.includes(quantity) && i < quantity.value.size(); ++i) {
+      for (std::size_t i = 0;
+           !selection.checks && selection.includes(quantity) && i < quantity.value.size(); ++i) {
         const Estimate estimate = quantity.at(i);
-        if (estimate.known()) write(quantity, i, {estimate.value, estimate.se, estimate.low, estimate.high});
+        if (estimate.known())
+          write(quantity, i, {estimate.value, estimate.se, estimate.low, estimate.high});
       }
     }
     for (const Claim& claim : one.claims) {
-      for (std::size_t i = 0; selection.checks && selection.includes(claim) && i < claim.verdict.size(); ++i) {
+      for (std::size_t i = 0;
+           selection.checks && selection.includes(claim) && i < claim.verdict.size(); ++i) {
         if (claim.verdict[i] == Verdict::none) continue;
-        write(claim, i, {std::string(verdict_names[static_cast<std::size_t>(claim.verdict[i])]), claim.margin[i]});
+        write(claim, i,
+              {std::string(verdict_names[static_cast<std::size_t>(claim.verdict[i])]),
+               claim.margin[i]});
       }
     }
   }

@@ -44,7 +44,8 @@ struct Panel {
 
 std::vector<Panel> first_panels(const RealFunction& f, std::span<const double> knots) {
   std::vector<double> finite;
-  std::ranges::copy_if(knots, std::back_inserter(finite), [](double x) { return std::isfinite(x); });
+  std::ranges::copy_if(knots, std::back_inserter(finite),
+                       [](double x) { return std::isfinite(x); });
   if (finite.empty()) finite.push_back(0);
   std::vector<Panel> panels;
   for (std::size_t i = 1; i < finite.size(); ++i) {
@@ -52,7 +53,8 @@ std::vector<Panel> first_panels(const RealFunction& f, std::span<const double> k
   }
   const double spread = finite.back() - finite.front();
   const double scale = spread > 0 ? spread : std::max(1.0, std::abs(finite.front()));
-  if (knots.front() == -infinity) panels.push_back(Panel{0, 1, finite.front(), -scale}.part(f, 0, 1));
+  if (knots.front() == -infinity)
+    panels.push_back(Panel{0, 1, finite.front(), -scale}.part(f, 0, 1));
   if (knots.back() == infinity) panels.push_back(Panel{0, 1, finite.back(), scale}.part(f, 0, 1));
   return panels;
 }
@@ -100,7 +102,8 @@ double find_root(const RealFunction& f, double a, double b) {
   const auto adjacent = [](double x, double y) { return std::nextafter(x, y) == y; };
   const boost::math::tools::eps_tolerance<double> close;
   const auto [low, high] = boost::math::tools::toms748_solve(
-      f, a, b, [&, near = close](double x, double y) mutable { return near(x, y) || adjacent(x, y); },
+      f, a, b,
+      [&, near = close](double x, double y) mutable { return near(x, y) || adjacent(x, y); },
       iterations);
   return std::abs(f(low)) <= std::abs(f(high)) ? low : high;
 }

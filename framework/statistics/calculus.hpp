@@ -14,8 +14,8 @@ struct Integral {
 };
 
 /// Adaptive Gauss–Kronrod over the pieces between ascending `knots`, until the error is below
-/// `tolerance`·∫|f| or no more can be gained. The outer knots may be infinite, and f may be singular
-/// at any knot. A narrow feature is seen only if knots lead to it.
+/// `tolerance`·∫|f| or no more can be gained. The outer knots may be infinite, and f may be
+/// singular at any knot. A narrow feature is seen only if knots lead to it.
 Integral integrate(const RealFunction& f, std::span<const double> knots, double tolerance = 1e-12);
 
 /// A root between a and b, where f has opposite signs, to the last bit or two.

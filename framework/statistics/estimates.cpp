@@ -22,8 +22,8 @@ Moments::Moments(const Tally& tally, std::size_t variable)
   mean_ = s1.value() / size;
   second_ = std::max(0.0L, (rs2 - s11).value() / (size * size));
   third_ = (rrs3 - s1 * (times(3, rs2) - times(2, s11))).value() / (size * size * size);
-  const ExactSum fourth = rr * r * tally.sum(variable, 4) - times(4, s1 * rrs3) +
-                          s11 * (times(6, rs2) - times(3, s11));
+  const ExactSum fourth =
+      rr * r * tally.sum(variable, 4) - times(4, s1 * rrs3) + s11 * (times(6, rs2) - times(3, s11));
   fourth_ = std::max(second_ * second_, fourth.value() / (size * size * size * size));
 }
 
@@ -35,7 +35,8 @@ Estimate Moments::mean() const {
   return Estimate{value, se, value, value}.widened(student_95(count_ - 1) * se);
 }
 
-Estimate Moments::positive_estimate(long double value, long double variance, long double second_order) const {
+Estimate Moments::positive_estimate(long double value, long double variance,
+                                    long double second_order) const {
   const auto rounded = static_cast<double>(value);
   if (count_ == 1) return {rounded, infinity, 0, infinity};
   const auto se = static_cast<double>(std::sqrt(std::max(0.0L, variance)));
@@ -48,8 +49,10 @@ Estimate Moments::variance() const {
   if (count_ < 2) return {};
   const long double r = count_;
   const long double s2 = second_ * r / (r - 1);
-  // Where the first-order variance vanishes, as for a fair coin, the error is a skewed χ² of order 1/R.
-  return positive_estimate(s2, std::max(fourth_ - s2 * s2 * (r - 3) / (r - 1), 2 * s2 * s2 / r) / r, 2 * s2 / r);
+  // Where the first-order variance vanishes, as for a fair coin, the error is a skewed χ² of order
+  // 1/R.
+  return positive_estimate(s2, std::max(fourth_ - s2 * s2 * (r - 3) / (r - 1), 2 * s2 * s2 / r) / r,
+                           2 * s2 / r);
 }
 
 Estimate Moments::mean_square(double about) const {
@@ -61,7 +64,8 @@ Estimate Moments::mean_square(double about) const {
 
 Estimate root_of(const Estimate& square) {
   const double root = std::sqrt(square.value);
-  return {root, root > 0 ? square.se / (2 * root) : square.se, std::sqrt(square.low), std::sqrt(square.high)};
+  return {root, root > 0 ? square.se / (2 * root) : square.se, std::sqrt(square.low),
+          std::sqrt(square.high)};
 }
 
 Estimate Moments::root_mean_square(double about) const { return root_of(mean_square(about)); }
@@ -72,7 +76,8 @@ namespace {
 double clopper_pearson_low(double hits, double trials) {
   if (hits == 0) return 0;
   if (hits == trials) return std::exp(-unseen_events / trials);
-  if (std::min(hits, trials - hits) < 1e7) return beta_lower_inverse(hits, trials - hits + 1, 0.025);
+  if (std::min(hits, trials - hits) < 1e7)
+    return beta_lower_inverse(hits, trials - hits + 1, 0.025);
   // The incomplete beta function grows slow here, and two Cornish–Fisher terms are within 10⁻⁷σ.
   const double mean = hits / (trials + 1);
   const double sd = std::sqrt(mean * (1 - mean) / (trials + 2));
@@ -86,9 +91,9 @@ Estimate proportion(std::int64_t hits, std::int64_t trials) {
   const auto h = static_cast<double>(hits);
   const auto r = static_cast<double>(trials);
   // 1 − low would cancel for a rare event; its upper limit has a form of its own.
-  const double high = hits == 0                ? -std::expm1(-unseen_events / r)
-                      : h < 1e7 && 2 * h < r   ? beta_lower_inverse(h + 1, r - h, 0.975)
-                                               : 1 - clopper_pearson_low(r - h, r);
+  const double high = hits == 0              ? -std::expm1(-unseen_events / r)
+                      : h < 1e7 && 2 * h < r ? beta_lower_inverse(h + 1, r - h, 0.975)
+                                             : 1 - clopper_pearson_low(r - h, r);
   return {h / r, std::sqrt(h * (r - h) / r) / r, clopper_pearson_low(h, r), high};
 }
 

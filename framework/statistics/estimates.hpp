@@ -26,7 +26,8 @@ class Moments {
   [[nodiscard]] Estimate root_mean_square(double about = 0) const;
 
  private:
-  [[nodiscard]] Estimate positive_estimate(long double value, long double variance, long double second_order = 0) const;
+  [[nodiscard]] Estimate positive_estimate(long double value, long double variance,
+                                           long double second_order = 0) const;
 
   double count_;
   long double mean_ = 0;

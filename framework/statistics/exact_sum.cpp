@@ -41,12 +41,15 @@ ExactSum& ExactSum::operator+=(double value) {
   const int biased = static_cast<int>(bits >> 52 & 0x7FF);
   if (value == 0) return *this;
   if (biased == 0x7FF) throw RunError("a sum overflowed; rescale the quantity");
-  const std::int64_t magnitude = (bits & ((std::int64_t{1} << 52) - 1)) | std::int64_t{biased > 0} << 52;
-  const std::int64_t mantissa = (magnitude ^ (bits >> 63)) - (bits >> 63);  // signed, without a branch
+  const std::int64_t magnitude = (bits & ((std::int64_t{1} << 52) - 1)) | std::int64_t{biased > 0}
+                                                                              << 52;
+  const std::int64_t mantissa =
+      (magnitude ^ (bits >> 63)) - (bits >> 63);    // signed, without a branch
   const int exponent = std::max(biased, 1) - 1075;  // value = mantissa·2^exponent
   const int place = exponent >> 5;
   const int shift = exponent & 31;
-  if (place < lowest_ || place + 3 > lowest_ + static_cast<int>(digits_.size())) cover(place, place + 3);
+  if (place < lowest_ || place + 3 > lowest_ + static_cast<int>(digits_.size()))
+    cover(place, place + 3);
 
   const std::int64_t upper = mantissa >> (32 - shift);
   std::int64_t* const digit = digits_.data() + (place - lowest_);
@@ -93,7 +96,8 @@ long double ExactSum::value() const {
   ExactSum normal = *this;
   normal.carry();
   long double sum = 0;
-  for (const std::int64_t digit : normal.digits_) sum = sum * 0x1p-32L + static_cast<long double>(digit);
+  for (const std::int64_t digit : normal.digits_)
+    sum = sum * 0x1p-32L + static_cast<long double>(digit);
   return std::ldexp(sum, 32 * (normal.lowest_ + static_cast<int>(normal.digits_.size()) - 1));
 }
 

@@ -68,7 +68,8 @@ PowerSums power_sums(std::span<const double> values, double centre) {
 
 SelectedSums power_sums_up_to(std::span<const double> values, std::span<const double> levels,
                               double threshold) {
-  return HWY_DYNAMIC_DISPATCH(selected_lanes)(values.data(), levels.data(), values.size(), threshold);
+  return HWY_DYNAMIC_DISPATCH(selected_lanes)(values.data(), levels.data(), values.size(),
+                                              threshold);
 }
 
 }  // namespace entrosim

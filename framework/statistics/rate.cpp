@@ -29,17 +29,20 @@ struct Line {
       centre_y += weight(point) * point.y / total;
     }
     for (const LogPoint& point : points) spread += weight(point) * square(point.x - centre_x);
-    for (const LogPoint& point : points) slope += weight(point) * (point.x - centre_x) * (point.y - centre_y) / spread;
+    for (const LogPoint& point : points)
+      slope += weight(point) * (point.x - centre_x) * (point.y - centre_y) / spread;
   }
 };
 
 }  // namespace
 
-std::optional<PowerFit> fit_power(std::span<const std::int64_t> sizes, std::span<const Estimate> values) {
+std::optional<PowerFit> fit_power(std::span<const std::int64_t> sizes,
+                                  std::span<const Estimate> values) {
   std::vector<LogPoint> points;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
     if (!(values[i].value > 0 && std::isfinite(values[i].se))) continue;
-    points.push_back({std::log(static_cast<double>(sizes[i])), std::log(values[i].value), std::max(values[i].se / values[i].value, 1e-12)});
+    points.push_back({std::log(static_cast<double>(sizes[i])), std::log(values[i].value),
+                      std::max(values[i].se / values[i].value, 1e-12)});
   }
   if (points.size() < 2) return std::nullopt;
   const Line plain(points, false);
@@ -48,11 +51,14 @@ std::optional<PowerFit> fit_power(std::span<const std::int64_t> sizes, std::span
   double chi_square = 0;
   for (const LogPoint& point : points) {
     variance += square((point.x - plain.centre_x) / plain.spread * point.se);
-    chi_square += square((point.y - best.centre_y - best.slope * (point.x - best.centre_x)) / point.se);
+    chi_square +=
+        square((point.y - best.centre_y - best.slope * (point.x - best.centre_x)) / point.se);
   }
   const double se = std::sqrt(variance);
   return PowerFit{Estimate{plain.slope, se, plain.slope, plain.slope}.widened(z_95 * se),
-                  points.size() > 2 ? gamma_upper(static_cast<double>(points.size() - 2) / 2, chi_square / 2) : 1};
+                  points.size() > 2
+                      ? gamma_upper(static_cast<double>(points.size() - 2) / 2, chi_square / 2)
+                      : 1};
 }
 
 }  // namespace entrosim

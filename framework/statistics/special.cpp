@@ -51,7 +51,9 @@ double gamma_lower(double a, double x) { return std::isinf(x) ? 1 : bm::gamma_p(
 
 double gamma_upper(double a, double x) { return std::isinf(x) ? 0 : bm::gamma_q(a, x, InDouble()); }
 
-double beta_lower_inverse(double a, double b, double p) { return bm::ibeta_inv(a, b, p, InDouble()); }
+double beta_lower_inverse(double a, double b, double p) {
+  return bm::ibeta_inv(a, b, p, InDouble());
+}
 
 double gamma_upper_inverse(double a, double p) { return bm::gamma_q_inv(a, p, InDouble()); }
 

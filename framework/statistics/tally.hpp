@@ -21,7 +21,8 @@ class Tally {
   /// is not finite is counted as a failure, and left out of the sums.
   void add(std::span<const double> values, std::int64_t first);
 
-  /// For tallies of several variables: count the block once, then add each variable's finite values.
+  /// For tallies of several variables: count the block once, then add each variable's finite
+  /// values.
   void count(std::int64_t realizations) { realizations_ += realizations; }
   void count_failure(std::int64_t realization);
   void add_to(std::size_t variable, std::span<const double> values);

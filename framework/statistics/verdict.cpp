@@ -12,7 +12,8 @@ namespace {
 /// factor, and any widening for what the simulation may have missed.
 double error_towards(const Estimate& estimate, double other) {
   if (std::isnan(estimate.se)) return 0;
-  const double reach = other > estimate.value ? estimate.high - estimate.value : estimate.value - estimate.low;
+  const double reach =
+      other > estimate.value ? estimate.high - estimate.value : estimate.value - estimate.low;
   return std::max(estimate.se, reach / z_95);
 }
 
@@ -77,8 +78,9 @@ Comparison Comparison::share_equal(std::int64_t hits, std::int64_t trials, doubl
   result.margin_ = -std::abs(static_cast<double>(hits) / r - probability);
   // The standard error with which the normal test has the exact test's p-value.
   const double z = -normal_quantile(std::max(binomial_p_value(hits, trials, probability), 1e-300));
-  result.error_ = z > 1 ? -result.margin_ / z
-                        : std::max(-result.margin_, std::sqrt((probability * (1 - probability) + 1 / r) / r));
+  result.error_ =
+      z > 1 ? -result.margin_ / z
+            : std::max(-result.margin_, std::sqrt((probability * (1 - probability) + 1 / r) / r));
   return result;
 }
 

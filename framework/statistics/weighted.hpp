@@ -6,8 +6,9 @@
 #include "core/results.hpp"
 #include "statistics/tally.hpp"
 
-/// Tallies of importance sampling. A realization's score is its weight if the event happened and 0 if
-/// not, over a bound on all weights; so scores lie in [0, 1], and neither underflow nor run wild.
+/// Tallies of importance sampling. A realization's score is its weight if the event happened and 0
+/// if not, over a bound on all weights; so scores lie in [0, 1], and neither underflow nor run
+/// wild.
 namespace entrosim {
 
 /// A probability: `estimate`·exp(`log_scale`).
@@ -19,8 +20,10 @@ struct Weighted {
 /// From a tally whose variable 0 is the score, where exp(`log_bound`) bounds the weights.
 Weighted weighted_probability(const Tally& scores, double log_bound);
 
-/// The variables to tally for means given the event: the score w, then w·y and w·(y + 1) for each y.
-void conditional_variables(double score, std::span<const double> values, std::vector<double>& variables);
+/// The variables to tally for means given the event: the score w, then w·y and w·(y + 1) for each
+/// y.
+void conditional_variables(double score, std::span<const double> values,
+                           std::vector<double>& variables);
 
 /// The mean of the y of that index given the event, as a ratio of two means; missing without hits.
 Estimate conditional_mean(const Tally& tally, std::size_t index);

@@ -24,7 +24,9 @@ std::string_view next_line(std::string_view& text) {
   return line;
 }
 
-bool has_content(std::span<const std::string> fields) { return !std::ranges::all_of(fields, &std::string::empty); }
+bool has_content(std::span<const std::string> fields) {
+  return !std::ranges::all_of(fields, &std::string::empty);
+}
 
 void split_at_blanks(std::string_view line, bool whole, std::vector<std::string>& fields) {
   constexpr std::string_view blanks = " \t\r\n";
@@ -32,8 +34,11 @@ void split_at_blanks(std::string_view line, bool whole, std::vector<std::string>
   for (std::size_t start = 0; (start = line.find_first_not_of(blanks)) != std::string_view::npos;) {
     line.remove_prefix(start);
     const std::size_t close = line[0] != '"' ? 0 : whole ? line.rfind('"') : line.find('"', 1);
-    const bool quoted = close != 0 && close != std::string_view::npos && (!whole || close + 1 == line.size());
-    const std::size_t end = quoted ? close + 1 : whole ? line.size() : std::min(line.size(), line.find_first_of(blanks));
+    const bool quoted =
+        close != 0 && close != std::string_view::npos && (!whole || close + 1 == line.size());
+    const std::size_t end = quoted  ? close + 1
+                            : whole ? line.size()
+                                    : std::min(line.size(), line.find_first_of(blanks));
     fields.emplace_back(quoted ? line.substr(1, close - 1) : line.substr(0, end));
     line.remove_prefix(end);
   }
@@ -45,7 +50,8 @@ class CsvRows {
   explicit CsvRows(char delimiter) {
     csv_init(&parser_, 0);
     csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
-    if (delimiter == '\t') csv_set_space_func(&parser_, [](unsigned char c) { return c == ' ' ? 1 : 0; });
+    if (delimiter == '\t')
+      csv_set_space_func(&parser_, [](unsigned char c) { return c == ' ' ? 1 : 0; });
   }
   CsvRows(const CsvRows&) = delete;
   CsvRows& operator=(const CsvRows&) = delete;
@@ -55,11 +61,13 @@ class CsvRows {
   bool add(std::string_view line, std::vector<std::string>& fields) {
     State state{&fields, false};
     const auto field = [](void* text, std::size_t size, void* own) {
-      static_cast<State*>(own)->fields->emplace_back(size > 0 ? static_cast<const char*>(text) : "", size);
+      static_cast<State*>(own)->fields->emplace_back(size > 0 ? static_cast<const char*>(text) : "",
+                                                     size);
     };
     const auto row = [](int /*ending*/, void* own) { static_cast<State*>(own)->ended = true; };
     csv_parse(&parser_, line.data(), line.size(), field, row, &state);
-    if (!line.ends_with('\n') && !line.ends_with('\r')) csv_parse(&parser_, "\n", 1, field, row, &state);
+    if (!line.ends_with('\n') && !line.ends_with('\r'))
+      csv_parse(&parser_, "\n", 1, field, row, &state);
     return state.ended;
   }
 
@@ -74,7 +82,9 @@ class CsvRows {
 struct CsvRows {
   explicit CsvRows(char /*delimiter*/) {}
   static bool add(std::string_view /*line*/, std::vector<std::string>& /*fields*/) {
-    throw InputError("this build has no libcsv; rebuild with it, or give columns between spaces with --delimiter space");
+    throw InputError(
+        "this build has no libcsv; rebuild with it, or give columns between spaces with "
+        "--delimiter space");
   }
 };
 #endif
@@ -96,7 +106,9 @@ void for_each_row(std::string_view text, char delimiter, const RowVisitor& visit
     fields.clear();
     start = 0;
   }
-  if (start != 0) throw ValueError(fmt::format("a quote that opens on line {} is never closed; close or remove it", start));
+  if (start != 0)
+    throw ValueError(
+        fmt::format("a quote that opens on line {} is never closed; close or remove it", start));
 }
 
 }  // namespace entrosim

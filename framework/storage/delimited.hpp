@@ -14,8 +14,8 @@ using RowVisitor = std::function<bool(int line, std::span<const std::string> fie
 inline constexpr char any_blanks = ' ';
 inline constexpr char one_field = '\n';
 
-/// Visits each row that has anything in it. Fields are unquoted and trimmed. Throws ValueError for a
-/// quote that is never closed.
+/// Visits each row that has anything in it. Fields are unquoted and trimmed. Throws ValueError for
+/// a quote that is never closed.
 void for_each_row(std::string_view text, char delimiter, const RowVisitor& visit);
 
 }  // namespace entrosim

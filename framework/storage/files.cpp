@@ -31,9 +31,10 @@ bool write_all(int file, std::string_view bytes) {
 
 /// False if the previous holder removed the lock file after this one opened it.
 bool still_named(int file, const std::string& path) {
-  struct stat opened {};
-  struct stat named {};
-  return fstat(file, &opened) == 0 && stat(path.c_str(), &named) == 0 && opened.st_ino == named.st_ino;
+  struct stat opened{};
+  struct stat named{};
+  return fstat(file, &opened) == 0 && stat(path.c_str(), &named) == 0 &&
+         opened.st_ino == named.st_ino;
 }
 
 }  // namespace
@@ -43,11 +44,13 @@ std::string read_bytes(const fs::path& path, std::size_t most) {
   std::string bytes;
   std::array<char, 1 << 16> chunk{};
   while (file && bytes.size() < most) {
-    file.read(chunk.data(), static_cast<std::streamsize>(std::min(chunk.size(), most - bytes.size())));
+    file.read(chunk.data(),
+              static_cast<std::streamsize>(std::min(chunk.size(), most - bytes.size())));
     bytes.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
   }
   if (!file.is_open() || file.bad()) {
-    throw InputError(fmt::format("{}: cannot be read ({}); check the path", path.string(), last_error()));
+    throw InputError(
+        fmt::format("{}: cannot be read ({}); check the path", path.string(), last_error()));
   }
   return bytes;
 }
@@ -57,7 +60,8 @@ OutputFile::OutputFile(const fs::path& path) : shown_(path) {
   target_ = fs::weakly_canonical(fs::absolute(path, error), error);
   const fs::file_status status = fs::status(target_, error);
   if (!target_.has_filename() || (fs::exists(status) && !fs::is_regular_file(status))) {
-    throw InputError(fmt::format("{}: is not a plain file; give the name of a file to write", path.string()));
+    throw InputError(
+        fmt::format("{}: is not a plain file; give the name of a file to write", path.string()));
   }
   fs::create_directories(target_.parent_path(), error);
   lock_path_ = target_.string() + ".lock";
@@ -65,7 +69,8 @@ OutputFile::OutputFile(const fs::path& path) : shown_(path) {
   while (true) {
     lock_ = open(lock_path_.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (lock_ < 0) {
-      throw InputError(fmt::format("{}: cannot be written ({}); choose another place with -o", path.string(), last_error()));
+      throw InputError(fmt::format("{}: cannot be written ({}); choose another place with -o",
+                                   path.string(), last_error()));
     }
     if (flock(lock_, LOCK_EX | LOCK_NB) != 0) break;
     if (still_named(lock_, lock_path_)) return;
@@ -73,7 +78,9 @@ OutputFile::OutputFile(const fs::path& path) : shown_(path) {
   }
   if (errno == EWOULDBLOCK) {
     close(lock_);
-    throw InputError(fmt::format("{}: another run is writing it; wait for that one, or choose another file with -o", path.string()));
+    throw InputError(fmt::format(
+        "{}: another run is writing it; wait for that one, or choose another file with -o",
+        path.string()));
   }
   temporary_ += fmt::format("-{:x}", std::random_device()());  // no lock keeps others out
 }
@@ -93,14 +100,17 @@ bool OutputFile::exists() const {
 void OutputFile::replace(std::string_view bytes) const {
   unlink(temporary_.c_str());  // left by a crash
   const int file = open(temporary_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-  if (struct stat old{}; file >= 0 && stat(target_.c_str(), &old) == 0) fchmod(file, old.st_mode & 0777);
+  if (struct stat old{}; file >= 0 && stat(target_.c_str(), &old) == 0)
+    fchmod(file, old.st_mode & 0777);
   std::string problem = file >= 0 && write_all(file, bytes) ? "" : last_error();
   if (file >= 0 && close(file) != 0 && problem.empty()) problem = last_error();
   if (problem.empty() && rename(temporary_.c_str(), target_.c_str()) != 0) problem = last_error();
   if (!problem.empty()) {
     unlink(temporary_.c_str());
-    throw RunError(fmt::format("{}: cannot be written ({}); what it held before is intact, so make room "
-                               "and run the same command again", shown_.string(), problem));
+    throw RunError(
+        fmt::format("{}: cannot be written ({}); what it held before is intact, so make room "
+                    "and run the same command again",
+                    shown_.string(), problem));
   }
   if (const int folder = open(target_.parent_path().c_str(), O_RDONLY | O_CLOEXEC); folder >= 0) {
     fsync(folder);

@@ -9,11 +9,13 @@ namespace entrosim {
 /// Throws InputError. Reads at most `most` bytes.
 std::string read_bytes(const std::filesystem::path& path, std::size_t most = SIZE_MAX);
 
-/// The sole right to replace a file, held through a lock on FILE.lock. The system drops the lock when
-/// the process dies, so a crash blocks nobody. On a file system without locks, writing goes ahead.
+/// The sole right to replace a file, held through a lock on FILE.lock. The system drops the lock
+/// when the process dies, so a crash blocks nobody. On a file system without locks, writing goes
+/// ahead.
 class OutputFile {
  public:
-  /// Makes the folder if need be. Throws InputError if it is not writable or another run has the file.
+  /// Makes the folder if need be. Throws InputError if it is not writable or another run has the
+  /// file.
   explicit OutputFile(const std::filesystem::path& path);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;

@@ -67,7 +67,7 @@ Object::Object(std::int64_t id)
 
 template <class T>
 Object Object::type_for() {
-  Object type(H5Tcopy(is_text<T>                      ? H5T_C_S1
+  Object type(H5Tcopy(is_text<T>                        ? H5T_C_S1
                       : std::is_same_v<T, double>       ? H5T_NATIVE_DOUBLE
                       : std::is_same_v<T, std::int64_t> ? H5T_NATIVE_INT64
                                                         : H5T_NATIVE_INT8));
@@ -80,7 +80,9 @@ Object Object::type_for() {
 
 Object Object::space_for(const Shape& shape) {
   const std::vector<hsize_t> extents(shape.begin(), shape.end());
-  return Object(shape.empty() ? H5Screate(H5S_SCALAR) : H5Screate_simple(static_cast<int>(shape.size()), extents.data(), nullptr));
+  return Object(shape.empty()
+                    ? H5Screate(H5S_SCALAR)
+                    : H5Screate_simple(static_cast<int>(shape.size()), extents.data(), nullptr));
 }
 
 /// Without times, equal results are equal files. netCDF wants the creation order.
@@ -96,7 +98,8 @@ Object Object::create_in_memory() {
   silence_errors();
   const Object access(H5Pcreate(H5P_FILE_ACCESS));
   checked(H5Pset_fapl_core(access, 1 << 20, false));
-  return Object(H5Fcreate(unique_name().c_str(), H5F_ACC_TRUNC, creation_list(H5P_FILE_CREATE), access));
+  return Object(
+      H5Fcreate(unique_name().c_str(), H5F_ACC_TRUNC, creation_list(H5P_FILE_CREATE), access));
 }
 
 Object Object::open_image(std::string_view bytes) {
@@ -127,46 +130,64 @@ std::string Object::image() const {
 Object Object::add_group(const std::string& name) const {
   const Object link(H5Pcreate(H5P_LINK_CREATE));
   checked(H5Pset_char_encoding(link, H5T_CSET_UTF8));
-  return Object(H5Gcreate2(*this, name.c_str(), link, creation_list(H5P_GROUP_CREATE), H5P_DEFAULT));
+  return Object(
+      H5Gcreate2(*this, name.c_str(), link, creation_list(H5P_GROUP_CREATE), H5P_DEFAULT));
 }
 
 template <class T>
-Object Object::add_dataset(const std::string& name, std::span<const T> values, const Shape& shape) const {
+Object Object::add_dataset(const std::string& name, std::span<const T> values,
+                           const Shape& shape) const {
   const Object type = type_for<T>();
-  Object dataset(H5Dcreate2(*this, name.c_str(), type, space_for(shape), H5P_DEFAULT, creation_list(H5P_DATASET_CREATE), H5P_DEFAULT));
-  write_values(values, [&](const void* data) { return H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data); });
+  Object dataset(H5Dcreate2(*this, name.c_str(), type, space_for(shape), H5P_DEFAULT,
+                            creation_list(H5P_DATASET_CREATE), H5P_DEFAULT));
+  write_values(values, [&](const void* data) {
+    return H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data);
+  });
   return dataset;
 }
 
-void Object::make_scale(const std::string& name) const { checked(H5DSset_scale(*this, name.c_str())); }
+void Object::make_scale(const std::string& name) const {
+  checked(H5DSset_scale(*this, name.c_str()));
+}
 
 void Object::attach_scale(const Object& scale, std::size_t dimension) const {
   checked(H5DSattach_scale(*this, scale, static_cast<unsigned>(dimension)));
 }
 
-bool Object::has(const std::string& name) const { return H5Lexists(*this, name.c_str(), H5P_DEFAULT) > 0; }
+bool Object::has(const std::string& name) const {
+  return H5Lexists(*this, name.c_str(), H5P_DEFAULT) > 0;
+}
 
-Object Object::child(const std::string& name) const { return Object(H5Oopen(*this, name.c_str(), H5P_DEFAULT)); }
+Object Object::child(const std::string& name) const {
+  return Object(H5Oopen(*this, name.c_str(), H5P_DEFAULT));
+}
 
 std::vector<std::string> Object::datasets() const {
   std::vector<std::string> paths;
-  const auto collect = [](hid_t /*group*/, const char* path, const H5L_info_t* link, void* found) -> herr_t {
-    if (link->type == H5L_TYPE_HARD) static_cast<std::vector<std::string>*>(found)->emplace_back(path);
+  const auto collect = [](hid_t /*group*/, const char* path, const H5L_info_t* link,
+                          void* found) -> herr_t {
+    if (link->type == H5L_TYPE_HARD)
+      static_cast<std::vector<std::string>*>(found)->emplace_back(path);
     return 0;
   };
   checked(H5Lvisit(*this, H5_INDEX_NAME, H5_ITER_INC, collect, &paths));
-  std::erase_if(paths, [&](const std::string& path) { return H5Iget_type(child(path)) != H5I_DATASET; });
+  std::erase_if(paths,
+                [&](const std::string& path) { return H5Iget_type(child(path)) != H5I_DATASET; });
   return paths;
 }
 
 Object::Kind Object::kind() const {
   const H5T_class_t type = H5Tget_class(Object(H5Dget_type(*this)));
-  return type == H5T_INTEGER ? Kind::integer : type == H5T_FLOAT ? Kind::real : type == H5T_STRING ? Kind::text : Kind::other;
+  return type == H5T_INTEGER  ? Kind::integer
+         : type == H5T_FLOAT  ? Kind::real
+         : type == H5T_STRING ? Kind::text
+                              : Kind::other;
 }
 
 Shape Object::shape() const {
   const Object space(H5Dget_space(*this));
-  std::vector<hsize_t> extents(static_cast<std::size_t>(checked(H5Sget_simple_extent_ndims(space))));
+  std::vector<hsize_t> extents(
+      static_cast<std::size_t>(checked(H5Sget_simple_extent_ndims(space))));
   checked(H5Sget_simple_extent_dims(space, extents.data(), nullptr));
   return {extents.begin(), extents.end()};
 }
@@ -179,9 +200,11 @@ std::vector<T> Object::read() const {
 }
 
 template <class T>
-void Object::write_attribute(const std::string& name, std::span<const T> values, const Shape& shape) const {
+void Object::write_attribute(const std::string& name, std::span<const T> values,
+                             const Shape& shape) const {
   const Object type = type_for<T>();
-  const Object attribute(H5Acreate2(*this, name.c_str(), type, space_for(shape), H5P_DEFAULT, H5P_DEFAULT));
+  const Object attribute(
+      H5Acreate2(*this, name.c_str(), type, space_for(shape), H5P_DEFAULT, H5P_DEFAULT));
   write_values(values, [&](const void* data) { return H5Awrite(attribute, type, data); });
 }
 
@@ -202,13 +225,14 @@ template <class T>
 std::vector<T> Object::list(const std::string& name) const {
   if (checked(H5Aexists(*this, name.c_str())) == 0) return {};
   const Object attribute(H5Aopen(*this, name.c_str(), H5P_DEFAULT));
-  return read_values<T>(Object(H5Aget_space(attribute)), [&](void* data) { return H5Aread(attribute, type_for<T>(), data); });
+  return read_values<T>(Object(H5Aget_space(attribute)),
+                        [&](void* data) { return H5Aread(attribute, type_for<T>(), data); });
 }
 
-#define ENTROSIM_HDF5_TYPE(T)                                                                        \
+#define ENTROSIM_HDF5_TYPE(T)                                                                      \
   template Object Object::add_dataset(const std::string&, std::span<const T>, const Shape&) const; \
-  template std::vector<T> Object::read() const;                                                     \
-  template void Object::set(const std::string&, const std::vector<T>&) const;                       \
+  template std::vector<T> Object::read() const;                                                    \
+  template void Object::set(const std::string&, const std::vector<T>&) const;                      \
   template std::vector<T> Object::list(const std::string&) const;
 ENTROSIM_HDF5_TYPE(double)
 ENTROSIM_HDF5_TYPE(std::int64_t)

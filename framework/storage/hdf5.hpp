@@ -30,7 +30,8 @@ class Object {
 
   [[nodiscard]] Object add_group(const std::string& name) const;
   template <class T>
-  [[nodiscard]] Object add_dataset(const std::string& name, std::span<const T> values, const Shape& shape) const;
+  [[nodiscard]] Object add_dataset(const std::string& name, std::span<const T> values,
+                                   const Shape& shape) const;
   /// Makes this dataset an axis that others can be labelled by.
   void make_scale(const std::string& name) const;
   void attach_scale(const Object& scale, std::size_t dimension) const;
@@ -70,7 +71,8 @@ class Object {
   static Object space_for(const Shape& shape);
   static Object creation_list(std::int64_t of_class);
   template <class T>
-  void write_attribute(const std::string& name, std::span<const T> values, const Shape& shape) const;
+  void write_attribute(const std::string& name, std::span<const T> values,
+                       const Shape& shape) const;
 
   std::shared_ptr<const std::int64_t> id_;
 };

@@ -26,18 +26,21 @@ Object add_scale(const Object& group, const std::string& name, const std::vector
 }
 
 Object write_axis(const Object& group, const Axis& axis) {
-  return std::visit([&]<class T>(const T& /*first*/) {
-    std::vector<T> values;
-    for (const Label& label : axis.labels) values.push_back(std::get<T>(label));
-    return add_scale(group, axis.name, values);
-  }, axis.labels.front());
+  return std::visit(
+      [&]<class T>(const T& /*first*/) {
+        std::vector<T> values;
+        for (const Label& label : axis.labels) values.push_back(std::get<T>(label));
+        return add_scale(group, axis.name, values);
+      },
+      axis.labels.front());
 }
 
 Axis read_axis(const Object& group, const std::string& name) {
   const Object scale = group.child(name);
   const auto axis = [&](const auto& values) { return Axis{name, {values.begin(), values.end()}}; };
   if (scale.kind() == Object::Kind::integer) return axis(scale.read<std::int64_t>());
-  return scale.kind() == Object::Kind::real ? axis(scale.read<double>()) : axis(scale.read<std::string>());
+  return scale.kind() == Object::Kind::real ? axis(scale.read<double>())
+                                            : axis(scale.read<std::string>());
 }
 
 void write_sketches(const Object& group, const std::vector<Sketch>& sketches) {
@@ -79,7 +82,8 @@ void write_case(const Object& group, const CaseResults& results) {
   std::vector<Object> scales;
   for (const Axis& axis : results.axes) scales.push_back(write_axis(group, axis));
 
-  const auto add = [&]<class T>(const std::string& name, const Labelled& array, const std::vector<T>& values) {
+  const auto add = [&]<class T>(const std::string& name, const Labelled& array,
+                                const std::vector<T>& values) {
     hdf5::Shape shape;
     for (const std::size_t a : array.axes) shape.push_back(results.axes[a].labels.size());
     Object dataset = group.add_dataset<T>(name, values, shape);
@@ -103,7 +107,8 @@ void write_case(const Object& group, const CaseResults& results) {
     for (const Verdict verdict : claim.verdict) codes.push_back(static_cast<std::int8_t>(verdict));
     const Object verdicts = add("verdict_" + claim.name, claim, codes);
     verdicts.set("flag_values", std::vector<std::int8_t>{-1, 0, 1, 2, 3, 4});
-    verdicts.set("flag_meanings", "none " + join(Texts(verdict_names.begin(), verdict_names.end()), " "));
+    verdicts.set("flag_meanings",
+                 "none " + join(Texts(verdict_names.begin(), verdict_names.end()), " "));
     describe(add("margin_" + claim.name, claim, claim.margin), claim);
   }
   write_sketches(group, results.sketches);
@@ -113,18 +118,32 @@ CaseResults read_case(const Object& group, const std::string& name) {
   const auto require = [](bool sound) {
     if (!sound) throw hdf5::Error("its arrays do not fit their axes");
   };
-  CaseResults results{name, {}, static_cast<std::size_t>(group.get<std::int64_t>("swept_axes")), {}, {}, {}, read_sketches(group)};
-  if (const auto notes = group.get<std::string>("notes"); !notes.empty()) results.notes = split(notes, "\n");
-  for (const std::string& axis : group.list<std::string>("axes")) results.axes.push_back(read_axis(group, axis));
+  CaseResults results{name,
+                      {},
+                      static_cast<std::size_t>(group.get<std::int64_t>("swept_axes")),
+                      {},
+                      {},
+                      {},
+                      read_sketches(group)};
+  if (const auto notes = group.get<std::string>("notes"); !notes.empty())
+    results.notes = split(notes, "\n");
+  for (const std::string& axis : group.list<std::string>("axes"))
+    results.axes.push_back(read_axis(group, axis));
   require(results.swept <= results.axes.size());
 
-  const auto describe = [&](Labelled& array, const std::string& own_name, const std::string& dataset) {
+  const auto describe = [&](Labelled& array, const std::string& own_name,
+                            const std::string& dataset) {
     const Object source = group.child(dataset);
     const std::vector<std::int64_t> axes = source.list<std::int64_t>("axis_numbers");
-    array = {own_name, source.get<std::string>("long_name"), source.get<std::string>("units"), {axes.begin(), axes.end()}};
-    require(std::ranges::all_of(array.axes, [&](std::size_t a) { return a < results.axes.size(); }));
+    array = {own_name,
+             source.get<std::string>("long_name"),
+             source.get<std::string>("units"),
+             {axes.begin(), axes.end()}};
+    require(
+        std::ranges::all_of(array.axes, [&](std::size_t a) { return a < results.axes.size(); }));
   };
-  const auto read = [&]<class T>(std::vector<T>& values, const Labelled& array, const std::string& dataset) {
+  const auto read = [&]<class T>(std::vector<T>& values, const Labelled& array,
+                                 const std::string& dataset) {
     values = group.child(dataset).read<T>();
     require(values.size() == results.size(array.axes));
   };
@@ -156,7 +175,8 @@ CaseResults read_case(const Object& group, const std::string& name) {
 void write_arrays(const Object& file, const Results& results) {
   file.set("units", results.units);
   Texts tables;
-  for (const SummaryTable& table : results.summary) tables.push_back(table.across + ":" + join(table.quantities, " "));
+  for (const SummaryTable& table : results.summary)
+    tables.push_back(table.across + ":" + join(table.quantities, " "));
   const Object own = file.child("entrosim");
   own.set("summary", tables);
   add_scale(own, "cases", names_of(results.cases));

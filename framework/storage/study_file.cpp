@@ -16,8 +16,9 @@ constexpr std::size_t seal_size = seal_mark.size() + 16;
 
 std::string checksum(std::string_view bytes) { return fmt::format("{:016x}", digest(bytes)); }
 
-/// HDF5 ignores what follows its data, and checks little of what precedes. A file ends in a seal, so
-/// that damage is found before the library can misread it. Tools that rewrite a file drop the seal.
+/// HDF5 ignores what follows its data, and checks little of what precedes. A file ends in a seal,
+/// so that damage is found before the library can misread it. Tools that rewrite a file drop the
+/// seal.
 std::string_view unsealed(std::string_view bytes) {
   if (bytes.size() < seal_size) return bytes;
   const std::string_view body = bytes.substr(0, bytes.size() - seal_size);
@@ -30,7 +31,8 @@ std::string_view unsealed(std::string_view bytes) {
 WorkStore read_work(const hdf5::Object& dataset) {
   const std::vector<std::int8_t> packed = dataset.read<std::int8_t>();
   const std::string_view bytes(reinterpret_cast<const char*>(packed.data()), packed.size());
-  if (dataset.get<std::string>("xxh3") != checksum(bytes)) throw hdf5::Error("the checksum of its work is wrong");
+  if (dataset.get<std::string>("xxh3") != checksum(bytes))
+    throw hdf5::Error("the checksum of its work is wrong");
   return WorkStore::unpack(bytes);
 }
 
@@ -56,7 +58,8 @@ std::string encode_study_file(const StudyFile& file) {
     }
     const std::string packed = file.work.pack();
     const hdf5::Object work = own.add_dataset<std::int8_t>(
-        "work", {reinterpret_cast<const std::int8_t*>(packed.data()), packed.size()}, {packed.size()});
+        "work", {reinterpret_cast<const std::int8_t*>(packed.data()), packed.size()},
+        {packed.size()});
     work.make_scale("work");
     work.set("xxh3", checksum(packed));
   }
@@ -74,31 +77,40 @@ std::string encode_results(Results results) {
 }
 
 StudyFile read_study_file(const std::filesystem::path& path, Reading wanted) {
-  const auto refuse = [&](const std::string& message) { return InputError(Location::in(path.string()), message); };
-  const auto foreign = [&] { return refuse("this is not an entrosim result; give a file that 'entrosim run' wrote"); };
+  const auto refuse = [&](const std::string& message) {
+    return InputError(Location::in(path.string()), message);
+  };
+  const auto foreign = [&] {
+    return refuse("this is not an entrosim result; give a file that 'entrosim run' wrote");
+  };
   if (read_bytes(path, hdf5_signature.size()) != hdf5_signature) throw foreign();
   try {
     const hdf5::Object root = hdf5::Object::open_image(unsealed(read_bytes(path)));
     if (!root.has("entrosim") || root.get<std::string>("format") != "entrosim") throw foreign();
     if (root.get<std::int64_t>("format_version") > format_version) {
-      throw refuse(fmt::format("entrosim {} wrote this in a newer format; upgrade to read it", root.get<std::string>("program_version")));
+      throw refuse(fmt::format("entrosim {} wrote this in a newer format; upgrade to read it",
+                               root.get<std::string>("program_version")));
     }
     const hdf5::Object own = root.child("entrosim");
     StudyFile file;
     file.experiment = root.get<std::string>("experiment");
     file.config = root.get<std::string>("config");
     file.complete = root.get<std::int64_t>("complete") != 0;
-    for (std::string& build : root.list<std::string>("builds")) file.builds.insert(std::move(build));
+    for (std::string& build : root.list<std::string>("builds"))
+      file.builds.insert(std::move(build));
     file.fingerprint = own.get<std::string>("fingerprint");
     file.shard_count = own.get<std::int64_t>("shard_count");
     if (own.has("shards")) {
-      for (const std::int64_t index : own.child("shards").read<std::int64_t>()) file.shards.insert(index);
+      for (const std::int64_t index : own.child("shards").read<std::int64_t>())
+        file.shards.insert(index);
     }
     if (wanted != Reading::work && own.has("cases")) file.results = read_arrays(root);
     if (wanted != Reading::results || !file.results) file.work = read_work(own.child("work"));
     return file;
   } catch (const hdf5::Error& error) {
-    throw refuse(fmt::format("the file is damaged or cut short ({}); restore it from a copy, or remove it and run again", error.what()));
+    throw refuse(fmt::format(
+        "the file is damaged or cut short ({}); restore it from a copy, or remove it and run again",
+        error.what()));
   }
 }
 

@@ -18,10 +18,14 @@ struct Row {
 
   /// The fields up to the last that has anything in it.
   [[nodiscard]] std::size_t filled() const {
-    return static_cast<std::size_t>(std::find_if_not(fields.rbegin(), fields.rend(), std::mem_fn(&std::string::empty)).base() - fields.begin());
+    return static_cast<std::size_t>(
+        std::find_if_not(fields.rbegin(), fields.rend(), std::mem_fn(&std::string::empty)).base() -
+        fields.begin());
   }
   [[nodiscard]] bool has_number() const { return std::ranges::any_of(fields, is_written_number); }
-  [[nodiscard]] bool is_comment() const { return fields[0].starts_with('#') && !is_missing(fields[0], false); }
+  [[nodiscard]] bool is_comment() const {
+    return fields[0].starts_with('#') && !is_missing(fields[0], false);
+  }
 };
 
 std::vector<Row> first_rows(std::string_view text, char delimiter) {
@@ -31,7 +35,8 @@ std::vector<Row> first_rows(std::string_view text, char delimiter) {
       rows.push_back({line, {fields.begin(), fields.end()}});
       return rows.size() < 1000;
     });
-  } catch (const ValueError&) {  // NOLINT(bugprone-empty-catch): reading the data reports it, if this is the delimiter
+  } catch (const ValueError&) {  // NOLINT(bugprone-empty-catch): reading the data reports it, if
+                                 // this is the delimiter
   }
   return rows;
 }
@@ -41,10 +46,12 @@ std::pair<std::size_t, double> usual_width(std::span<const Row> rows) {
   std::map<std::size_t, double> counts;
   double total = 0;
   for (const Row& row : rows) {
-    if (!row.is_comment()) counts[row.fields.size()] += 1 + 1e-9 * ++total;  // the later rows win a draw
+    if (!row.is_comment())
+      counts[row.fields.size()] += 1 + 1e-9 * ++total;  // the later rows win a draw
   }
   if (counts.empty()) return {0, 0};
-  const auto [width, count] = *std::ranges::max_element(counts, {}, &std::pair<const std::size_t, double>::second);
+  const auto [width, count] =
+      *std::ranges::max_element(counts, {}, &std::pair<const std::size_t, double>::second);
   return {width, count / total};
 }
 
@@ -58,13 +65,18 @@ bool commas_are_decimal(std::string_view text, const LayoutHints& hints, const L
     const std::string& field = row.fields[0];
     if (!written_number(field, ',') && !is_missing(field, true)) return false;
     const std::size_t comma = field.find(',');
-    evident = evident || comma == std::string::npos || (field.size() > comma + 2 && field[comma + 1] == '0');
+    evident = evident || comma == std::string::npos ||
+              (field.size() > comma + 2 && field[comma + 1] == '0');
   }
   if (data == lines.end() || hints.decimal == '.' || (named && !evident)) return false;
   if (evident) return true;
-  if (data == lines.begin() && (hints.columns_chosen || lines.size() <= 5)) return false;  // the user can see those
-  throw InputError({file.source, data->line, 1}, fmt::format("'{}' is either two columns or a number with a decimal comma; say which "
-                                                             "with --delimiter , or --decimal comma", data->fields[0]));
+  if (data == lines.begin() && (hints.columns_chosen || lines.size() <= 5))
+    return false;  // the user can see those
+  throw InputError(
+      {file.source, data->line, 1},
+      fmt::format("'{}' is either two columns or a number with a decimal comma; say which "
+                  "with --delimiter , or --decimal comma",
+                  data->fields[0]));
 }
 
 char find_delimiter(std::string_view text, const LayoutHints& hints, const Location& file) {
@@ -75,9 +87,12 @@ char find_delimiter(std::string_view text, const LayoutHints& hints, const Locat
     const auto [width, share] = usual_width(rows);
     if (width < 2 || share < 0.5) continue;
     // Blanks also occur within a column of words, and in 1,5 2,5 the commas are decimal.
-    if (delimiter == any_blanks && (std::ranges::none_of(rows, &Row::has_number) || is_written_number(join(rows.back().fields, " ")))) {
-      if (rows.back().has_number()) throw InputError({file.source, rows.back().line, 1}, "blanks either part columns or group digits; "
-                                                     "say which with --delimiter space or --delimiter none");
+    if (delimiter == any_blanks && (std::ranges::none_of(rows, &Row::has_number) ||
+                                    is_written_number(join(rows.back().fields, " ")))) {
+      if (rows.back().has_number())
+        throw InputError({file.source, rows.back().line, 1},
+                         "blanks either part columns or group digits; "
+                         "say which with --delimiter space or --delimiter none");
       continue;
     }
     if (delimiter == ',' && rows.back().fields[1].find(' ') != std::string::npos &&
@@ -95,30 +110,45 @@ bool is_header(std::span<const Row> rows, const Location& file) {
   bool any_numbers = false;
   bool repeats = false;
   for (std::size_t c = 0; c < first.fields.size(); ++c) {
-    const auto count = [&](const auto& test) { return std::ranges::count_if(rest, [&](const Row& row) { return c < row.fields.size() && test(row.fields[c]); }); };
-    const bool numbers = 2 * count(is_written_number) > std::ssize(rest) - count([](const std::string& f) { return is_missing(f, true); });
-    if (numbers && !is_written_number(first.fields[c]) && !is_missing(first.fields[c], true)) return true;
+    const auto count = [&](const auto& test) {
+      return std::ranges::count_if(
+          rest, [&](const Row& row) { return c < row.fields.size() && test(row.fields[c]); });
+    };
+    const bool numbers =
+        2 * count(is_written_number) >
+        std::ssize(rest) - count([](const std::string& f) { return is_missing(f, true); });
+    if (numbers && !is_written_number(first.fields[c]) && !is_missing(first.fields[c], true))
+      return true;
     any_numbers = any_numbers || numbers;
-    repeats = repeats || count([&](const std::string& field) { return field == first.fields[c]; }) > 0;
+    repeats =
+        repeats || count([&](const std::string& field) { return field == first.fields[c]; }) > 0;
   }
   if (!any_numbers) return !repeats && !first.has_number();
   // pandas numbers its columns 0, 1, …, and years head many tables.
   bool numbered = first.fields.size() > 1 && rest.size() > 5;
   for (std::size_t c = 1; numbered && c < first.fields.size(); ++c) {
     const auto before = written_number(first.fields[c - 1], '.');
-    numbered = first.fields[c - 1].empty() || (before && first.fields[c] == std::to_string(static_cast<std::int64_t>(std::clamp(*before, -1e9, 1e9)) + 1));
+    numbered = first.fields[c - 1].empty() ||
+               (before &&
+                first.fields[c] ==
+                    std::to_string(static_cast<std::int64_t>(std::clamp(*before, -1e9, 1e9)) + 1));
   }
-  if (numbered) throw InputError({file.source, first.line, 1}, "this row is either data or numbered columns; say which with --header or --no-header");
+  if (numbered)
+    throw InputError(
+        {file.source, first.line, 1},
+        "this row is either data or numbered columns; say which with --header or --no-header");
   return false;
 }
 
 }  // namespace
 
 TableLayout find_layout(std::string_view text, const LayoutHints& hints, const Location& file) {
-  TableLayout layout{hints.delimiter ? *hints.delimiter : find_delimiter(text, hints, file), 0, 0, 0, {}};
+  TableLayout layout{
+      hints.delimiter ? *hints.delimiter : find_delimiter(text, hints, file), 0, 0, 0, {}};
   const std::vector<Row> all = first_rows(text, layout.delimiter);
   const std::size_t usual = usual_width(all).first;
-  if (usual == 0) throw InputError(file, "there are no data in it; give a table with a row for each point");
+  if (usual == 0)
+    throw InputError(file, "there are no data in it; give a table with a row for each point");
   for (const Row& row : all) {
     if (row.fields.size() == usual) layout.width = std::max(layout.width, row.filled());
   }
@@ -127,30 +157,38 @@ TableLayout find_layout(std::string_view text, const LayoutHints& hints, const L
   std::span<const Row> rows = all;
   const auto numeric = [](const Row& row) { return is_written_number(row.fields[0]); };
   const auto is_title = [&](const Row& row, const Row& next) {
-    if (row.is_comment()) return row.fields.size() != usual || next.is_comment() || !next.has_number() || usual == 1;
-    if (layout.width == 1) return !row.has_number() && !is_missing(row.fields[0], true) && !next.has_number() && !is_missing(next.fields[0], true) &&
-                                  2 * std::ranges::count_if(all, numeric) > std::ssize(all);
+    if (row.is_comment())
+      return row.fields.size() != usual || next.is_comment() || !next.has_number() || usual == 1;
+    if (layout.width == 1)
+      return !row.has_number() && !is_missing(row.fields[0], true) && !next.has_number() &&
+             !is_missing(next.fields[0], true) &&
+             2 * std::ranges::count_if(all, numeric) > std::ssize(all);
     if (row.filled() > layout.width || row.fields.size() < layout.width) return !numeric(row);
     return row.filled() < layout.width && !numeric(row) && !(row.has_number() && next.has_number());
   };
-  for (; rows.size() > 1 && is_title(rows[0], rows[1]); rows = rows.subspan(1)) ++layout.title_lines;
+  for (; rows.size() > 1 && is_title(rows[0], rows[1]); rows = rows.subspan(1))
+    ++layout.title_lines;
 
   if (hints.header ? *hints.header : rows.size() > 1 && is_header(rows, file)) {
     layout.names = rows[0].fields;
     layout.names.resize(layout.width);
-    if (layout.names[0].starts_with('#')) layout.names[0].erase(0, layout.names[0].find_first_not_of("# "));
+    if (layout.names[0].starts_with('#'))
+      layout.names[0].erase(0, layout.names[0].find_first_not_of("# "));
     rows = rows.subspan(1);
   } else if (layout.title_lines > 0 && !hints.header) {
     const Row& above = all[static_cast<std::size_t>(layout.title_lines) - 1];
-    if (above.fields[0] == "#" && above.fields.size() == layout.width + 1) {  // as numpy.savetxt writes
+    if (above.fields[0] == "#" &&
+        above.fields.size() == layout.width + 1) {  // as numpy.savetxt writes
       layout.names.assign(above.fields.begin() + 1, above.fields.end());
       --layout.title_lines;
     } else if (!above.is_comment() && above.filled() + 1 == layout.width && layout.width > 2) {
-      throw InputError({file.source, above.line, 1}, "this header has one name too few, as when rows have names; add a name for "
-                                                     "the first column, or give --no-header and --columns by number");
+      throw InputError({file.source, above.line, 1},
+                       "this header has one name too few, as when rows have names; add a name for "
+                       "the first column, or give --no-header and --columns by number");
     }
   }
-  if (rows.empty()) throw InputError(file, "there is a header but no data; add a row for each point");
+  if (rows.empty())
+    throw InputError(file, "there is a header but no data; add a row for each point");
   layout.first_line = rows[0].line;
   return layout;
 }

@@ -19,7 +19,7 @@ struct LayoutHints {
 struct TableLayout {
   char delimiter;
   std::size_t width = 0;
-  int first_line = 0;              // of the data, below any title and header
+  int first_line = 0;  // of the data, below any title and header
   int title_lines = 0;
   std::vector<std::string> names;  // empty without a header
 };

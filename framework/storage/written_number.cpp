@@ -32,8 +32,10 @@ std::optional<double> written_number(std::string_view field, char decimal) {
   std::size_t end = std::min(text.size(), text.find_first_not_of("0123456789" + marks, first));
   const bool grouped = text.find_first_of(marks) < end;
   if (grouped) {
-    for (; end > first + 4 && marks.find(text[end - 4]) != std::string::npos; end -= 4) text.erase(end - 4, 1);
-    if (text[first] == '0' || end > first + 3 || text.find_first_of(marks) != std::string::npos) return std::nullopt;
+    for (; end > first + 4 && marks.find(text[end - 4]) != std::string::npos; end -= 4)
+      text.erase(end - 4, 1);
+    if (text[first] == '0' || end > first + 3 || text.find_first_of(marks) != std::string::npos)
+      return std::nullopt;
   }
   if (decimal == ',' && text.find('.') != std::string::npos) return std::nullopt;
   std::ranges::replace(text, decimal, '.');
@@ -45,10 +47,14 @@ bool is_written_number(std::string_view field) {
 }
 
 bool is_missing(std::string_view field, bool among_numbers) {
-  constexpr std::array<std::string_view, 14> anywhere{"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "-nan", "NULL", "null", "\\N", "#NV"};
-  constexpr std::array<std::string_view, 8> for_numbers{"na", "n.a.", "None", "-", "–", "—", ".", "?"};
+  constexpr std::array<std::string_view, 14> anywhere{"",     "NA",   "N/A", "n/a", "#N/A",
+                                                      "<NA>", "NaN",  "nan", "NAN", "-nan",
+                                                      "NULL", "null", "\\N", "#NV"};
+  constexpr std::array<std::string_view, 8> for_numbers{"na", "n.a.", "None", "-",
+                                                        "–",  "—",    ".",    "?"};
   if (!field.empty() && field.back() >= '0' && field.back() <= '9') return false;
-  return std::ranges::find(anywhere, field) != anywhere.end() || (among_numbers && std::ranges::find(for_numbers, field) != for_numbers.end());
+  return std::ranges::find(anywhere, field) != anywhere.end() ||
+         (among_numbers && std::ranges::find(for_numbers, field) != for_numbers.end());
 }
 
 }  // namespace entrosim

@@ -5,8 +5,8 @@
 
 namespace entrosim {
 
-/// The number in a field, if `decimal` is its decimal mark. The other mark, a blank or an apostrophe
-/// may group the digits before it in threes.
+/// The number in a field, if `decimal` is its decimal mark. The other mark, a blank or an
+/// apostrophe may group the digits before it in threes.
 std::optional<double> written_number(std::string_view field, char decimal);
 
 bool is_written_number(std::string_view field);

@@ -15,7 +15,8 @@ inline constexpr double enough_realizations = 1000;
 struct ErrorSummary {
   /// The errors are variable `variable` plus `offset`. All share an error of standard deviation
   /// `shared`, from a constant known only by simulation.
-  explicit ErrorSummary(const Tally& tally, std::size_t variable = 0, double offset = 0, double shared = 0);
+  explicit ErrorSummary(const Tally& tally, std::size_t variable = 0, double offset = 0,
+                        double shared = 0);
 
   /// Puts `bias`, `variance`, `mse`, `rmse` and `failures`.
   void put(const Recorder& out, const Tally& tally) const;
@@ -34,7 +35,9 @@ void put_failures(const Recorder& out, const Tally& tally);
 
 /// Fits a power of n to the values, and puts its exponent as `rate` and whether the curve bends as
 /// `rate`_bends. Empty without two positive values.
-std::optional<Estimate> put_rate(const Recorder& out, const Measure& rate, std::span<const std::int64_t> sizes, std::span<const Estimate> values);
+std::optional<Estimate> put_rate(const Recorder& out, const Measure& rate,
+                                 std::span<const std::int64_t> sizes,
+                                 std::span<const Estimate> values);
 
 inline constexpr Measure rmse_rate{"rmse_rate", "the slope of log rmse in log n"};
 

@@ -8,13 +8,17 @@ namespace entrosim {
 
 NamedLaw read_finite_law(const Node& node) {
   if (node.is_list()) {  // short for a categorical law
-    Node law{Node::Kind::map, node.key, "", {Node::scalar("type", "categorical", node.where), node}, node.where, node.key_where};
+    Node law{
+        Node::Kind::map, node.key,      "", {Node::scalar("type", "categorical", node.where), node},
+        node.where,      node.key_where};
     law.children.back().key = "probabilities";
     return read_finite_law(law);
   }
   NamedLaw named = read_distribution(node);
   if (!named.law->atoms() || named.law->atoms()->probabilities.size() > most_letters) {
-    node.fail(fmt::format("this experiment takes a discrete law of at most {} letters; use categorical or zipf", most_letters));
+    node.fail(fmt::format(
+        "this experiment takes a discrete law of at most {} letters; use categorical or zipf",
+        most_letters));
   }
   return named;
 }
@@ -22,7 +26,8 @@ NamedLaw read_finite_law(const Node& node) {
 Axis letter_axis(const Distribution& law) {
   Axis axis{"x", {}};
   for (std::size_t x = 0; x < law.atoms()->probabilities.size(); ++x) {
-    axis.labels.emplace_back(law.dimension() == 1 ? law.atoms()->points[x] : static_cast<double>(x + 1));
+    axis.labels.emplace_back(law.dimension() == 1 ? law.atoms()->points[x]
+                                                  : static_cast<double>(x + 1));
   }
   return axis;
 }
@@ -34,17 +39,21 @@ std::vector<double> read_statistic(const Node& node, const Distribution& law) {
   for (std::size_t x = 0; node.is_scalar() && x < letters; ++x) {
     Variables point;
     for (std::size_t axis = 0; axis < law.dimension(); ++axis) {
-      point.emplace_back(law.dimension() == 1 ? "x" : fmt::format("x{}", axis + 1), atoms.points[x * law.dimension() + axis]);
+      point.emplace_back(law.dimension() == 1 ? "x" : fmt::format("x{}", axis + 1),
+                         atoms.points[x * law.dimension() + axis]);
     }
     values.push_back(read_number(node, {}, point));
   }
   if (values.size() != letters) {
-    node.fail(fmt::format("there are {} values for {} letters; give one for each, in ascending order of the letters", values.size(), letters));
+    node.fail(fmt::format(
+        "there are {} values for {} letters; give one for each, in ascending order of the letters",
+        values.size(), letters));
   }
   return values;
 }
 
-TypeDraws::TypeDraws(std::int64_t n, std::span<const double> law, const std::string& stream) : n_(n), letters_(law.size()), stream_(stream) {
+TypeDraws::TypeDraws(std::int64_t n, std::span<const double> law, const std::string& stream)
+    : n_(n), letters_(law.size()), stream_(stream) {
   for (std::size_t x = 0; x < law.size(); ++x) {
     if (law[x] < 1e-290) continue;
     charged_.push_back(x);
@@ -63,7 +72,8 @@ Task TypeDraws::task(std::string name, std::string key, std::int64_t realization
 
 TypeDraws::Reader::Reader(const TypeDraws& draws)
     : draws_(&draws),
-      sampler_(draws.multinomial_.get([&] { return Multinomial(draws.n_, draws.probabilities_); }), draws.stream_),
+      sampler_(draws.multinomial_.get([&] { return Multinomial(draws.n_, draws.probabilities_); }),
+               draws.stream_),
       counts_(draws.letters_) {}
 
 std::span<const double> TypeDraws::Reader::counts(std::int64_t realization) {
@@ -71,7 +81,8 @@ std::span<const double> TypeDraws::Reader::counts(std::int64_t realization) {
   const std::int64_t index = realization & (block - 1);  // a power of two
   if (realization - index != first_) sampler_.draw(first_ = realization - index, block);
   std::ranges::fill(counts_, 0);
-  for (const auto [bin, count] : sampler_.occupied(static_cast<int>(index))) counts_[draws_->charged_[bin]] = static_cast<double>(count);
+  for (const auto [bin, count] : sampler_.occupied(static_cast<int>(index)))
+    counts_[draws_->charged_[bin]] = static_cast<double>(count);
   return counts_;
 }
 
@@ -79,7 +90,8 @@ Replay TypeDraws::replay(std::int64_t realization, const Axis& letters) const {
   Reader reader(*this);
   const std::span<const double> counts = reader.counts(realization);
   Replay replayed{{"x", "count"}, {}, {}};
-  for (std::size_t x = 0; x < counts.size(); ++x) replayed.sample.insert(replayed.sample.end(), {std::get<double>(letters.labels[x]), counts[x]});
+  for (std::size_t x = 0; x < counts.size(); ++x)
+    replayed.sample.insert(replayed.sample.end(), {std::get<double>(letters.labels[x]), counts[x]});
   return replayed;
 }
 

@@ -19,8 +19,11 @@ void PointDraws::draw(std::int64_t realization, std::span<double> points) const 
   RandomEngine engine(stream_, realization);
   law_->sample(engine, points);
   std::uint64_t overflow = 0;  // one more than the largest exponent carries into the sign
-  for (const double x : points) overflow |= (std::bit_cast<std::uint64_t>(x) << 1 >> 1) + (std::uint64_t{1} << 52);
-  if (overflow >> 63 != 0) throw RunError("a point of the distribution is beyond the range of doubles; rescale or truncate it");
+  for (const double x : points)
+    overflow |= (std::bit_cast<std::uint64_t>(x) << 1 >> 1) + (std::uint64_t{1} << 52);
+  if (overflow >> 63 != 0)
+    throw RunError(
+        "a point of the distribution is beyond the range of doubles; rescale or truncate it");
 }
 
 Task PointDraws::task(std::string name, double cost) const {
@@ -29,13 +32,15 @@ Task PointDraws::task(std::string name, double cost) const {
   task.cost = 300 + 5 * coordinates + cost * static_cast<double>(n_);
   task.memory = 40 * coordinates + 100 * static_cast<double>(n_);
   task.realizations = realizations_;
-  task.block_size = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp(8192 / coordinates, 1.0, 64.0))));
+  task.block_size = static_cast<int>(
+      std::bit_floor(static_cast<unsigned>(std::clamp(8192 / coordinates, 1.0, 64.0))));
   return task;
 }
 
 Replay PointDraws::replay(std::int64_t realization) const {
   Replay replayed{{}, std::vector<double>(n_ * dimension()), {}};
-  for (std::size_t axis = 1; axis <= dimension(); ++axis) replayed.columns.push_back(fmt::format("x{}", axis));
+  for (std::size_t axis = 1; axis <= dimension(); ++axis)
+    replayed.columns.push_back(fmt::format("x{}", axis));
   draw(realization, replayed.sample);
   return replayed;
 }

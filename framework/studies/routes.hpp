@@ -34,7 +34,8 @@ struct Routes {
 
 /// A limit theorem says nothing of any one n. Its verdict is that the distance from the limit is no
 /// greater at the largest n than at the smallest; a failure of that is only inconclusive.
-void judge_approach(const Recorder& out, const Measure& claim, const Estimate& first, const Estimate& last, bool assumptions_met);
+void judge_approach(const Recorder& out, const Measure& claim, const Estimate& first,
+                    const Estimate& last, bool assumptions_met);
 
 /// The distance of an estimate from a limit.
 Estimate distance_from(const Estimate& estimate, double limit);

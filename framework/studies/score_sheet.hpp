@@ -16,12 +16,15 @@ class ScoreSheet {
 
   /// One realization's variables and events for a part, which may be unwanted. If a variable is not
   /// finite the realization is a failure, and nothing else of it counts.
-  void put(std::size_t part, std::int64_t realization, std::span<const double> variables, std::initializer_list<bool> events = {});
-  void put(std::size_t part, std::int64_t realization, std::initializer_list<double> variables, std::initializer_list<bool> events = {}) {
+  void put(std::size_t part, std::int64_t realization, std::span<const double> variables,
+           std::initializer_list<bool> events = {});
+  void put(std::size_t part, std::int64_t realization, std::initializer_list<double> variables,
+           std::initializer_list<bool> events = {}) {
     put(part, realization, std::span(variables.begin(), variables.size()), events);
   }
   /// For a part that has only events.
-  void put_events(std::size_t part, std::int64_t realization, bool succeeded, std::initializer_list<bool> events);
+  void put_events(std::size_t part, std::int64_t realization, bool succeeded,
+                  std::initializer_list<bool> events);
   void end();
 
  private:

@@ -35,7 +35,9 @@ PartitionName=main Nodes=ALL Default=YES State=UP
 @pytest.fixture(scope="session", autouse=True)
 def only_loopback():
     for _, name in socket.if_nameindex():
-        shown = subprocess.run(["ip", "-o", "link", "show", name], capture_output=True, text=True).stdout
+        shown = subprocess.run(
+            ["ip", "-o", "link", "show", name], capture_output=True, text=True
+        ).stdout
         assert name == "lo" or "state DOWN" in shown, "run these through tools/test.sh --cluster"
 
 
@@ -45,14 +47,18 @@ def slurm():
     daemons = []
 
     def launch(*command):
-        daemons.append(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
+        daemons.append(
+            subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        )
 
     with tempfile.TemporaryDirectory() as name, pytest.MonkeyPatch.context() as patch:
         folder = Path(name)
         folder.chmod(0o755)
         (folder / "munge.key").write_bytes(os.urandom(128))
         (folder / "munge.key").chmod(0o600)
-        (folder / "slurm.conf").write_text(SLURM_CONF.format(user=pwd.getpwuid(os.getuid()).pw_name, folder=folder))
+        (folder / "slurm.conf").write_text(
+            SLURM_CONF.format(user=pwd.getpwuid(os.getuid()).pw_name, folder=folder)
+        )
         patch.setenv("SLURM_CONF", str(folder / "slurm.conf"))
         try:
             files = [f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed")]
@@ -60,7 +66,12 @@ def slurm():
             wait_until((folder / "munge.socket").exists)
             launch("slurmctld", "-D")
             launch("slurmd", "-D", "-N", "localhost")
-            wait_until(lambda: "idle\n" in subprocess.run(["sinfo", "-ho%t"], capture_output=True, text=True).stdout)
+            wait_until(
+                lambda: (
+                    "idle\n"
+                    in subprocess.run(["sinfo", "-ho%t"], capture_output=True, text=True).stdout
+                )
+            )
             yield
             subprocess.run(["scancel", "--partition=main"], check=False)
         finally:

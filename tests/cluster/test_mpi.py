@@ -16,7 +16,13 @@ OPEN_MPI = {
 
 def mpirun(*arguments):
     command = ["mpirun", "--oversubscribe", "--timeout", "300", *map(str, arguments)]
-    return subprocess.Popen(command, env=os.environ | OPEN_MPI, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+    return subprocess.Popen(
+        command,
+        env=os.environ | OPEN_MPI,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
 
 
 def finished(job):
@@ -68,8 +74,12 @@ def test_a_full_disk_ends_all_ranks_and_keeps_the_last_file():
     try:
         entrosim("run", write(SMALL))
         before = Path(RESULT).read_bytes()
-        subprocess.run(["dd", "if=/dev/zero", "of=results/filler"], capture_output=True, check=False)
-        text, status = finished(mpirun("-n", 2, PROGRAM, "run", "study.yaml", "--set", "realizations=1e12"))
+        subprocess.run(
+            ["dd", "if=/dev/zero", "of=results/filler"], capture_output=True, check=False
+        )
+        text, status = finished(
+            mpirun("-n", 2, PROGRAM, "run", "study.yaml", "--set", "realizations=1e12")
+        )
         assert status == 1
         assert "No space left on device" in text
         assert Path(RESULT).read_bytes() == before

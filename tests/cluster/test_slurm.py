@@ -9,7 +9,9 @@ pytestmark = pytest.mark.usefixtures("slurm")
 
 
 def queue(*options):
-    return subprocess.run(["squeue", "--noheader", *options], capture_output=True, text=True, check=True).stdout
+    return subprocess.run(
+        ["squeue", "--noheader", *options], capture_output=True, text=True, check=True
+    ).stdout
 
 
 def submit(*arguments):
@@ -33,7 +35,9 @@ def test_a_frozen_config_runs_and_extends_under_any_name():
 
     write(SMALL)
     assert "another --shards" in refusal("submit", "study.yaml", "--shards", 4, "-o", result)
-    assert "seed=1" in refusal("submit", "study.yaml", "--shards", 3, "-o", result, "--set", "seed=1")
+    assert "seed=1" in refusal(
+        "submit", "study.yaml", "--shards", 3, "-o", result, "--set", "seed=1"
+    )
     submit("--shards", 3, "-o", result, "--set", "realizations=9000")
     drain()
     assert contents(result) == contents("plain.h5")
@@ -44,7 +48,9 @@ def test_requeued_and_cancelled_tasks_lose_nothing():
     folder = Path("results/study.h5.shards")
     _, array = submit("--shards", 3)
     assert "still in the queue" in refusal("submit", "study.yaml", "--shards", 3)
-    wait_until(lambda: all(realizations_done(folder / f"shard-{index}-of-3.h5") for index in range(3)))
+    wait_until(
+        lambda: all(realizations_done(folder / f"shard-{index}-of-3.h5") for index in range(3))
+    )
     subprocess.run(["scontrol", "requeue", f"{array}_0"], check=True)
     subprocess.run(["scancel", f"{array}_1"], check=True)
     drain()

@@ -11,14 +11,18 @@ namespace {
 Node value_of(const std::string& text) { return *yaml("key: " + text).find("key"); }
 
 TEST(Numbers, EverySpellingOfAMillionIsOne) {
-  for (const char* text : {"1e6", "1_000_000", "10^6", "1000000.0", "10**6", "2e6/2", "'1000000'"}) {
+  for (const char* text :
+       {"1e6", "1_000_000", "10^6", "1000000.0", "10**6", "2e6/2", "'1000000'"}) {
     EXPECT_EQ(read_integer(value_of(text), 1, 1'000'000'000), 1'000'000) << text;
   }
 }
 
 TEST(Numbers, OthersAreRefusedWithTheirLine) {
-  for (const char* text : {"2.5", "-1", "1,000", "010", ".nan", "1/0", "0/0", "x=5", "many", "[1]", "1 000", "0x10"}) {
-    EXPECT_THAT(refusal([&] { read_integer(value_of(text), 1, 1'000'000'000); }), AllOf(HasSubstr("test.yaml:1:6: "), HasSubstr("; "))) << text;
+  for (const char* text :
+       {"2.5", "-1", "1,000", "010", ".nan", "1/0", "0/0", "x=5", "many", "[1]", "1 000", "0x10"}) {
+    EXPECT_THAT(refusal([&] { read_integer(value_of(text), 1, 1'000'000'000); }),
+                AllOf(HasSubstr("test.yaml:1:6: "), HasSubstr("; ")))
+        << text;
   }
 }
 
@@ -34,11 +38,16 @@ TEST(Numbers, CeilAndFloorSnapToWholeNumbers) {
 TEST(Grids, PointsAreTheDoublesOneWouldType) {
   const std::vector<double> etas = read_grid(value_of("{from: 0.05, to: 0.95, step: 0.05}"));
   ASSERT_EQ(etas.size(), 19);
-  for (std::size_t i = 0; i < etas.size(); ++i) EXPECT_EQ(etas[i], std::stod(fmt::format("0.{:02}", 5 * (i + 1))));
-  EXPECT_THAT(read_grid(value_of("{from: 0, to: 1, count: 4}")), ElementsAre(0, 1.0 / 3, 2.0 / 3, 1));
-  EXPECT_THAT(read_grid(value_of("{from: 0.001, to: 1, factor: 10}")), ElementsAre(0.001, 0.01, 0.1, 1));
-  EXPECT_THAT(read_grid(value_of("{from: 0.01, to: 10, count: 4, scale: log}")), ElementsAre(0.01, 0.1, 1, 10));
-  EXPECT_THAT(read_integer_grid(value_of("{from: 1, to: 4, factor: 1.4}"), 1, 9), ElementsAre(1, 2, 3, 4));
+  for (std::size_t i = 0; i < etas.size(); ++i)
+    EXPECT_EQ(etas[i], std::stod(fmt::format("0.{:02}", 5 * (i + 1))));
+  EXPECT_THAT(read_grid(value_of("{from: 0, to: 1, count: 4}")),
+              ElementsAre(0, 1.0 / 3, 2.0 / 3, 1));
+  EXPECT_THAT(read_grid(value_of("{from: 0.001, to: 1, factor: 10}")),
+              ElementsAre(0.001, 0.01, 0.1, 1));
+  EXPECT_THAT(read_grid(value_of("{from: 0.01, to: 10, count: 4, scale: log}")),
+              ElementsAre(0.01, 0.1, 1, 10));
+  EXPECT_THAT(read_integer_grid(value_of("{from: 1, to: 4, factor: 1.4}"), 1, 9),
+              ElementsAre(1, 2, 3, 4));
 }
 
 TEST(Grids, AnyDecimalGridEndsOnItsLastPoint) {
@@ -46,9 +55,11 @@ TEST(Grids, AnyDecimalGridEndsOnItsLastPoint) {
     const int from = *rc::gen::inRange(-5000, 5000);
     const int step = *rc::gen::inRange(1, 500);
     const int steps = *rc::gen::inRange(0, 50);
-    const auto grid = read_grid(value_of(fmt::format("{{from: {}e-3, to: {}e-3, step: {}e-3}}", from, from + steps * step, step)));
+    const auto grid = read_grid(value_of(
+        fmt::format("{{from: {}e-3, to: {}e-3, step: {}e-3}}", from, from + steps * step, step)));
     RC_ASSERT(std::ssize(grid) == steps + 1);
-    for (int i = 0; i <= steps; ++i) RC_ASSERT(grid[i] == std::stod(fmt::format("{}e-3", from + i * step)));
+    for (int i = 0; i <= steps; ++i)
+      RC_ASSERT(grid[i] == std::stod(fmt::format("{}e-3", from + i * step)));
   }));
 }
 
@@ -79,13 +90,18 @@ TEST(Yaml, RefusesWhatTheParserLetsPass) {
 }
 
 TEST(Yaml, AliasesAndMergeKeysWork) {
-  EXPECT_EQ(yaml_line(yaml("a: &x {p: 1, q: 2}\nb: {<<: *x, q: 3}")), "{a: {p: 1, q: 2}, b: {q: 3, p: 1}}");
+  EXPECT_EQ(yaml_line(yaml("a: &x {p: 1, q: 2}\nb: {<<: *x, q: 3}")),
+            "{a: {p: 1, q: 2}, b: {q: 3, p: 1}}");
 }
 
 TEST(Yaml, AnyTextSurvivesBeingStored) {
-  const std::vector<std::string> pieces{"a", " ", "\"", "'", ":", "#", "null", "~", "[", "{", ",", "\\", "\n", "é", "-", "*", "&", "1"};
+  const std::vector<std::string> pieces{"a", " ", "\"", "'",  ":", "#", "null", "~", "[",
+                                        "{", ",", "\\", "\n", "é", "-", "*",    "&", "1"};
   EXPECT_TRUE(rc::check([&] {
-    const std::string text = join(*rc::gen::resize(6, rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces))), "");
+    const std::string text =
+        join(*rc::gen::resize(
+                 6, rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces))),
+             "");
     Node config = yaml("a: {b: 1}\nc: 2");
     config.find("a")->put(Node::scalar("k" + text, text, {}));
     config.find("c")->text = text;
@@ -104,7 +120,8 @@ std::string with_set(const std::string& config, const std::string& assignment) {
 TEST(Overrides, EditOneLeafInEveryCaseOrInOne) {
   const std::string config = "{d: {x: 1, y: 2}, cases: {A: {d: {x: 3}}, B: {n: 4}}}";
   EXPECT_EQ(with_set(config, "d.x=9"), "{d: {x: 9, y: 2}, cases: {A: {d: {x: 9}}, B: {n: 4}}}");
-  EXPECT_EQ(with_set(config, "cases.B.d.x=9"), "{d: {x: 1, y: 2}, cases: {A: {d: {x: 3}}, B: {n: 4, d: {x: 9, y: 2}}}}");
+  EXPECT_EQ(with_set(config, "cases.B.d.x=9"),
+            "{d: {x: 1, y: 2}, cases: {A: {d: {x: 3}}, B: {n: 4, d: {x: 9, y: 2}}}}");
   EXPECT_EQ(with_set(config, "cases.A=null"), "{d: {x: 1, y: 2}, cases: {B: {n: 4}}}");
   EXPECT_EQ(with_set("{d: normal}", "d.sd=2"), "{d: {type: normal, sd: 2}}");
   EXPECT_EQ(with_set("{e: [a, {k: 1}]}", "e.1.k=2"), "{e: [a, {k: 2}]}");
@@ -114,13 +131,16 @@ TEST(Overrides, EditOneLeafInEveryCaseOrInOne) {
 
 TEST(Overrides, AreNeverUndoneByASweep) {
   EXPECT_EQ(with_set("{sweep: {d.x: [1, 2]}}", "d.x=5"), "{sweep: {d.x: [5]}}");
-  EXPECT_EQ(with_set("{sweep: {d: [a, b]}}", "d.x=5"), "{sweep: {d: [{type: a, x: 5}, {type: b, x: 5}]}}");
+  EXPECT_EQ(with_set("{sweep: {d: [a, b]}}", "d.x=5"),
+            "{sweep: {d: [{type: a, x: 5}, {type: b, x: 5}]}}");
   EXPECT_EQ(with_set("{n: 1}", "sweep.d.x=[1, 2]"), "{n: 1, sweep: {d.x: [1, 2]}}");
 }
 
 TEST(Cases, ReplaceKeysWholeAndSweepTheProduct) {
-  const auto cases = read_cases(yaml("d: {x: 1, y: 2}\nsweep: {d.x: [0.5, 1/4], m: {from: 2, to: 8, factor: 2}, n: [7]}\n"
-                                     "cases: {A: {d: {z: 3}}}"), std::vector<std::string>{"n"});
+  const auto cases = read_cases(
+      yaml("d: {x: 1, y: 2}\nsweep: {d.x: [0.5, 1/4], m: {from: 2, to: 8, factor: 2}, n: [7]}\n"
+           "cases: {A: {d: {z: 3}}}"),
+      std::vector<std::string>{"n"});
   ASSERT_EQ(cases[0].points(), 6);
   EXPECT_EQ(cases[0].describe(4), "d.x=0.25, m=4");
   EXPECT_EQ(yaml_line(cases[0].settings(4)), "{d: {z: 3, x: 1/4}, n: [7], m: 4}");

@@ -11,21 +11,35 @@ namespace entrosim::test {
 namespace {
 
 const std::vector<std::string> example_laws{
-    "uniform", "{type: uniform, low: -3, high: 5, dimension: 2, truncate: [0, 9]}",
-    "{type: normal, mean: 3, variance: 4}", "{type: normal, truncate: [20, 21]}", "{type: normal, sd: 1e9, truncate: [0, 1]}",
+    "uniform",
+    "{type: uniform, low: -3, high: 5, dimension: 2, truncate: [0, 9]}",
+    "{type: normal, mean: 3, variance: 4}",
+    "{type: normal, truncate: [20, 21]}",
+    "{type: normal, sd: 1e9, truncate: [0, 1]}",
     "{type: normal, mean: 1/2, sd: 1/4, truncate: [0, 1], dimension: 2}",
-    "{type: exponential, rate: 3}", "{type: exponential, truncate: [2, inf]}",
-    "{type: beta, a: 2, b: 5}", "{type: beta, a: 0.7, b: 1}", "{type: beta, a: 0.7, b: 3, truncate: [0, 0.5]}",
-    "{type: gamma, shape: 0.8, scale: 2}", "{type: gamma, shape: 40, rate: 3}",
-    "{type: laplace, mean: -1, scale: 0.3}", "{type: lognormal, mu: 1, sigma: 0.8}",
-    "{type: student_t, df: 3, location: 2, scale: 0.5}", "{type: student_t, df: 1, truncate: [0, inf]}",
+    "{type: exponential, rate: 3}",
+    "{type: exponential, truncate: [2, inf]}",
+    "{type: beta, a: 2, b: 5}",
+    "{type: beta, a: 0.7, b: 1}",
+    "{type: beta, a: 0.7, b: 3, truncate: [0, 0.5]}",
+    "{type: gamma, shape: 0.8, scale: 2}",
+    "{type: gamma, shape: 40, rate: 3}",
+    "{type: laplace, mean: -1, scale: 0.3}",
+    "{type: lognormal, mu: 1, sigma: 0.8}",
+    "{type: student_t, df: 3, location: 2, scale: 0.5}",
+    "{type: student_t, df: 1, truncate: [0, inf]}",
     "{type: mixture, weights: [1, 3], components: [{type: normal, mean: -50, sd: 0.01}, uniform]}",
-    "{type: mixture, components: [{type: normal, dimension: 2}, {type: uniform, dimension: 2}], truncate: [-1, 2]}",
+    "{type: mixture, components: [{type: normal, dimension: 2}, {type: uniform, dimension: 2}], "
+    "truncate: [-1, 2]}",
     "{type: mixture, components: [{type: zipf, size: 3}, {type: categorical, values: [3, 9]}]}",
-    "{type: blocks, edges: [0, 0.1, 0.5, 2], heights: [3, 0, 1]}", "{type: blocks, weights: [[1, 2, 3], [4, 5, 6]]}",
-    "{type: formula, pdf: '1 + sin(6*x)^2', support: [0, 1]}", "{type: formula, pdf: 'x^2*exp(-x)', support: [0, inf]}",
-    "{type: formula, pdf: 'x^-0.3', support: [0, 2]}", "{type: formula, pdf: 'floor(3*x) + (x < 0.1)', support: [0, 1]}",
-    "{type: categorical, probabilities: [0.2, 0, 0.8], values: [5, 1, -2]}", "{type: zipf, size: 50, exponent: 1.2, truncate: [2, 30]}",
+    "{type: blocks, edges: [0, 0.1, 0.5, 2], heights: [3, 0, 1]}",
+    "{type: blocks, weights: [[1, 2, 3], [4, 5, 6]]}",
+    "{type: formula, pdf: '1 + sin(6*x)^2', support: [0, 1]}",
+    "{type: formula, pdf: 'x^2*exp(-x)', support: [0, inf]}",
+    "{type: formula, pdf: 'x^-0.3', support: [0, 2]}",
+    "{type: formula, pdf: 'floor(3*x) + (x < 0.1)', support: [0, 1]}",
+    "{type: categorical, probabilities: [0.2, 0, 0.8], values: [5, 1, -2]}",
+    "{type: zipf, size: 50, exponent: 1.2, truncate: [2, 30]}",
     "{type: zipf, size: 4, dimension: 2}",
     "{type: multivariate_normal, mean: [1, 2], covariance: [[1, -0.9], [-0.9, 2]]}",
     "{type: multivariate_normal, covariance: [[1, 0.8], [0.8, 1]], truncate: [[-1, 2], [0, 1]]}",
@@ -42,7 +56,9 @@ class EveryLaw : public testing::TestWithParam<std::string> {
     const int steps = law->dimension() == 1 ? 40 : 6;
     for (std::size_t axis = 0; axis < edges.size(); ++axis) {
       for (int i = 1; i < steps; ++i) {
-        edges[axis].push_back(law->atoms() ? i - 0.5 : marginal_quantile(*law, axis, {1.0 * i / steps, 1 - 1.0 * i / steps}));
+        edges[axis].push_back(
+            law->atoms() ? i - 0.5
+                         : marginal_quantile(*law, axis, {1.0 * i / steps, 1 - 1.0 * i / steps}));
       }
       edges[axis].push_back(infinity);
     }
@@ -53,12 +69,14 @@ class EveryLaw : public testing::TestWithParam<std::string> {
 TEST(Families, AllHaveAnExample) {
   std::set<std::string> covered;
   for (const std::string& text : example_laws) covered.insert(type_of(yaml(text), "").text);
-  for (const auto& [name, family] : Registry<Family>::all()) EXPECT_TRUE(covered.contains(name)) << name;
+  for (const auto& [name, family] : Registry<Family>::all())
+    EXPECT_TRUE(covered.contains(name)) << name;
 }
 
 TEST_P(EveryLaw, IntegratesToOne) {
   EXPECT_NEAR(law->mass(law->support()), 1, 1e-11);
-  if (!law->atoms()) EXPECT_NEAR(checked_integral(*law, [](Point, double f) { return f; }), 1, 1e-9);
+  if (!law->atoms())
+    EXPECT_NEAR(checked_integral(*law, [](Point, double f) { return f; }), 1, 1e-9);
 }
 
 TEST_P(EveryLaw, MassIsTheIntegralOfItsDensity) {
@@ -81,7 +99,8 @@ TEST_P(EveryLaw, SamplerFitsItsCdf) {
     std::size_t cell = 0;
     for (std::size_t axis = 0; axis < d; ++axis) {
       const std::vector<double>& edges = partition.edges(axis);
-      cell = cell * (edges.size() - 1) + (std::ranges::upper_bound(edges, rest[axis]) - edges.begin() - 1);
+      cell = cell * (edges.size() - 1) +
+             (std::ranges::upper_bound(edges, rest[axis]) - edges.begin() - 1);
     }
     ++seen[cell];
   }
@@ -103,8 +122,11 @@ TEST_P(EveryLaw, EntropiesMatchQuadrature) {
     } else {
       integral = checked_integral(*law, [&](Point, double f) { return term(f); });
     }
-    EXPECT_NEAR(law->renyi(order), order == 1 ? integral : std::log(integral) / (1 - order), 1e-8) << order;
-    EXPECT_TRUE(close(law->tsallis(order), order == 1 ? integral : (1 - integral) / (order - 1), 1e-8, 1e-8)) << order;
+    EXPECT_NEAR(law->renyi(order), order == 1 ? integral : std::log(integral) / (1 - order), 1e-8)
+        << order;
+    EXPECT_TRUE(close(law->tsallis(order), order == 1 ? integral : (1 - integral) / (order - 1),
+                      1e-8, 1e-8))
+        << order;
   }
 }
 
@@ -113,33 +135,42 @@ TEST_P(EveryLaw, InversionIsGoodToTenDigits) {
   const InverseCdf quantile(*law);
   RandomEngine engine(Stream("inversion"), 0);
   for (int i = 0; i < 2000; ++i) {
-    const double u = i < 12 ? std::pow(0.1, i + 1) : i < 24 ? 1 - std::pow(0.1, i - 11) : engine.uniform();
+    const double u = i < 12   ? std::pow(0.1, i + 1)
+                     : i < 24 ? 1 - std::pow(0.1, i - 11)
+                              : engine.uniform();
     ASSERT_NEAR(law->mass(std::array{Interval{-infinity, quantile(u)}}), u, 1e-10);
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Examples, EveryLaw, testing::ValuesIn(example_laws));
 
-double mass_of(const std::string& law, double low, double high) { return law_of(law)->mass(std::array{Interval{low, high}}); }
+double mass_of(const std::string& law, double low, double high) {
+  return law_of(law)->mass(std::array{Interval{low, high}});
+}
 
 // The expected values are from mpmath at 50 digits.
 TEST(Masses, KeepTheirDigitsFarIntoATail) {
   EXPECT_TRUE(close(mass_of("normal", 30, 31), 4.906713927147918e-198, 1e-11));
   EXPECT_TRUE(close(mass_of("normal", -31, -30), 4.906713927147918e-198, 1e-11));
   EXPECT_TRUE(close(mass_of("normal", 1, 1 + 0x1p-30), 2.253527980358032e-10, 1e-12));
-  EXPECT_TRUE(close(mass_of("{type: formula, pdf: 'exp(-x^2/2)', support: [-inf, inf]}", 30, 31), 4.906713927147918e-198, 1e-10));
+  EXPECT_TRUE(close(mass_of("{type: formula, pdf: 'exp(-x^2/2)', support: [-inf, inf]}", 30, 31),
+                    4.906713927147918e-198, 1e-10));
   EXPECT_TRUE(close(mass_of("{type: gamma, shape: 3}", 500, 501), 5.638907775854718e-213, 1e-11));
-  EXPECT_TRUE(close(mass_of("{type: beta, a: 2, b: 50}", 0.98, 0.99), 5.629499534213365e-84, 1e-11));
+  EXPECT_TRUE(
+      close(mass_of("{type: beta, a: 2, b: 50}", 0.98, 0.99), 5.629499534213365e-84, 1e-11));
   const Law correlated = law_of("{type: multivariate_normal, covariance: [[1, 0.8], [0.8, 1]]}");
   EXPECT_TRUE(close(correlated->mass(Box{{5, 6}, {-6, -5}}), 2.165960756168701e-58, 1e-10));
-  EXPECT_TRUE(close(correlated->mass(Box{{0, infinity}, {0, infinity}}), 0.25 + std::asin(0.8) / (2 * std::numbers::pi), 1e-12));
+  EXPECT_TRUE(close(correlated->mass(Box{{0, infinity}, {0, infinity}}),
+                    0.25 + std::asin(0.8) / (2 * std::numbers::pi), 1e-12));
 }
 
 TEST(FormulaDensity, FindsANarrowSpikeOrRefuses) {
   for (const std::string width : {"1e-3", "1e-6", "1e-9", "1e-15"}) {
-    const std::string mixture = "{type: mixture, components: [uniform, {type: normal, mean: 0.3137, sd: " + width + "}]}";
+    const std::string mixture =
+        "{type: mixture, components: [uniform, {type: normal, mean: 0.3137, sd: " + width + "}]}";
     for (const std::string offset : {"x - 0.3137", "(10*x - 3.137)/10"}) {
-      const std::string spike = "{type: formula, support: [0, 1], pdf: '1 + exp(-((" + offset + ")/" + width + ")^2/2)/(sqrt(2*pi)*" + width + ")'}";
+      const std::string spike = "{type: formula, support: [0, 1], pdf: '1 + exp(-((" + offset +
+                                ")/" + width + ")^2/2)/(sqrt(2*pi)*" + width + ")'}";
       double entropy = missing;
       if (refusal([&] { entropy = law_of(spike)->entropy(); }).empty()) {
         EXPECT_NEAR(entropy, law_of(mixture)->entropy(), 1e-7) << spike;
@@ -150,7 +181,8 @@ TEST(FormulaDensity, FindsANarrowSpikeOrRefuses) {
   }
   const Law far = law_of("{type: formula, pdf: 'exp(-(x - 12345)^2/2)', support: [-inf, inf]}");
   EXPECT_NEAR(far->entropy(), 1.4189385332046727, 1e-9);
-  const Law logistic = law_of("{type: formula, pdf: 'exp(x)/(1 + exp(x))^2', support: [-inf, inf]}");
+  const Law logistic =
+      law_of("{type: formula, pdf: 'exp(x)/(1 + exp(x))^2', support: [-inf, inf]}");
   EXPECT_NEAR(logistic->entropy(), 2, 1e-10);
 }
 
@@ -174,19 +206,26 @@ TEST(Distributions, BadOnesGetALocatedError) {
       {"{type: mixture, weights: [1], components: [normal, normal]}", "one for each"},
       {"nromal", "did you mean 'normal'"}};
   for (const auto& bad : cases) {
-    EXPECT_THAT(refusal([&] { law_of(bad.first); }), AllOf(HasSubstr("test.yaml:1:"), HasSubstr(bad.second))) << bad.first;
+    EXPECT_THAT(refusal([&] { law_of(bad.first); }),
+                AllOf(HasSubstr("test.yaml:1:"), HasSubstr(bad.second)))
+        << bad.first;
   }
 }
 
 TEST(Distributions, SpellingsOfOneLawShareAnIdentity) {
-  EXPECT_EQ(read_distribution(yaml("{variance: 1/16, type: normal}")).identity, read_distribution(yaml("{type: normal, mean: 0, sd: 0.25}")).identity);
+  EXPECT_EQ(read_distribution(yaml("{variance: 1/16, type: normal}")).identity,
+            read_distribution(yaml("{type: normal, mean: 0, sd: 0.25}")).identity);
 }
 
 TEST(Distributions, KnowTheirLeastDensity) {
-  EXPECT_NEAR(law_of("{type: formula, pdf: '1.5 + sin(17*x)', support: [0, 1]}")->least_density(Box{{0, 1}}),
+  EXPECT_NEAR(law_of("{type: formula, pdf: '1.5 + sin(17*x)', support: [0, 1]}")
+                  ->least_density(Box{{0, 1}}),
               0.5 / (1.5 + (1 - std::cos(17)) / 17), 1e-12);
-  EXPECT_EQ(law_of("{type: formula, pdf: 'abs(sin(10*x))', support: [0.1, 1]}")->least_density(Box{{0.1, 1}}), 0);
-  EXPECT_NEAR(law_of("{type: beta, a: 0.5, b: 0.5}")->least_density(Box{{0, 1}}), 2 / std::numbers::pi, 1e-12);
+  EXPECT_EQ(law_of("{type: formula, pdf: 'abs(sin(10*x))', support: [0.1, 1]}")
+                ->least_density(Box{{0.1, 1}}),
+            0);
+  EXPECT_NEAR(law_of("{type: beta, a: 0.5, b: 0.5}")->least_density(Box{{0, 1}}),
+              2 / std::numbers::pi, 1e-12);
 }
 
 Bins binned(const std::string& law_text, const std::string& partition) {
@@ -205,13 +244,17 @@ TEST(Partitions, AValueTypedAsAnEdgeBelongsToTheBinOnItsRight) {
 
 TEST(Partitions, GiveProbabilitiesAndVolumes) {
   EXPECT_EQ(binned("uniform", "{bins: ceil(n^(1/5))}").total, 10);
-  EXPECT_THAT(binned("{type: uniform, low: 1000, high: 1001}", "{bins: 10}").probabilities, testing::Each(testing::DoubleNear(0.1, 1e-16)));
-  EXPECT_THAT(binned("{type: beta, a: 2, b: 5}", "{quantiles: 7}").probabilities, testing::Each(testing::DoubleNear(1.0 / 7, 1e-15)));
-  EXPECT_THAT(binned("{type: zipf, size: 4, exponent: 0}", "{edges: [1, 2, 4]}").probabilities, ElementsAre(0.25, 0.75));
+  EXPECT_THAT(binned("{type: uniform, low: 1000, high: 1001}", "{bins: 10}").probabilities,
+              testing::Each(testing::DoubleNear(0.1, 1e-16)));
+  EXPECT_THAT(binned("{type: beta, a: 2, b: 5}", "{quantiles: 7}").probabilities,
+              testing::Each(testing::DoubleNear(1.0 / 7, 1e-15)));
+  EXPECT_THAT(binned("{type: zipf, size: 4, exponent: 0}", "{edges: [1, 2, 4]}").probabilities,
+              ElementsAre(0.25, 0.75));
   const Bins gap = binned("uniform", "{bins: 4, range: [0, 2]}");
   EXPECT_EQ(gap.total, 4);
   EXPECT_THAT(gap.probabilities, ElementsAre(0.5, 0.5));
-  for (const char* partition : {"{edges: [[0, 0.25, 1], [0, 0.5, 1]]}", "[{edges: [0, 0.25, 1]}, {bins: 2}]"}) {
+  for (const char* partition :
+       {"{edges: [[0, 0.25, 1], [0, 0.5, 1]]}", "[{edges: [0, 0.25, 1]}, {bins: 2}]"}) {
     const Bins plane = binned("{type: uniform, dimension: 2}", partition);
     EXPECT_THAT(plane.probabilities, ElementsAre(0.125, 0.125, 0.375, 0.375));
     EXPECT_NEAR(plane.log_widths[3], std::log(0.375), 1e-15);
@@ -219,14 +262,20 @@ TEST(Partitions, GiveProbabilitiesAndVolumes) {
 }
 
 TEST(Partitions, BadOnesAreRefused) {
-  const auto message = [](const char* law, const char* partition) { return refusal([&] { binned(law, partition); }); };
-  EXPECT_THAT(message("normal", "{edges: [-1, 0, 1]}"), AllOf(HasSubstr("0.317"), HasSubstr("truncate")));
+  const auto message = [](const char* law, const char* partition) {
+    return refusal([&] { binned(law, partition); });
+  };
+  EXPECT_THAT(message("normal", "{edges: [-1, 0, 1]}"),
+              AllOf(HasSubstr("0.317"), HasSubstr("truncate")));
   EXPECT_THAT(message("normal", "{edges: [-inf, 0, inf]}"), HasSubstr("truncate"));
   EXPECT_THAT(message("normal", "{quantiles: 4}"), HasSubstr("truncate"));
-  EXPECT_THAT(message("uniform", "{edges: [0, 0.6, 0.5, 1]}"), AllOf(HasSubstr(":1:18:"), HasSubstr("increasing")));
-  EXPECT_THAT(message("{type: uniform, dimension: 20}", "{bins: 10}"), HasSubstr("more than 10,000,000 bins"));
+  EXPECT_THAT(message("uniform", "{edges: [0, 0.6, 0.5, 1]}"),
+              AllOf(HasSubstr(":1:18:"), HasSubstr("increasing")));
+  EXPECT_THAT(message("{type: uniform, dimension: 20}", "{bins: 10}"),
+              HasSubstr("more than 10,000,000 bins"));
   EXPECT_THAT(message("{type: normal, truncate: [-60, 60]}", "{bins: 6}"), HasSubstr("too small"));
-  EXPECT_THAT(message("{type: formula, pdf: 'exp(-x^2)', support: [-60, 60]}", "{bins: 6}"), HasSubstr("too small"));
+  EXPECT_THAT(message("{type: formula, pdf: 'exp(-x^2)', support: [-60, 60]}", "{bins: 6}"),
+              HasSubstr("too small"));
 }
 
 }  // namespace

@@ -18,7 +18,17 @@ def test_the_papers_study_gives_the_papers_numbers():
     assert re.search(r"Verdicts: [\d,]+ holds, .* 40 assumption_not_met", done.stdout)
     assert max(map(len, done.stdout.splitlines())) <= 110
     table = rows("results/histogram.h5", "--quantity", "p_omega_c")
-    assert list(table[0]) == ["case", "estimator", "n", "eta", "quantity", "value", "se", "ci_low", "ci_high"]
+    assert list(table[0]) == [
+        "case",
+        "estimator",
+        "n",
+        "eta",
+        "quantity",
+        "value",
+        "se",
+        "ci_low",
+        "ci_high",
+    ]
     at = {(row["case"], row["n"]): row for row in table if row["eta"] == "0.6"}
     assert round(float(at["TN", "50"]["value"]), 2) == 0.28
     assert round(float(at["TE", "200"]["value"]), 2) == 0.20
@@ -54,7 +64,11 @@ def test_the_stored_config_reproduces_the_file():
         ("3000", "2.5", "study.yaml:5:15: 'realizations' cannot be 2.5; give a whole number"),
         ("0.6]", "1.6]", "study.yaml:4:12: 'eta' cannot be 1.6; give a number above 0 and below 1"),
         ("eta:", "n:", "study.yaml:4:1: 'n' is given twice, first on line 3"),
-        ("bins: 4", "bins: 100 - n", "'bins' cannot be -100; give a whole number from 1 to 10,000,000 (n=200)"),
+        (
+            "bins: 4",
+            "bins: 100 - n",
+            "'bins' cannot be -100; give a whole number from 1 to 10,000,000 (n=200)",
+        ),
         ("realizations: 3000", "", "needs 'realizations'"),
     ],
 )
@@ -67,7 +81,13 @@ def test_a_bad_config_is_refused_before_any_work(old, new, message):
 
 def test_check_tells_what_is_known_and_writes_nothing():
     text = entrosim("check", PAPER).stdout
-    for expected in ("9 cells", "entropy -0.12705", "A3 is not met", "9,000,000 realizations", "of memory"):
+    for expected in (
+        "9 cells",
+        "entropy -0.12705",
+        "A3 is not met",
+        "9,000,000 realizations",
+        "of memory",
+    ):
         assert expected in text
     assert list(Path().iterdir()) == []
 
@@ -107,12 +127,17 @@ def test_a_terminal_gets_a_bar_with_rate_and_time_left():
 
 def test_threads_follow_the_affinity_and_the_allocation():
     one_cpu = {min(os.sched_getaffinity(0))}
-    assert "on 1 thread." in entrosim("run", write(SMALL), preexec_fn=lambda: os.sched_setaffinity(0, one_cpu)).stderr
+    assert (
+        "on 1 thread."
+        in entrosim("run", write(SMALL), preexec_fn=lambda: os.sched_setaffinity(0, one_cpu)).stderr
+    )
     allocated = os.environ | {"SLURM_CPUS_PER_TASK": "1"}
     assert "on 1 thread." in entrosim("run", "study.yaml", "--overwrite", env=allocated).stderr
 
 
-@pytest.mark.parametrize("config", sorted(ROOT.glob("configs/*/*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "config", sorted(ROOT.glob("configs/*/*.yaml")), ids=lambda path: path.stem
+)
 def test_every_shipped_config_runs_and_draws(config):
     few = [] if config.stem == "exact_only" else ["--set", "realizations=40"]
     entrosim("run", config, "-o", "study.h5", *(few if config.parent.name != "examples" else []))

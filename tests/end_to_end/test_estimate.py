@@ -17,7 +17,11 @@ KNN = ["-e", "{type: knn, k: 1}"]
 
 def estimate(*arguments, quantity="estimate", **options):
     printed = entrosim("estimate", *arguments, "--format", "csv", **options).stdout
-    return next(float(row["value"]) for row in csv.DictReader(io.StringIO(printed)) if row["quantity"] == quantity)
+    return next(
+        float(row["value"])
+        for row in csv.DictReader(io.StringIO(printed))
+        if row["quantity"] == quantity
+    )
 
 
 @pytest.fixture
@@ -30,10 +34,18 @@ def points():
 def test_penguins():
     bills = [PENGUINS, "--columns", "bill_length_mm,bill_depth_mm"]
     assert estimate(*bills, "-e", "{type: knn, k: 5}") == pytest.approx(4.758364882262, abs=1e-11)
-    assert estimate(*bills, "-e", "mst", quantity="length") == pytest.approx(142.0441962723, abs=1e-9)
-    assert estimate(PENGUINS, "--columns", 1, "-e", "plugin") == pytest.approx(1.049155386281, abs=1e-11)
+    assert estimate(*bills, "-e", "mst", quantity="length") == pytest.approx(
+        142.0441962723, abs=1e-9
+    )
+    assert estimate(PENGUINS, "--columns", 1, "-e", "plugin") == pytest.approx(
+        1.049155386281, abs=1e-11
+    )
     text = entrosim("estimate", *bills, "-e", "knn").stdout
-    for expected in ("342 rows used, 2 skipped", "nats, standard error", "leaves out the estimator's bias"):
+    for expected in (
+        "342 rows used, 2 skipped",
+        "nats, standard error",
+        "leaves out the estimator's bias",
+    ):
         assert expected in text
     assert re.search(r"\d+ points are each tied.*--resolution", refusal("estimate", *bills, *KNN))
     dithered = [estimate(*bills, *KNN, "--resolution", 0.1, "--seed", seed) for seed in (1, 1, 2)]
@@ -45,28 +57,42 @@ def test_penguins():
 def test_spacing_estimators_match_scipy(points, method, window):
     settings = f"{{type: {method.replace(' ', '_')}{f', m: {window}' if window else ''}}}"
     expected = stats.differential_entropy(points[:, 0], window_length=window, method=method)
-    assert estimate("points.txt", "--columns", 1, "-e", settings) == pytest.approx(expected, rel=1e-11)
+    assert estimate("points.txt", "--columns", 1, "-e", settings) == pytest.approx(
+        expected, rel=1e-11
+    )
 
 
 def test_neighbour_kernel_and_tree_estimators_match_scipy(points):
     n = len(points)
     radii = spatial.cKDTree(points).query(points, 5)[0][:, 4]
-    expected = special.digamma(n) - special.digamma(4) + math.log(math.pi) + 2 * np.log(radii).mean()
+    expected = (
+        special.digamma(n) - special.digamma(4) + math.log(math.pi) + 2 * np.log(radii).mean()
+    )
     assert estimate("points.txt", "-e", "knn") == pytest.approx(expected, rel=1e-12)
     integral = special.gamma(4) / special.gamma(4.5) * np.sqrt((n - 1) * math.pi * radii**2).mean()
-    assert estimate("points.txt", "-e", "{type: knn_renyi, order: 0.5}") == pytest.approx(2 * math.log(integral), rel=1e-12)
-    kernel = stats.multivariate_normal(cov=stats.gaussian_kde(points.T).covariance).logpdf(points[:, None] - points)
+    assert estimate("points.txt", "-e", "{type: knn_renyi, order: 0.5}") == pytest.approx(
+        2 * math.log(integral), rel=1e-12
+    )
+    kernel = stats.multivariate_normal(cov=stats.gaussian_kde(points.T).covariance).logpdf(
+        points[:, None] - points
+    )
     np.fill_diagonal(kernel, -np.inf)
-    assert estimate("points.txt", "-e", "kde") == pytest.approx(math.log(n - 1) - special.logsumexp(kernel, axis=1).mean(), rel=1e-11)
+    assert estimate("points.txt", "-e", "kde") == pytest.approx(
+        math.log(n - 1) - special.logsumexp(kernel, axis=1).mean(), rel=1e-11
+    )
     tree = sparse.csgraph.minimum_spanning_tree(spatial.distance_matrix(points, points))
-    assert estimate("points.txt", "-e", "mst", quantity="length") == pytest.approx(tree.sum(), rel=1e-12)
+    assert estimate("points.txt", "-e", "mst", quantity="length") == pytest.approx(
+        tree.sum(), rel=1e-12
+    )
 
 
 @pytest.mark.parametrize("rule", ["sturges", "scott", "fd", "sqrt"])
 def test_bin_rules_match_numpy(points, rule):
     counts, edges = np.histogram(points[:, 1], rule)
     settings = f"{{type: plugin, partition: {{bins: {rule.replace('fd', 'freedman_diaconis')}}}}}"
-    assert estimate("points.txt", "--columns", 2, "-e", settings) == pytest.approx(stats.entropy(counts) + math.log(edges[1] - edges[0]), rel=1e-12)
+    assert estimate("points.txt", "--columns", 2, "-e", settings) == pytest.approx(
+        stats.entropy(counts) + math.log(edges[1] - edges[0]), rel=1e-12
+    )
 
 
 def test_standard_input_and_hdf5_give_the_files_result(points):
@@ -101,7 +127,9 @@ def test_standard_input_and_hdf5_give_the_files_result(points):
 )
 def test_files_as_people_save_them_give_the_clean_result(saved):
     Path("saved.csv").write_bytes(saved.encode())
-    assert estimate("saved.csv", "--columns", "x", *KNN) == estimate(write(CLEAN, "clean.csv"), "--columns", "x", *KNN)
+    assert estimate("saved.csv", "--columns", "x", *KNN) == estimate(
+        write(CLEAN, "clean.csv"), "--columns", "x", *KNN
+    )
 
 
 def test_one_column_with_decimal_commas_is_not_taken_for_two():
@@ -132,8 +160,12 @@ def test_an_ambiguous_or_broken_file_names_the_cause(saved, cause):
 
 def test_a_failed_realization_is_counted_and_its_command_replays_it():
     coarse = "distribution: {type: uniform, low: 2^45, high: 2^45 + 1}\nn: [5, 9]\nestimators: {type: knn, k: 1}\n"
-    summary = entrosim("run", write(f"experiment: accuracy\n{coarse}realizations: 200\nsweep: {{seed: [1, 2]}}\n")).stdout
-    assert all(0 < float(row["value"]) < 200 for row in rows("results/study.h5", "--quantity", "failures"))
+    summary = entrosim(
+        "run", write(f"experiment: accuracy\n{coarse}realizations: 200\nsweep: {{seed: [1, 2]}}\n")
+    ).stdout
+    assert all(
+        0 < float(row["value"]) < 200 for row in rows("results/study.h5", "--quantity", "failures")
+    )
     replayed = entrosim(*re.search(r"entrosim (replay .*)", summary)[1].split())
     sample = replayed.stdout.split()[1:]
     assert len(set(sample)) < len(sample) == 5
@@ -141,6 +173,16 @@ def test_a_failed_realization_is_counted_and_its_command_replays_it():
 
 
 def test_a_replayed_sample_gives_the_studys_estimate():
-    entrosim("run", write("{experiment: accuracy, distribution: normal, n: 50, estimators: knn, realizations: 1}"))
-    truth, bias = (float(rows("results/study.h5", "--quantity", name)[0]["value"]) for name in ("truth", "bias"))
-    assert estimate("-", "-e", "knn", input=entrosim("replay", "results/study.h5").stdout) == pytest.approx(truth + bias, abs=1e-14)
+    entrosim(
+        "run",
+        write(
+            "{experiment: accuracy, distribution: normal, n: 50, estimators: knn, realizations: 1}"
+        ),
+    )
+    truth, bias = (
+        float(rows("results/study.h5", "--quantity", name)[0]["value"])
+        for name in ("truth", "bias")
+    )
+    assert estimate(
+        "-", "-e", "knn", input=entrosim("replay", "results/study.h5").stdout
+    ) == pytest.approx(truth + bias, abs=1e-14)

@@ -12,7 +12,10 @@ import xarray
 from harness import PROGRAM, SLOW, SMALL, contents, entrosim, refusal, start, wait_until, write
 
 RESULT = "results/study.h5"
-SWEPT = SMALL + "estimators: [plugin, {type: jackknife, name: Zahl é}]\nsweep: {partition.bins: [2, 3, 4]}\n"
+SWEPT = (
+    SMALL
+    + "estimators: [plugin, {type: jackknife, name: Zahl é}]\nsweep: {partition.bins: [2, 3, 4]}\n"
+)
 
 
 def test_h5py_sees_labelled_axes():
@@ -21,7 +24,11 @@ def test_h5py_sees_labelled_axes():
         assert file.attrs["format_version"] == 1
         assert file.attrs["program_commit"] in entrosim("--version").stdout
         probability = file["default/p_omega_c_ci_high"]
-        assert [axis[0].name for axis in probability.dims] == ["/default/partition.bins", "/default/n", "/default/eta"]
+        assert [axis[0].name for axis in probability.dims] == [
+            "/default/partition.bins",
+            "/default/n",
+            "/default/eta",
+        ]
         assert file["default/realizations_done"][()].tolist() == [[3000, 3000]] * 3
 
 
@@ -63,13 +70,24 @@ def test_a_damaged_file_gives_one_line_or_the_right_values():
     sound = Path(RESULT).read_bytes()
     expected = entrosim("show", RESULT, "--format", "csv").stdout
     chance = random.Random(1)
-    places = [chance.randrange(len(sound)) for _ in range(40)] + [0, len(sound) - 1, len(sound) - 25]
+    places = [chance.randrange(len(sound)) for _ in range(40)] + [
+        0,
+        len(sound) - 1,
+        len(sound) - 25,
+    ]
     for place in places:
-        flipped = sound[:place] + bytes([sound[place] ^ 1 << chance.randrange(8)]) + sound[place + 1 :]
+        flipped = (
+            sound[:place] + bytes([sound[place] ^ 1 << chance.randrange(8)]) + sound[place + 1 :]
+        )
         for damaged in (flipped, sound[:place]):
             Path("damaged.h5").write_bytes(damaged)
-            done = subprocess.run([PROGRAM, "show", "damaged.h5", "--format", "csv"], capture_output=True, text=True)
-            assert (done.returncode, done.stdout, done.stderr.count("\n")) in ((0, expected, 0), (2, "", 1))
+            done = subprocess.run(
+                [PROGRAM, "show", "damaged.h5", "--format", "csv"], capture_output=True, text=True
+            )
+            assert (done.returncode, done.stdout, done.stderr.count("\n")) in (
+                (0, expected, 0),
+                (2, "", 1),
+            )
 
 
 def test_a_file_annotated_with_h5py_still_opens():
@@ -83,8 +101,14 @@ def test_a_file_annotated_with_h5py_still_opens():
 def test_a_failed_write_keeps_the_last_file():
     entrosim("run", write(SMALL))
     before = Path(RESULT).read_bytes()
-    failed = entrosim("run", "study.yaml", "--set", "realizations=5000", status=1,
-                      preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)))
+    failed = entrosim(
+        "run",
+        "study.yaml",
+        "--set",
+        "realizations=5000",
+        status=1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096)),
+    )
     assert "cannot be written" in failed.stderr
     assert Path(RESULT).read_bytes() == before
     assert [path.name for path in Path("results").iterdir()] == ["study.h5"]

@@ -24,7 +24,9 @@ def test_the_manuals_commands_run(page):
         Path(name).symlink_to(ROOT / name)
     Path("build").symlink_to(Path(PROGRAM).parent)
     blocks = re.findall(r"```sh\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-    script = "\n".join(block for block in blocks if not re.search(r"^(tools/|pip )", block, re.MULTILINE))
+    script = "\n".join(
+        block for block in blocks if not re.search(r"^(tools/|pip )", block, re.MULTILINE)
+    )
     assert "entrosim run" in script
     done = subprocess.run(["bash", "-e"], input=script, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
@@ -38,9 +40,20 @@ def test_an_outside_project_adds_an_estimator_to_the_installed_package():
     call("cmake", "--install", Path(PROGRAM).parent, "--prefix", prefix)
     assert "9 cells" in call(prefix / "bin/entrosim", "check", "configs/paper/histogram.yaml")
     flags = os.environ.get("ENTROSIM_TEST_FLAGS", "")
-    call("cmake", "-S", prefix / "share/entrosim/examples/own_estimator", "-B", "own", "-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_CXX_FLAGS={flags}")
+    call(
+        "cmake",
+        "-S",
+        prefix / "share/entrosim/examples/own_estimator",
+        "-B",
+        "own",
+        "-GNinja",
+        f"-DCMAKE_PREFIX_PATH={prefix}",
+        f"-DCMAKE_CXX_FLAGS={flags}",
+    )
     call("cmake", "--build", "own")
-    config = write("{experiment: accuracy, distribution: normal, n: 101, estimators: [knn, gaussian_fit], realizations: 2e4}")
+    config = write(
+        "{experiment: accuracy, distribution: normal, n: 101, estimators: [knn, gaussian_fit], realizations: 2e4}"
+    )
     call("own/my_entrosim", "run", config)
     table = entrosim("show", "results/study.h5", "--quantity", "bias", "--format", "csv").stdout
     bias, se = map(float, re.search(r"gaussian_fit,101,bias,([^,]+),([^,]+)", table).groups())

@@ -15,7 +15,19 @@ def shards():
 
 def test_one_cell_is_shared_evenly_and_exact_values_are_done_once():
     write(SMALL)
-    lines = [entrosim("run", "study.yaml", "--set", "n=50", "--set", "realizations=15360", "--shard", f"{index}/3").stderr for index in range(3)]
+    lines = [
+        entrosim(
+            "run",
+            "study.yaml",
+            "--set",
+            "n=50",
+            "--set",
+            "realizations=15360",
+            "--shard",
+            f"{index}/3",
+        ).stderr
+        for index in range(3)
+    ]
     assert all("5,120 realizations and 1 exact computation" in line for line in lines)
 
 
@@ -37,7 +49,9 @@ def test_duplicates_overlaps_and_strangers_are_refused(shards):
     entrosim("run", "study.yaml", "--shard", "2/3", "--set", "seed=1", "-o", "other.h5")
     assert "not of the same study" in refusal("merge", *shards[:2], "other.h5", "-o", "all.h5")
     assert not Path("all.h5").exists()
-    assert "other work than shard 1/3" in refusal("run", "study.yaml", "--shard", "1/3", "-o", "copy.h5")
+    assert "other work than shard 1/3" in refusal(
+        "run", "study.yaml", "--shard", "1/3", "-o", "copy.h5"
+    )
 
 
 def test_missing_and_damaged_shards_are_named_and_partial_merges_go_on(shards):
@@ -63,7 +77,14 @@ def test_merge_keeps_an_output_that_holds_more(shards):
 
 
 def test_a_dry_run_prints_the_jobs_and_writes_nothing():
-    text = entrosim("submit", write(SMALL), "--shards", 1500, "--dry-run", "--", "--time=5", "-p", "a b").stdout
-    for expected in ("--array=0-999", "--array=0-499", "--time=5 -p 'a b'", "--dependency=afterany:"):
+    text = entrosim(
+        "submit", write(SMALL), "--shards", 1500, "--dry-run", "--", "--time=5", "-p", "a b"
+    ).stdout
+    for expected in (
+        "--array=0-999",
+        "--array=0-499",
+        "--time=5 -p 'a b'",
+        "--dependency=afterany:",
+    ):
         assert expected in text
     assert not Path("results").exists()

@@ -8,7 +8,18 @@ from pathlib import Path
 
 import pytest
 import yaml
-from harness import (SLOW, SMALL, contents, entrosim, realizations_done, refusal, rows, start, wait_until, write)
+from harness import (
+    SLOW,
+    SMALL,
+    contents,
+    entrosim,
+    realizations_done,
+    refusal,
+    rows,
+    start,
+    wait_until,
+    write,
+)
 
 RESULT = "results/study.h5"
 
@@ -31,7 +42,12 @@ STUDIES = {
         {
             "distribution": "normal",
             "n": [30, 300],
-            "estimators": ["vasicek", "knn", {"type": "knn", "k": 7}, {"type": "plugin", "partition": {"bins": "scott"}}],
+            "estimators": [
+                "vasicek",
+                "knn",
+                {"type": "knn", "k": 7},
+                {"type": "plugin", "partition": {"bins": "scott"}},
+            ],
             "baseline": "vasicek",
             "epsilon": [0.05, 0.2],
             "realizations": 2001,
@@ -39,7 +55,13 @@ STUDIES = {
         ["n=30", "epsilon=0.2", "estimators=[vasicek, knn]", "units=bits"],
     ),
     "tsallis": (
-        {"distribution": "normal", "n": [12, 200], "v": [0.01, 0.1, 1], "k": [2, 10], "realizations": 501},
+        {
+            "distribution": "normal",
+            "n": [12, 200],
+            "v": [0.01, 0.1, 1],
+            "k": [2, 10],
+            "realizations": 501,
+        },
         ["n=200", "v=0.1", "k=10", "methods=monte_carlo"],
     ),
     "entropic_graphs": (
@@ -53,7 +75,11 @@ STUDIES = {
         ["n=50", "gamma=1", "graph=mst", "cells=3"],
     ),
     "fano": (
-        {"family": ["normal", {"type": "normal", "mean": 0.3}, {"type": "normal", "sd": 1.2}], "n": [1, 40], "realizations": 9001},
+        {
+            "family": ["normal", {"type": "normal", "mean": 0.3}, {"type": "normal", "sd": 1.2}],
+            "n": [1, 40],
+            "realizations": 9001,
+        },
         ["n=40", "methods=monte_carlo"],
     ),
     "sanov": (
@@ -67,11 +93,23 @@ STUDIES = {
         ["n=10", "methods=importance"],
     ),
     "stein": (
-        {"p0": [1, 1, 1], "p1": [1, 2, 5], "n": [10, 200], "methods": ["monte_carlo", "exact", "importance"], "realizations": 9001},
+        {
+            "p0": [1, 1, 1],
+            "p1": [1, 2, 5],
+            "n": [10, 200],
+            "methods": ["monte_carlo", "exact", "importance"],
+            "realizations": 9001,
+        },
         ["n=10", "methods=importance"],
     ),
     "wilks": (
-        {"distribution": [1, 2, 2, 4], "hypothesis": "independence", "n": [5, 20], "level": [0.01, 0.05], "realizations": 3001},
+        {
+            "distribution": [1, 2, 2, 4],
+            "hypothesis": "independence",
+            "n": [5, 20],
+            "level": [0.01, 0.05],
+            "realizations": 3001,
+        },
         ["n=20", "level=0.05", "methods=monte_carlo"],
     ),
 }
@@ -95,10 +133,14 @@ def test_any_threads_shards_kills_and_extensions_give_the_same_bits(experiment, 
     shards = [1, 3, 7][seed]
     edits = chance.sample(reductions, len(reductions))
     for index in chance.sample(range(shards), shards):
-        command = ["run", config, "--checkpoint-every", 0.01] + ["--shard", f"{index}/{shards}"] * (shards > 1)
+        command = ["run", config, "--checkpoint-every", 0.01] + ["--shard", f"{index}/{shards}"] * (
+            shards > 1
+        )
         stages = sorted(chance.randint(1, settings["realizations"]) for _ in range(2))
         for stage, realizations in enumerate(stages):
-            smaller = [f"--set={edit}" for edit in [*edits[2 * stage :], f"realizations={realizations}"]]
+            smaller = [
+                f"--set={edit}" for edit in [*edits[2 * stage :], f"realizations={realizations}"]
+            ]
             with start(*command, *smaller, "--threads", chance.randint(1, 5)) as run:
                 if chance.random() < 0.5:
                     time.sleep(chance.uniform(0, duration / shards / 2))
@@ -141,7 +183,10 @@ def test_an_extension_computes_only_what_is_missing():
     entrosim("run", config, "--set", "realizations=1024")
     assert ": 3,952 realizations" in entrosim("run", config).stderr
     assert ": 3,000 realizations" in entrosim("run", config, "--set", "n=[50, 200, 300]").stderr
-    assert "already holds" in entrosim("run", config, "--set", "n=[300, 200, 50]", "--set", "units=bits").stderr
+    assert (
+        "already holds"
+        in entrosim("run", config, "--set", "n=[300, 200, 50]", "--set", "units=bits").stderr
+    )
     assert "in bits" in entrosim("show", RESULT).stdout
 
 
@@ -149,7 +194,9 @@ def test_draws_do_not_depend_on_names_order_or_neighbours():
     entrosim("run", write(SMALL), "--set", "n=200", "--set", "eta=0.6")
     cases = "cases: {other: {seed: 1}, renamed: {estimators: [chao_shen, plugin]}, fewer: {realizations: 10}}"
     entrosim("run", write(SMALL + cases, "wider.yaml"))
-    wider = [row | {"case": "default"} for row in rows("results/wider.h5") if row["case"] == "renamed"]
+    wider = [
+        row | {"case": "default"} for row in rows("results/wider.h5") if row["case"] == "renamed"
+    ]
     assert all(row in wider for row in rows(RESULT))
 
 

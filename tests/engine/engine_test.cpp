@@ -36,7 +36,8 @@ TEST(Shards, TileAnyStudyEvenlyAndKeepTheirBlocksWhenItGrows) {
   EXPECT_TRUE(rc::check([] {
     const std::int64_t count = *rc::gen::inRange(2, 40);
     const int block = *rc::gen::element(1, 8, 512);
-    const std::int64_t realizations = 1 + (*rc::gen::arbitrary<std::uint32_t>() >> *rc::gen::inRange(0, 32));
+    const std::int64_t realizations =
+        1 + (*rc::gen::arbitrary<std::uint32_t>() >> *rc::gen::inRange(0, 32));
     const auto rotation = *rc::gen::arbitrary<std::uint64_t>();
     RangeSet all;
     std::int64_t total = 0;
@@ -73,8 +74,10 @@ TEST(Record, CountsNoRealizationTwice) {
 
 TEST(Agenda, HoldsOnlyWhatIsMissingAndNothingTwice) {
   const Threads threads(1);
-  const Study study(yaml("{distribution: uniform, partition: {bins: 3}, n: 10, realizations: 2048, methods: monte_carlo,"
-                         " cases: {A: {eta: 0.5}, same: {eta: 0.5}}}"), threads);
+  const Study study(yaml("{distribution: uniform, partition: {bins: 3}, n: 10, realizations: 2048, "
+                         "methods: monte_carlo,"
+                         " cases: {A: {eta: 0.5}, same: {eta: 0.5}}}"),
+                    threads);
   EXPECT_EQ(Agenda(study, {}).effort.realizations, 2048);
   const PlannedTask& task = study.cells()[0].tasks[0];
   WorkStore done;
@@ -96,10 +99,11 @@ TEST(Agenda, HoldsOnlyWhatIsMissingAndNothingTwice) {
 TEST(Threads, RethrowTheEarliestError) {
   const Threads threads(4);
   EXPECT_EQ(refusal([&] {
-    threads.for_each(1000, [](std::size_t i) {
-      if (i >= 123) throw InputError(std::to_string(i));
-    });
-  }), "123");
+              threads.for_each(1000, [](std::size_t i) {
+                if (i >= 123) throw InputError(std::to_string(i));
+              });
+            }),
+            "123");
 }
 
 }  // namespace

@@ -19,11 +19,14 @@ const Node& slides() {
 
 double partitioned_length(Sample& sample, int m, double gamma) {
   double sum = 0;
-  entropic_graphs::CellGraphs().for_each_cell(sample, m, [&](Sample& cell) { sum += Graph{}.length(cell, gamma); });
+  entropic_graphs::CellGraphs().for_each_cell(
+      sample, m, [&](Sample& cell) { sum += Graph{}.length(cell, gamma); });
   return sum;
 }
 
-CaseResults run_graphs(const std::string& settings) { return run_config("{experiment: entropic_graphs, " + settings + "}").cases[0]; }
+CaseResults run_graphs(const std::string& settings) {
+  return run_config("{experiment: entropic_graphs, " + settings + "}").cases[0];
+}
 
 TEST(Graphs, LengthsMatchTheReferenceUnderShiftsAndScales) {
   Sample sample;
@@ -32,7 +35,10 @@ TEST(Graphs, LengthsMatchTheReferenceUnderShiftsAndScales) {
     for (const auto& [scale, shift] : {std::pair{1e-100, 0.0}, {3.0, -7.0}, {1.0, 0.0}}) {
       load_points(slides(), text(row, "points"), sample, scale, shift);
       for (std::size_t k = 0; k <= 3; ++k) {
-        EXPECT_TRUE(close(Graph{k}.length(sample, gamma), number(row, k == 0 ? "mst" : fmt::format("knn_k{}", k)) * std::pow(scale, gamma), 1e-9));
+        EXPECT_TRUE(
+            close(Graph{k}.length(sample, gamma),
+                  number(row, k == 0 ? "mst" : fmt::format("knn_k{}", k)) * std::pow(scale, gamma),
+                  1e-9));
       }
     }
     EXPECT_TRUE(close(partitioned_length(sample, 2, gamma), number(row, "mst_partition_m2"), 1e-9));
@@ -42,61 +48,83 @@ TEST(Graphs, LengthsMatchTheReferenceUnderShiftsAndScales) {
 TEST(Graphs, ConstantsAndEntropiesMatchTheReference) {
   for (const Node& row : table(slides(), "knn_constant")) {
     const Graph graph{static_cast<std::size_t>(number(row, "k"))};
-    EXPECT_TRUE(close(graph.constant(static_cast<std::size_t>(number(row, "d")), number(row, "gamma")).value, number(row, "beta"), 1e-9));
+    EXPECT_TRUE(close(
+        graph.constant(static_cast<std::size_t>(number(row, "d")), number(row, "gamma")).value,
+        number(row, "beta"), 1e-9));
   }
   for (const Node& row : table(slides(), "mst_constant")) {
-    EXPECT_TRUE(agrees(Graph{}.constant(static_cast<std::size_t>(number(row, "d")), number(row, "gamma")), number(row, "mean"), number(row, "standard_error")));
+    EXPECT_TRUE(
+        agrees(Graph{}.constant(static_cast<std::size_t>(number(row, "d")), number(row, "gamma")),
+               number(row, "mean"), number(row, "standard_error")));
   }
   const Estimate calibrated = Graph{}.constant(2, 1 + 1e-9);  // not in the table
   EXPECT_TRUE(agrees(calibrated, Graph{}.constant(2, 1).value));
   EXPECT_GT(calibrated.se, Graph{}.constant(2, 1).se);
   for (const Node& row : table(slides(), "renyi_entropy_parabolic")) {
-    EXPECT_TRUE(close(law_of("{type: beta, a: 2, b: 2, dimension: " + text(row, "d") + "}")->renyi(1 - number(row, "gamma") / number(row, "d")), number(row, "entropy"), 1e-9));
+    EXPECT_TRUE(close(law_of("{type: beta, a: 2, b: 2, dimension: " + text(row, "d") + "}")
+                          ->renyi(1 - number(row, "gamma") / number(row, "d")),
+                      number(row, "entropy"), 1e-9));
   }
-  EXPECT_TRUE(close(law_of("{type: blocks, heights: [[0.4, 0.8], [1.2, 1.6]]}")->renyi(0.5), -0.0571904986283, 1e-9));
+  EXPECT_TRUE(close(law_of("{type: blocks, heights: [[0.4, 0.8], [1.2, 1.6]]}")->renyi(0.5),
+                    -0.0571904986283, 1e-9));
 }
 
 TEST(Graphs, RenyiDivergenceMatchesTheReference) {
   const Law narrow = law_of("normal");
   const Law wide = law_of("{type: normal, mean: 1, variance: 4}");
   for (const Node& row : table(*slides().find("renyi_divergence"), "values")) {
-    EXPECT_TRUE(close(renyi_divergence(*narrow, *wide, number(row, "alpha")), number(row, "divergence"), 1e-9));
+    EXPECT_TRUE(close(renyi_divergence(*narrow, *wide, number(row, "alpha")),
+                      number(row, "divergence"), 1e-9));
   }
   EXPECT_TRUE(close(renyi_divergence(*narrow, *wide, 1), 0.44314718056, 1e-9));
   EXPECT_EQ(renyi_divergence(*narrow, *law_of("uniform"), 1), infinity);
-  EXPECT_NEAR(renyi_divergence(*law_of("{type: zipf, size: 2}"), *law_of("{type: zipf, size: 4, exponent: 0}"), 2), std::log(20.0 / 9), 1e-14);
+  EXPECT_NEAR(renyi_divergence(*law_of("{type: zipf, size: 2}"),
+                               *law_of("{type: zipf, size: 4, exponent: 0}"), 2),
+              std::log(20.0 / 9), 1e-14);
 }
 
 TEST(Graphs, SimulationsMatchTheReference) {
   for (const std::string name : {"mst_torus_scaling", "mst_cube", "mst_partition"}) {
     for (const Node& row : table(slides(), name)) {
       const double runs = number(row, "replicates");
-      const CaseResults results = run_graphs(fmt::format("distribution: {{type: uniform, dimension: {}}}, gamma: {}, n: {}, cells: {}, torus: {}, realizations: 150",
-                                                         text(row, "d"), text(row, "gamma"), text(row, "n"), text(row, "m"), name == "mst_torus_scaling"));
+      const CaseResults results =
+          run_graphs(fmt::format("distribution: {{type: uniform, dimension: {}}}, gamma: {}, n: "
+                                 "{}, cells: {}, torus: {}, realizations: 150",
+                                 text(row, "d"), text(row, "gamma"), text(row, "n"), text(row, "m"),
+                                 name == "mst_torus_scaling"));
       const std::vector<Label> at{number(row, "n"), number(row, "gamma")};
-      EXPECT_TRUE(agrees(entry(results, "normalized_length", at), number(row, "mean"), number(row, "standard_error"))) << yaml_line(row);
+      EXPECT_TRUE(agrees(entry(results, "normalized_length", at), number(row, "mean"),
+                         number(row, "standard_error")))
+          << yaml_line(row);
       const Estimate variance = entry(results, "length_variance", at);
-      EXPECT_TRUE(agrees(variance, number(row, "variance_of_L"), variance.value * std::sqrt(2 / runs))) << yaml_line(row);
+      EXPECT_TRUE(
+          agrees(variance, number(row, "variance_of_L"), variance.value * std::sqrt(2 / runs)))
+          << yaml_line(row);
     }
   }
   for (const Node& row : table(slides(), "knn_torus_mean")) {
-    const CaseResults results = run_graphs(fmt::format("distribution: {{type: uniform, dimension: {}}}, gamma: {}, n: {}, graph: {{type: knn_graph, k: {}}}, torus: true, realizations: 1000",
-                                                       text(row, "d"), text(row, "gamma"), text(row, "n"), text(row, "k")));
+    const CaseResults results =
+        run_graphs(fmt::format("distribution: {{type: uniform, dimension: {}}}, gamma: {}, n: {}, "
+                               "graph: {{type: knn_graph, k: {}}}, torus: true, realizations: 1000",
+                               text(row, "d"), text(row, "gamma"), text(row, "n"), text(row, "k")));
     const std::vector<Label> at{number(row, "n"), number(row, "gamma")};
-    const double expected = number(row, "mean") / std::pow(number(row, "n"), 1 - number(row, "gamma") / number(row, "d"));
+    const double expected = number(row, "mean") /
+                            std::pow(number(row, "n"), 1 - number(row, "gamma") / number(row, "d"));
     EXPECT_TRUE(close(entry(results, "normalized_length_exact", at).value, expected, 1e-9));
     EXPECT_TRUE(agrees(entry(results, "normalized_length", at), expected));
   }
 }
 
 TEST(Graphs, RatesBeatTheWorstCaseAndTheCubesBiasIsOfOrderNToTheMinusOneOverD) {
-  const CaseResults results = run_graphs("distribution: {type: uniform, dimension: 2}, n: [64, 256, 1024, 4096], realizations: 400");
+  const CaseResults results = run_graphs(
+      "distribution: {type: uniform, dimension: 2}, n: [64, 256, 1024, 4096], realizations: 400");
   EXPECT_NEAR(entry(results, "r1", {1}).value, 1.0 / 6, 1e-15);
   EXPECT_NEAR(entropic_graphs::Rates(3, 1).r2, 2.0 / 21, 1e-15);
   EXPECT_EQ(verdict(results, "rate_r1", {1}), Verdict::holds);
   EXPECT_EQ(verdict(results, "rhee", {1}), Verdict::holds);
   for (const int n : {64, 256, 1024, 4096}) {
-    const double excess = entry(results, "normalized_length", {n, 1}).value - entry(results, "beta", {1}).value;
+    const double excess =
+        entry(results, "normalized_length", {n, 1}).value - entry(results, "beta", {1}).value;
     EXPECT_THAT(excess * std::sqrt(n), AllOf(testing::Gt(0.15), testing::Lt(0.5)));
     EXPECT_NEAR(entry(results, "bias", {"mst", n, 1}).value, 2 * std::log1p(excess / 0.647), 0.004);
   }
@@ -115,7 +143,8 @@ TEST(Graphs, SubadditivityContinuityAndAddingOneHoldWithSmallConstants) {
     };
     const double length = length_of_first(n);
     for (const int m : {2, 4, 8}) EXPECT_LT((length - partitioned_length(part, m, 1)) / m, 0.5);
-    for (std::size_t added = 1; added <= n; added *= 4) EXPECT_LT(std::abs(length_of_first(n + added) - length) / std::sqrt(added), 0.5);
+    for (std::size_t added = 1; added <= n; added *= 4)
+      EXPECT_LT(std::abs(length_of_first(n + added) - length) / std::sqrt(added), 0.5);
   }
   Tally increments;
   for (int r = 0; r < 20'000; ++r) {
@@ -136,11 +165,13 @@ TEST(Graphs, BlocksApproximateNoFasterThanOneOverM) {
     std::vector<std::pair<double, double>> nodes;  // the density, and its average over the cell
     for (int i = 0; i < 1024; ++i) {
       const double x = (i + 0.5) / 1024;
-      nodes.emplace_back(law->density({&x, 1}), m * law->mass(Box{{std::floor(x * m) / m, std::ceil(x * m) / m}}));
+      nodes.emplace_back(law->density({&x, 1}),
+                         m * law->mass(Box{{std::floor(x * m) / m, std::ceil(x * m) / m}}));
     }
     double distance = 0;
     for (const auto& [f, average] : nodes) {
-      for (const auto& [g, other] : nodes) distance += std::abs(f * g - average * other) / 1024 / 1024;
+      for (const auto& [g, other] : nodes)
+        distance += std::abs(f * g - average * other) / 1024 / 1024;
     }
     EXPECT_NEAR(m * distance, number(row, "m_times_error"), 0.01);
   }

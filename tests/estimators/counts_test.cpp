@@ -11,7 +11,8 @@
 namespace entrosim::test {
 namespace {
 
-double from_counts(const std::string& estimator, const std::vector<int>& counts, std::vector<double> log_widths = {}) {
+double from_counts(const std::string& estimator, const std::vector<int>& counts,
+                   std::vector<double> log_widths = {}) {
   log_widths.resize(counts.size());
   std::vector<Occupied> occupied;
   for (std::uint32_t j = 0; j < counts.size(); ++j) {
@@ -19,7 +20,8 @@ double from_counts(const std::string& estimator, const std::vector<int>& counts,
   }
   const auto bins = static_cast<double>(counts.size());
   return dynamic_cast<const CountEstimator&>(*read_estimator(yaml(estimator), 1, 1).estimator)
-      .estimate({std::accumulate(counts.begin(), counts.end(), 0.0), occupied, log_widths, bins, sum_of(log_widths) / bins});
+      .estimate({std::accumulate(counts.begin(), counts.end(), 0.0), occupied, log_widths, bins,
+                 sum_of(log_widths) / bins});
 }
 
 TEST(CountEstimators, MatchTheRPackageEntropy) {
@@ -35,9 +37,11 @@ TEST(CountEstimators, MatchValuesWorkedByHand) {
   EXPECT_NEAR(from_counts("{type: plugin, order: 2}", {2, 1, 1}), 0.980829253012, 1e-11);
   const std::vector halves(3, std::log(0.5));
   EXPECT_NEAR(from_counts("plugin", {2, 1, 1}, halves), 0.34657359028, 1e-11);
-  EXPECT_NEAR(from_counts("{type: plugin, order: 2}", {2, 1, 1}, halves), 0.980829253012 + halves[0], 1e-11);
+  EXPECT_NEAR(from_counts("{type: plugin, order: 2}", {2, 1, 1}, halves),
+              0.980829253012 + halves[0], 1e-11);
   // All singletons: the coverage is 1/3, not 0.
-  EXPECT_NEAR(from_counts("chao_shen", {1, 1, 1}), std::log(9) / 3 / (1 - std::pow(8.0 / 9, 3)), 1e-14);
+  EXPECT_NEAR(from_counts("chao_shen", {1, 1, 1}), std::log(9) / 3 / (1 - std::pow(8.0 / 9, 3)),
+              1e-14);
   EXPECT_EQ(from_counts("chao_shen", {5, 0}), 0);
   // λ = (3/8)/(7 · 7/24) = 9/49 gives the probabilities (33, 13, 3)/49.
   const double shrunk = -x_log_x(33.0 / 49) - x_log_x(13.0 / 49) - x_log_x(3.0 / 49);
@@ -48,7 +52,8 @@ TEST(CountEstimators, MatchValuesWorkedByHand) {
 
 TEST(CountEstimators, ShortcutsEqualTheDefinitions) {
   EXPECT_TRUE(rc::check([] {
-    std::vector<int> counts = *rc::gen::container<std::vector<int>>(4, rc::gen::oneOf(rc::gen::inRange(0, 5), rc::gen::inRange(0, 9000)));
+    std::vector<int> counts = *rc::gen::container<std::vector<int>>(
+        4, rc::gen::oneOf(rc::gen::inRange(0, 5), rc::gen::inRange(0, 9000)));
     counts[0] += 2;
     const std::vector log_widths{0.1, -2.0, 0.0, 1.0};
     const double n = std::accumulate(counts.begin(), counts.end(), 0.0);
@@ -60,17 +65,23 @@ TEST(CountEstimators, ShortcutsEqualTheDefinitions) {
       --counts[j];
       left_out += k / n * from_counts("plugin", counts, log_widths);
       ++counts[j];
-      grassberger += k / n * (log_widths[j] - digamma(k) - std::pow(-1, k) * (digamma((k + 1) / 2) - digamma(k / 2)) / 2);
+      grassberger += k / n *
+                     (log_widths[j] - digamma(k) -
+                      std::pow(-1, k) * (digamma((k + 1) / 2) - digamma(k / 2)) / 2);
     }
-    RC_ASSERT(std::abs(from_counts("jackknife", counts, log_widths) - (n * from_counts("plugin", counts, log_widths) - (n - 1) * left_out)) < 1e-9);
+    RC_ASSERT(std::abs(from_counts("jackknife", counts, log_widths) -
+                       (n * from_counts("plugin", counts, log_widths) - (n - 1) * left_out)) <
+              1e-9);
     RC_ASSERT(std::abs(from_counts("grassberger", counts, log_widths) - grassberger) < 1e-12);
   }));
 }
 
 TEST(Labels, TellEstimatorsOfOneTypeApart) {
-  EXPECT_THAT(estimator_labels(yaml("[plugin, {type: dirichlet, a: 1}, dirichlet, {type: jackknife, name: mine}]")),
+  EXPECT_THAT(estimator_labels(yaml(
+                  "[plugin, {type: dirichlet, a: 1}, dirichlet, {type: jackknife, name: mine}]")),
               ElementsAre("plugin", "dirichlet(a=1)", "dirichlet(a=1/2)", "mine"));
-  EXPECT_THAT(refusal([] { estimator_labels(yaml("[plugin, plugin]")); }), HasSubstr("two estimators"));
+  EXPECT_THAT(refusal([] { estimator_labels(yaml("[plugin, plugin]")); }),
+              HasSubstr("two estimators"));
 }
 
 }  // namespace

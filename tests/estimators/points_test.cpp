@@ -8,19 +8,24 @@
 namespace entrosim::test {
 namespace {
 
-double from_points(const std::string& estimator, const std::vector<double>& points, std::size_t d = 1) {
+double from_points(const std::string& estimator, const std::vector<double>& points,
+                   std::size_t d = 1) {
   Evidence evidence;
   std::ranges::copy(points, evidence.reset(points.size() / d, d).begin());
-  return SampleEstimator(yaml(estimator), {static_cast<std::int64_t>(points.size() / d), d, false}).estimate(evidence);
+  return SampleEstimator(yaml(estimator), {static_cast<std::int64_t>(points.size() / d), d, false})
+      .estimate(evidence);
 }
 
 TEST(Knn, GivesTheKnownValues) {
   EXPECT_NEAR(from_points("{type: knn, k: 1}", {0, 1, 3, 7, 15}), 3.608257130565, 1e-11);
-  EXPECT_NEAR(from_points("{type: knn, k: 1}", {0, 0.01, 0.03, 0.07, 0.15}), -0.996913055423, 1e-11);
+  EXPECT_NEAR(from_points("{type: knn, k: 1}", {0, 0.01, 0.03, 0.07, 0.15}), -0.996913055423,
+              1e-11);
   EXPECT_NEAR(from_points("{type: knn, k: 2}", {0, 0, 1, 3, 7}), 2.354554865473, 1e-11);
-  EXPECT_THAT(refusal([] { from_points("{type: knn, k: 1}", {0, 0, 1, 3, 7}); }), HasSubstr("2 points are each tied"));
+  EXPECT_THAT(refusal([] { from_points("{type: knn, k: 1}", {0, 0, 1, 3, 7}); }),
+              HasSubstr("2 points are each tied"));
   std::vector<double> crowded(10'000, 2.5);
-  EXPECT_THAT(refusal([&] { from_points("knn", crowded, 2); }), HasSubstr("5,000 points are each tied"));
+  EXPECT_THAT(refusal([&] { from_points("knn", crowded, 2); }),
+              HasSubstr("5,000 points are each tied"));
   EXPECT_THAT(refusal([] { from_points("knn", {1, 2, 3, 4}); }), HasSubstr("smaller k"));
 }
 
@@ -29,37 +34,58 @@ TEST(PointEstimators, FollowAnyShiftOrScale) {
   for (const std::size_t d : {1, 2}) {
     std::vector<double> points(60 * d);
     for (double& x : points) x = static_cast<double>(engine() >> 44);
-    std::vector<std::string> estimators{"knn", "{type: knn_renyi, order: 2}", "kde", "{type: mst, gamma: 0.5}", "{type: knn_graph, gamma: 0.5, k: 2}",
+    std::vector<std::string> estimators{"knn",
+                                        "{type: knn_renyi, order: 2}",
+                                        "kde",
+                                        "{type: mst, gamma: 0.5}",
+                                        "{type: knn_graph, gamma: 0.5, k: 2}",
                                         "{type: plugin, partition: {bins: scott}}"};
     if (d == 1) estimators.insert(estimators.end(), {"vasicek", "van_es", "ebrahimi", "correa"});
     for (const std::string& estimator : estimators) {
       for (const auto& [scale, shift] : {std::pair{1.0, 0x1p52}, {0x1p-900, 0.0}, {0x1p900, 0.0}}) {
         std::vector<double> moved = points;
         for (double& x : moved) x = x * scale + shift;
-        const double tolerance = shift > 0 && estimator.find("scott") != std::string::npos ? 1e-4 : 1e-10;  // its edges are rounded
-        EXPECT_NEAR(from_points(estimator, moved, d), from_points(estimator, points, d) + d * std::log(scale), tolerance) << estimator << scale;
+        const double tolerance = shift > 0 && estimator.find("scott") != std::string::npos
+                                     ? 1e-4
+                                     : 1e-10;  // its edges are rounded
+        EXPECT_NEAR(from_points(estimator, moved, d),
+                    from_points(estimator, points, d) + d * std::log(scale), tolerance)
+            << estimator << scale;
       }
     }
   }
 }
 
 TEST(Binner, CountsAsTheCasesRequire) {
-  EXPECT_NEAR(from_points("{type: plugin, partition: {bins: 2, range: [0, 1]}}", {0.1, 0.2, 0.6, 1}), 0, 1e-15);
-  EXPECT_NEAR(from_points("{type: plugin, partition: {edges: [0, 0.5, 1, 1.5]}}", {0.1, 0.2, 0.7, 1.2}), 0.34657359028, 1e-11);
-  EXPECT_THAT(refusal([] { from_points("{type: plugin, partition: {edges: [0, 1]}}", {0.5, 2, -1}); }), HasSubstr("2 points lie outside"));
+  EXPECT_NEAR(
+      from_points("{type: plugin, partition: {bins: 2, range: [0, 1]}}", {0.1, 0.2, 0.6, 1}), 0,
+      1e-15);
+  EXPECT_NEAR(
+      from_points("{type: plugin, partition: {edges: [0, 0.5, 1, 1.5]}}", {0.1, 0.2, 0.7, 1.2}),
+      0.34657359028, 1e-11);
+  EXPECT_THAT(
+      refusal([] { from_points("{type: plugin, partition: {edges: [0, 1]}}", {0.5, 2, -1}); }),
+      HasSubstr("2 points lie outside"));
   EXPECT_THAT(refusal([] { from_points("plugin", {0.5, 2, -1}); }), HasSubstr("--discrete"));
   std::vector<double> distant;
   for (const double x : {0.05, 0.35, 0.65, 0.95}) distant.insert(distant.end(), 20, x);
-  EXPECT_NEAR(from_points("{type: plugin, partition: {bins: 10, range: [0, 1]}}", distant, 20), std::log(4) + 20 * std::log(0.1), 1e-12);
+  EXPECT_NEAR(from_points("{type: plugin, partition: {bins: 10, range: [0, 1]}}", distant, 20),
+              std::log(4) + 20 * std::log(0.1), 1e-12);
 }
 
 // The interval is about the estimator's own mean, since the standard error leaves out bias. It
 // should cover 95%; at n = 200 its own noise and second-order terms may move that by two points.
 TEST(StandardErrors, CoverTheEstimatorsMean) {
   const std::vector<std::pair<std::string, std::string>> pairs{
-      {"{type: knn, k: 1}", "normal"}, {"knn", "{type: uniform, dimension: 2}"}, {"vasicek", "exponential"}, {"correa", "normal"},
-      {"mst", "{type: normal, dimension: 2}"}, {"{type: tsallis_kernel, v: 0.1}", "normal"}, {"miller_madow", "{type: zipf, size: 12}"},
-      {"chao_shen", "{type: zipf, size: 30}"}, {"{type: plugin, partition: {bins: 8, range: [0, 1]}}", "{type: beta, a: 2, b: 5}"}};
+      {"{type: knn, k: 1}", "normal"},
+      {"knn", "{type: uniform, dimension: 2}"},
+      {"vasicek", "exponential"},
+      {"correa", "normal"},
+      {"mst", "{type: normal, dimension: 2}"},
+      {"{type: tsallis_kernel, v: 0.1}", "normal"},
+      {"miller_madow", "{type: zipf, size: 12}"},
+      {"chao_shen", "{type: zipf, size: 30}"},
+      {"{type: plugin, partition: {bins: 8, range: [0, 1]}}", "{type: beta, a: 2, b: 5}"}};
   for (const auto& [name, law_text] : pairs) {
     const Law law = law_of(law_text);
     const Node settings = yaml(name);
@@ -72,11 +98,14 @@ TEST(StandardErrors, CoverTheEstimatorsMean) {
       RandomEngine engine(Stream(name), r);
       law->sample(engine, evidence.reset(200, law->dimension()));
       values.push_back(estimator.estimate(evidence));
-      if (r < 500) errors.push_back(standard_error(settings, source, estimator, evidence, Stream(std::to_string(r))));
+      if (r < 500)
+        errors.push_back(
+            standard_error(settings, source, estimator, evidence, Stream(std::to_string(r))));
     }
     const double mean = sum_of(values) / 3000;
     std::int64_t covered = 0;
-    for (std::size_t r = 0; r < 500; ++r) covered += std::abs(values[r] - mean) <= z_95 * errors[r] ? 1 : 0;
+    for (std::size_t r = 0; r < 500; ++r)
+      covered += std::abs(values[r] - mean) <= z_95 * errors[r] ? 1 : 0;
     EXPECT_TRUE(plausible_share(covered, 500, 0.93, 0.97)) << name << " " << covered;
   }
 }

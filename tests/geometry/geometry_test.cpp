@@ -12,7 +12,9 @@ namespace {
 
 /// Points of an awkward kind: tied, clustered, collinear, or beside a far outlier.
 void awkward_points(Sample& sample, int most) {
-  const auto pick = [](int low, int high) { return *rc::gen::resize(100, rc::gen::inRange(low, high + 1)); };
+  const auto pick = [](int low, int high) {
+    return *rc::gen::resize(100, rc::gen::inRange(low, high + 1));
+  };
   const int kind = pick(0, 5);
   const std::size_t d = pick(1, 5);
   const bool torus = kind < 2 && pick(0, 1) == 1;
@@ -21,7 +23,10 @@ void awkward_points(Sample& sample, int most) {
   const std::span<double> points = sample.reset(pick(2, pick(0, 3) == 0 ? most : 60), d, torus);
   for (std::size_t i = 0; i < points.size(); ++i) {
     const double u = engine.uniform();
-    const double x = kind == 1 ? std::floor(5 * u) / 4 : kind == 2 ? std::floor(3 * u) + 1e-9 * engine.uniform() : kind == 3 ? 1e9 + u : u;
+    const double x = kind == 1   ? std::floor(5 * u) / 4
+                     : kind == 2 ? std::floor(3 * u) + 1e-9 * engine.uniform()
+                     : kind == 3 ? 1e9 + u
+                                 : u;
     points[i] = kind == 4 && i % d > 0 ? points[i - 1] : scale * x;
   }
   if (kind == 5) points[engine() % points.size()] = scale * 1e70;
@@ -31,7 +36,8 @@ double plain_distance(const PointSet& points, std::size_t i, std::size_t j) {
   long double sum = 0;
   for (std::size_t axis = 0; axis < points.dimension; ++axis) {
     const long double gap = std::abs(points[i][axis] - points[j][axis]);
-    const long double around = points.torus ? std::min<long double>(gap, 1 - static_cast<double>(gap)) : gap;
+    const long double around =
+        points.torus ? std::min<long double>(gap, 1 - static_cast<double>(gap)) : gap;
     sum += around * around;
   }
   return static_cast<double>(std::sqrt(sum));
@@ -40,7 +46,8 @@ double plain_distance(const PointSet& points, std::size_t i, std::size_t j) {
 bool same_values(std::vector<double> found, std::vector<double> expected) {
   std::ranges::sort(found);
   std::ranges::sort(expected);
-  return std::ranges::equal(found, expected, [](double a, double b) { return std::abs(a - b) <= 1e-14 * b; });
+  return std::ranges::equal(found, expected,
+                            [](double a, double b) { return std::abs(a - b) <= 1e-14 * b; });
 }
 
 TEST(Neighbours, AgreeWithBruteForce) {
@@ -49,7 +56,8 @@ TEST(Neighbours, AgreeWithBruteForce) {
       Sample sample;
       awkward_points(sample, 300);
       const std::size_t n = sample.size();
-      const std::size_t k = *rc::gen::resize(100, rc::gen::inRange<std::size_t>(1, std::min<std::size_t>(n, 12)));
+      const std::size_t k =
+          *rc::gen::resize(100, rc::gen::inRange<std::size_t>(1, std::min<std::size_t>(n, 12)));
       sample.expect_neighbours(*rc::gen::element<std::size_t>(0, 9));
       std::vector<double> expected;
       std::vector<double> row(n);
@@ -90,8 +98,10 @@ TEST(SpanningTrees, AgreeWithBruteForce) {
         std::iota(component.begin(), component.end(), 0);
         for (const Edge& edge : (tree.*algorithm)(sample.points())) {
           RC_ASSERT(component[edge.from] != component[edge.to]);
-          RC_ASSERT(static_cast<bool>(close(edge.length, plain_distance(sample.points(), edge.from, edge.to), 1e-14)));
-          std::ranges::replace(component, std::size_t{component[edge.from]}, std::size_t{component[edge.to]});
+          RC_ASSERT(static_cast<bool>(
+              close(edge.length, plain_distance(sample.points(), edge.from, edge.to), 1e-14)));
+          std::ranges::replace(component, std::size_t{component[edge.from]},
+                               std::size_t{component[edge.to]});
           lengths.push_back(edge.length);
         }
         RC_ASSERT(same_values(lengths, expected));
@@ -103,7 +113,9 @@ TEST(SpanningTrees, AgreeWithBruteForce) {
 TEST(PairSums, AgreeWithThePlainSum) {
   on_every_instruction_set([] {
     RandomEngine engine(Stream("pairs"), 0);
-    for (const char* law : {"normal", "{type: student_t, df: 1}", "{type: uniform, low: 1e6, high: 1000001}", "{type: zipf, size: 30}", "{type: normal, dimension: 3}"}) {
+    for (const char* law :
+         {"normal", "{type: student_t, df: 1}", "{type: uniform, low: 1e6, high: 1000001}",
+          "{type: zipf, size: 30}", "{type: normal, dimension: 3}"}) {
       const Law source = law_of(law);
       Sample sample;
       source->sample(engine, sample.reset(301, source->dimension()));
@@ -114,7 +126,8 @@ TEST(PairSums, AgreeWithThePlainSum) {
           for (std::size_t j = 0; j < i; ++j) {
             const double u = sample.points().squared_distance(i, j) / (4 * v);
             const double weight = std::exp(-u) / (301 * 150);
-            sums = {sums[0] + weight, sums[1] + weight * (half - u), sums[2] + weight * (square(half - u) + half - 2 * u)};
+            sums = {sums[0] + weight, sums[1] + weight * (half - u),
+                    sums[2] + weight * (square(half - u) + half - 2 * u)};
           }
         }
         const Smoothed found = sample.pair_sums().at(v);

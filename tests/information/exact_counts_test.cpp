@@ -10,12 +10,15 @@
 namespace entrosim::test {
 namespace {
 
-double odd_term(std::size_t bin, std::int64_t k) { return std::sqrt(static_cast<double>(k * (bin + 1))); }
+double odd_term(std::size_t bin, std::int64_t k) {
+  return std::sqrt(static_cast<double>(k * (bin + 1)));
+}
 
 struct Enumerated {
   long double outside = 0, inside = 0, first = 0, second = 0;
 
-  void visit(const CountLimits& limits, std::size_t bin, std::int64_t rest, long double log_p, long double y, bool in_range) {
+  void visit(const CountLimits& limits, std::size_t bin, std::int64_t rest, long double log_p,
+             long double y, bool in_range) {
     if (bin == limits.ranges.size()) {
       const long double p = std::exp(log_p + std::lgamma(limits.n + 1.0L));
       (in_range ? inside : outside) += p;
@@ -24,7 +27,9 @@ struct Enumerated {
       return;
     }
     for (std::int64_t k = bin + 1 == limits.ranges.size() ? rest : 0; k <= rest; ++k) {
-      visit(limits, bin + 1, rest - k, log_p + k * std::log(static_cast<long double>(limits.probabilities[bin])) - std::lgamma(k + 1.0L),
+      visit(limits, bin + 1, rest - k,
+            log_p + k * std::log(static_cast<long double>(limits.probabilities[bin])) -
+                std::lgamma(k + 1.0L),
             y + odd_term(bin, k), in_range && limits.ranges[bin].holds(k));
     }
   }
@@ -32,7 +37,9 @@ struct Enumerated {
 
 TEST(ExactCounts, MatchEnumerationForAnyRanges) {
   EXPECT_TRUE(rc::check([] {
-    const auto pick = [](int low, int high) { return *rc::gen::resize(100, rc::gen::inRange(low, high + 1)); };
+    const auto pick = [](int low, int high) {
+      return *rc::gen::resize(100, rc::gen::inRange(low, high + 1));
+    };
     const int n = pick(1, 30);
     std::vector<double> p(pick(1, 4));
     for (double& x : p) x = std::pow(0.5, pick(0, 12));
@@ -46,12 +53,14 @@ TEST(ExactCounts, MatchEnumerationForAnyRanges) {
     Enumerated exact;
     exact.visit(limits, 0, n, 0, 0, true);
     const RestrictedMoments found = moments_inside(limits, odd_term);
-    RC_ASSERT(static_cast<bool>(close(std::exp(log_probability_outside(limits)), exact.outside, 1e-10)));
+    RC_ASSERT(
+        static_cast<bool>(close(std::exp(log_probability_outside(limits)), exact.outside, 1e-10)));
     RC_ASSERT(static_cast<bool>(close(std::exp(found.log_probability), exact.inside, 1e-10)));
     if (exact.inside == 0) return;
     const long double mean = exact.first / exact.inside;
     RC_ASSERT(static_cast<bool>(close(found.mean, mean, 1e-10)));
-    RC_ASSERT(static_cast<bool>(close(found.variance, exact.second / exact.inside - mean * mean, 1e-8, 1e-13)));
+    RC_ASSERT(static_cast<bool>(
+        close(found.variance, exact.second / exact.inside - mean * mean, 1e-8, 1e-13)));
   }));
 }
 
@@ -64,7 +73,8 @@ TEST(ExactCounts, MatchEnumerationBelowTheRangeOfDoubles) {
     Enumerated exact;
     exact.visit(limits, 0, limits.n, 0, 0, true);
     ASSERT_LT(exact.outside, 1e-600L);
-    EXPECT_NEAR(log_probability_outside(limits), static_cast<double>(std::log(exact.outside)), 1e-9);
+    EXPECT_NEAR(log_probability_outside(limits), static_cast<double>(std::log(exact.outside)),
+                1e-9);
   }
 }
 
@@ -73,7 +83,8 @@ TEST(Convolution, VectorKernelAgreesWithThePlainSum) {
     RandomEngine engine(Stream("convolve"), 0);
     for (int round = 0; round < 50; ++round) {
       const auto window = [&] {
-        Window made{static_cast<std::int64_t>(engine() % 40), std::vector<double>(1 + engine() % 70)};
+        Window made{static_cast<std::int64_t>(engine() % 40),
+                    std::vector<double>(1 + engine() % 70)};
         for (double& weight : made.weights) weight = engine.uniform();
         return made;
       };
@@ -83,8 +94,10 @@ TEST(Convolution, VectorKernelAgreesWithThePlainSum) {
       Window expected = sum;
       add_convolution(a, b, 2, sum);
       for (std::int64_t s = sum.first; s <= sum.last(); ++s) {
-        for (std::int64_t k = std::max(a.first, s - b.last()); k <= std::min(a.last(), s - b.first); ++k) {
-          expected.weights[s - sum.first] += 2 * a.weights[k - a.first] * b.weights[s - k - b.first];
+        for (std::int64_t k = std::max(a.first, s - b.last()); k <= std::min(a.last(), s - b.first);
+             ++k) {
+          expected.weights[s - sum.first] +=
+              2 * a.weights[k - a.first] * b.weights[s - k - b.first];
         }
         ASSERT_TRUE(close(sum.weights[s - sum.first], expected.weights[s - sum.first], 1e-13));
       }

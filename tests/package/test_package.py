@@ -31,22 +31,36 @@ def van_es(samples):
     n = samples.shape[1]
     m = math.floor(math.sqrt(n) + 0.5)
     samples.sort(axis=1)
-    return np.log(samples[:, m:, 0] - samples[:, :-m, 0]).mean(axis=1) + sum(1 / k for k in range(m, n + 1))
+    return np.log(samples[:, m:, 0] - samples[:, :-m, 0]).mean(axis=1) + sum(
+        1 / k for k in range(m, n + 1)
+    )
 
 
 def test_it_is_the_wheel_and_carries_its_libraries():
     assert harness.ROOT not in Path(entrosim.__file__).parents
     assert (entrosim.SHIPPED / "py.typed").exists()
     needed = subprocess.check_output(["ldd", entrosim._core.__file__], text=True)
-    assert all("entrosim.libs" in line for line in needed.splitlines() if re.search("hdf5|tbb|yaml|hwy", line))
+    assert all(
+        "entrosim.libs" in line
+        for line in needed.splitlines()
+        if re.search("hdf5|tbb|yaml|hwy", line)
+    )
 
 
 def test_the_command_reproduces_the_paper_from_any_folder():
     assert "40 assumption_not_met" in harness.entrosim("run", "configs/paper/histogram.yaml").stdout
     harness.entrosim("plot", "results/histogram.h5")
     assert Path("results/histogram.pdf").read_bytes().startswith(b"%PDF")
-    assert "1.049155" in harness.entrosim("estimate", "examples/penguins.csv", "--columns", "species", "-e", "plugin").stdout
-    assert "-m entrosim run" in harness.entrosim("submit", "configs/paper/fano.yaml", "--shards", 2, "--dry-run").stdout
+    assert (
+        "1.049155"
+        in harness.entrosim(
+            "estimate", "examples/penguins.csv", "--columns", "species", "-e", "plugin"
+        ).stdout
+    )
+    assert (
+        "-m entrosim run"
+        in harness.entrosim("submit", "configs/paper/fano.yaml", "--shards", 2, "--dry-run").stdout
+    )
 
 
 def test_results_are_the_files_and_the_commands():
@@ -55,15 +69,23 @@ def test_results_are_the_files_and_the_commands():
         np.testing.assert_array_equal(results["TE"].p_omega_c_se, file["TE/p_omega_c_se"])
     assert list(results) == ["TN", "TE"]
     assert results["TN"].bias.dims == ("estimator", "n")
-    for table, options in ((results.to_dataframe(), []), (entrosim.load(results.path).verdicts, ["--checks"])):
+    for table, options in (
+        (results.to_dataframe(), []),
+        (entrosim.load(results.path).verdicts, ["--checks"]),
+    ):
         printed = harness.entrosim("show", results.path, "--format", "csv", *options).stdout
         expected = pd.read_csv(io.StringIO(printed), float_precision="round_trip")
-        assert table.astype(str).replace("nan", "").fillna("").to_numpy().tolist() == expected.astype(str).replace("nan", "").fillna("").to_numpy().tolist()
+        assert (
+            table.astype(str).replace("nan", "").fillna("").to_numpy().tolist()
+            == expected.astype(str).replace("nan", "").fillna("").to_numpy().tolist()
+        )
     assert str(results) == harness.entrosim("show", results.path).stdout.strip("\n")
     assert len(results.plot().axes) == 6
 
 
-@pytest.mark.parametrize("config", sorted(entrosim.SHIPPED.glob("configs/paper/*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "config", sorted(entrosim.SHIPPED.glob("configs/paper/*.yaml")), ids=lambda path: path.stem
+)
 def test_every_experiment_draws(config):
     entrosim.run(config, set={"realizations": 8}).plot().savefig("figure.png")
     assert Path("figure.png").stat().st_size > 10_000
@@ -81,11 +103,24 @@ def test_estimate_takes_any_layout_and_dtype():
     expected = pytest.approx(3.608257130565, abs=1e-11)
     wide = np.asfortranarray(np.column_stack([B, B]))
     masked = np.ma.masked_equal([*B, 99], 99)
-    for data in (B.tolist(), B.astype(">f4"), B.astype(np.uint8), B[::-1], wide[:, 1:], pd.Series(B), [*B, np.nan], masked):
+    for data in (
+        B.tolist(),
+        B.astype(">f4"),
+        B.astype(np.uint8),
+        B[::-1],
+        wide[:, 1:],
+        pd.Series(B),
+        [*B, np.nan],
+        masked,
+    ):
         assert float(entrosim.estimate(data, "knn", k=1)) == expected
     assert float(entrosim.estimate(B, "knn", k=1, units="bits")) == pytest.approx(5.205614668519)
-    assert float(entrosim.estimate(["a", "b", "a", "c", None], "plugin")) == pytest.approx(1.03972077084)
-    assert float(entrosim.estimate(2**60 + np.array([0, 1, 0, 2]), "plugin", discrete=True)) == pytest.approx(1.03972077084)
+    assert float(entrosim.estimate(["a", "b", "a", "c", None], "plugin")) == pytest.approx(
+        1.03972077084
+    )
+    assert float(
+        entrosim.estimate(2**60 + np.array([0, 1, 0, 2]), "plugin", discrete=True)
+    ) == pytest.approx(1.03972077084)
     assert entrosim.estimate([[0, 0], [0, 0], [3, 4]], "mst").details == {"length": 5}
 
 
@@ -93,20 +128,26 @@ def test_estimate_is_batched_over_a_leading_axis():
     samples = np.random.default_rng(1).normal(size=(3, 200, 1))
     found = entrosim.estimate(samples, "van_es")
     np.testing.assert_allclose(found.value, van_es(samples.copy()), rtol=1e-12)
-    np.testing.assert_array_equal(entrosim.estimate(samples[..., 0], "van_es", batched=True), found.value)
+    np.testing.assert_array_equal(
+        entrosim.estimate(samples[..., 0], "van_es", batched=True), found.value
+    )
     assert found.se[1] == entrosim.estimate(samples[1], "van_es").se > 0
 
 
 def test_an_own_estimator_sees_the_same_samples_and_gets_verdicts():
     bounds = [{"quantity": "variance", "at_most": "2/n"}]
-    results = entrosim.run(STUDY | {"baseline": "van_es", "bounds": bounds}, estimators={"mine": van_es})
+    results = entrosim.run(
+        STUDY | {"baseline": "van_es", "bounds": bounds}, estimators={"mine": van_es}
+    )
     assert abs(results["default"].bias_difference.sel(estimator="mine")).max() < 1e-12
     assert list(results.verdicts.query("estimator == 'mine'").verdict) == ["holds", "holds"]
 
 
 def test_shards_with_an_own_estimator_merge():
     for index in range(3):
-        assert not entrosim.run(STUDY, estimators={"mine": van_es}, shard=(index, 3), output=f"{index}.h5").complete
+        assert not entrosim.run(
+            STUDY, estimators={"mine": van_es}, shard=(index, 3), output=f"{index}.h5"
+        ).complete
     harness.entrosim("merge", "0.h5", "1.h5", "2.h5", "-o", "merged.h5")
     entrosim.run(STUDY, estimators={"mine": van_es}, output="plain.h5")
     assert harness.contents("merged.h5") == harness.contents("plain.h5")
@@ -121,10 +162,18 @@ def test_its_work_is_resumed_only_under_the_same_version_and_source():
 
     def samples_seen(function, version):
         seen.clear()
-        entrosim.run(STUDY, estimators={"mine": entrosim.Estimator(function, version)}, output="study.h5")
+        entrosim.run(
+            STUDY, estimators={"mine": entrosim.Estimator(function, version)}, output="study.h5"
+        )
         return sum(seen)
 
-    assert [samples_seen(counting, version) for version in (None, None, 1, 1, 2)] == [2000, 2000, 2000, 0, 2000]
+    assert [samples_seen(counting, version) for version in (None, None, 1, 1, 2)] == [
+        2000,
+        2000,
+        2000,
+        0,
+        2000,
+    ]
     with pytest.raises(entrosim.InputError, match="new version"):
         samples_seen(lambda samples: counting(samples) + 1, 2)
 
@@ -161,6 +210,8 @@ def test_a_run_lets_other_threads_go_on_and_stops_on_ctrl_c():
 def test_the_manuals_python_examples_run():
     names = {}
     for page in ("README.md", "docs/python.md"):
-        for block in re.findall(r"```python\n(.*?)```", (harness.ROOT / page).read_text(), re.DOTALL):
+        for block in re.findall(
+            r"```python\n(.*?)```", (harness.ROOT / page).read_text(), re.DOTALL
+        ):
             exec(block, names)
     assert "results" in names

@@ -6,7 +6,9 @@
 namespace entrosim::test {
 namespace {
 
-std::string shown(double value, double se) { return rounded({value, se, value - 2 * se, value + 2 * se}).text(); }
+std::string shown(double value, double se) {
+  return rounded({value, se, value - 2 * se, value + 2 * se}).text();
+}
 
 TEST(Rounding, ShowsNoMoreDigitsThanTheErrorSupports) {
   EXPECT_EQ(shown(-0.0311196, 6.4e-5), "-0.03112(6)");

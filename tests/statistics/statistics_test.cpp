@@ -18,8 +18,11 @@ Tally tally_of(const std::vector<double>& values, std::int64_t first = 0) {
 }
 
 rc::Gen<double> any_magnitude() {
-  return rc::gen::apply([](std::int64_t mantissa, int exponent) { return std::ldexp(static_cast<double>(mantissa), exponent); },
-                        rc::gen::arbitrary<std::int64_t>(), rc::gen::resize(100, rc::gen::inRange(-1100, 950)));
+  return rc::gen::apply(
+      [](std::int64_t mantissa, int exponent) {
+        return std::ldexp(static_cast<double>(mantissa), exponent);
+      },
+      rc::gen::arbitrary<std::int64_t>(), rc::gen::resize(100, rc::gen::inRange(-1100, 950)));
 }
 
 TEST(ExactSum, LosesNothingInAnyOrder) {
@@ -63,7 +66,8 @@ TEST(Tally, MergingIsIndependentOfGrouping) {
 }
 
 TEST(Tally, MomentsSurviveAnyOffsetAndScale) {
-  for (const auto& [offset, scale] : {std::pair{0.0, 1.0}, {1e8, 1.0}, {1e15, 1.0}, {0.0, 0x1p-400}, {0.0, 0x1p400}}) {
+  for (const auto& [offset, scale] :
+       {std::pair{0.0, 1.0}, {1e8, 1.0}, {1e15, 1.0}, {0.0, 0x1p-400}, {0.0, 0x1p400}}) {
     std::vector<double> values;
     for (const double x : {0, 1, 3, 7, 15}) values.push_back(offset + scale * x);
     Tally one_by_one;
@@ -73,7 +77,8 @@ TEST(Tally, MomentsSurviveAnyOffsetAndScale) {
       EXPECT_TRUE(close(moments.mean().value, offset + 5.2 * scale, 1e-15));
       EXPECT_TRUE(close(moments.mean().se, std::sqrt(37.2 / 5) * scale, 1e-14));
       EXPECT_TRUE(close(moments.variance().value, 37.2 * scale * scale, 1e-14));
-      EXPECT_TRUE(close(moments.variance().se, std::sqrt((2059.9872 - 37.2 * 37.2 / 2) / 5) * scale * scale, 1e-13));
+      EXPECT_TRUE(close(moments.variance().se,
+                        std::sqrt((2059.9872 - 37.2 * 37.2 / 2) / 5) * scale * scale, 1e-13));
     }
   }
 }
@@ -105,7 +110,8 @@ TEST(PowerSums, VectorKernelsAgreeWithPlainSums) {
       for (std::size_t i = 0; i < size; ++i) {
         values[i] = engine.uniform();
         levels[i] = static_cast<double>(engine() % 3);
-        for (std::size_t k = 0; k < 4 && levels[i] <= 1; ++k) expected[k] += std::pow(values[i], k + 1);
+        for (std::size_t k = 0; k < 4 && levels[i] <= 1; ++k)
+          expected[k] += std::pow(values[i], k + 1);
         selected += levels[i] <= 1 ? 1 : 0;
       }
       const SelectedSums found = power_sums_up_to(values, levels, 1);
@@ -131,7 +137,9 @@ TEST(Proportion, HasClopperPearsonLimits) {
 }
 
 TEST(Verdicts, FollowTheEvidence) {
-  const auto decide = [](const Comparison& comparison, std::size_t among = 1) { return comparison.decide(among).verdict; };
+  const auto decide = [](const Comparison& comparison, std::size_t among = 1) {
+    return comparison.decide(among).verdict;
+  };
   const Estimate noisy{1, 0.1, 0.804, 1.196};
   EXPECT_EQ(decide(Comparison::at_most(noisy, {1.3})), Verdict::holds);
   EXPECT_EQ(decide(Comparison::at_most(noisy, {1.3}), 100), Verdict::inconclusive);
@@ -143,7 +151,8 @@ TEST(Verdicts, FollowTheEvidence) {
   EXPECT_EQ(decide(Comparison::equal(noisy, {1.25})), Verdict::holds);
   EXPECT_EQ(decide(Comparison::equal(noisy, {1.27})), Verdict::violated);
   EXPECT_EQ(decide(Comparison::equal(noisy, {1.27}).doubted_if(true)), Verdict::inconclusive);
-  EXPECT_EQ(decide(Comparison::at_most(noisy, {0.5}).assuming(false).vacuous_if(true)), Verdict::assumption_not_met);
+  EXPECT_EQ(decide(Comparison::at_most(noisy, {0.5}).assuming(false).vacuous_if(true)),
+            Verdict::assumption_not_met);
   EXPECT_EQ(decide(Comparison::share_at_most(0, 1000, 1e-9)), Verdict::inconclusive);
   EXPECT_EQ(decide(Comparison::share_at_most(0, 1000, 0.01)), Verdict::holds);
   EXPECT_EQ(decide(Comparison::share_at_most(2, 1000, 1e-9)), Verdict::violated);
@@ -154,8 +163,11 @@ TEST(Verdicts, FollowTheEvidence) {
 }
 
 TEST(Quadrature, HandlesPolesAndTailsAndOwnsUpToDivergence) {
-  EXPECT_TRUE(close(integrate([](double x) { return 1 / std::sqrt(x); }, std::array{0.0, 1.0}).value, 2, 1e-11));
-  EXPECT_TRUE(close(integrate([](double x) { return 1 / (1 + x * x); }, std::array{-infinity, infinity}).value, 3.141592653589793, 1e-13));
+  EXPECT_TRUE(close(
+      integrate([](double x) { return 1 / std::sqrt(x); }, std::array{0.0, 1.0}).value, 2, 1e-11));
+  EXPECT_TRUE(close(
+      integrate([](double x) { return 1 / (1 + x * x); }, std::array{-infinity, infinity}).value,
+      3.141592653589793, 1e-13));
   EXPECT_GT(integrate([](double x) { return 1 / x; }, std::array{0.0, 1.0}).error, 0.1);
   EXPECT_GT(integrate([](double x) { return 1 / x; }, std::array{1.0, infinity}).error, 0.1);
 }

@@ -11,13 +11,16 @@
 namespace entrosim::test {
 namespace {
 
-std::size_t offset_of(const CaseResults& results, const Labelled& array, const std::vector<Label>& at) {
-  if (at.size() != array.axes.size()) throw std::logic_error("wrong number of labels for " + array.name);
+std::size_t offset_of(const CaseResults& results, const Labelled& array,
+                      const std::vector<Label>& at) {
+  if (at.size() != array.axes.size())
+    throw std::logic_error("wrong number of labels for " + array.name);
   Position position(results.axes.size());
   for (std::size_t i = 0; i < at.size(); ++i) {
     const std::vector<Label>& labels = results.axes[array.axes[i]].labels;
     const auto found = std::ranges::find(labels, label_text(at[i]), label_text);
-    if (found == labels.end()) throw std::logic_error("no label " + label_text(at[i]) + " for " + array.name);
+    if (found == labels.end())
+      throw std::logic_error("no label " + label_text(at[i]) + " for " + array.name);
     position[array.axes[i]] = static_cast<std::size_t>(found - labels.begin());
   }
   return results.offset(array.axes, position);
@@ -59,7 +62,8 @@ double chi_square_p_value(std::span<const double> observed, std::span<const doub
   }
   double statistic = 0;
   for (const auto& [seen, expected] : cells) statistic += square(seen - expected) / expected;
-  return gamma_upper(static_cast<double>(std::max<std::size_t>(cells.size(), 2) - 1) / 2, statistic / 2);
+  return gamma_upper(static_cast<double>(std::max<std::size_t>(cells.size(), 2) - 1) / 2,
+                     statistic / 2);
 }
 
 bool plausible_share(std::int64_t hits, std::int64_t trials, double low, double high) {
@@ -71,16 +75,20 @@ bool plausible_share(std::int64_t hits, std::int64_t trials, double low, double 
 }
 
 testing::AssertionResult close(double value, double expected, double relative, double absolute) {
-  if (value == expected || std::abs(value - expected) <= relative * std::abs(expected) + absolute) return testing::AssertionSuccess();
+  if (value == expected || std::abs(value - expected) <= relative * std::abs(expected) + absolute)
+    return testing::AssertionSuccess();
   return testing::AssertionFailure() << number_text(value) << " is not " << number_text(expected);
 }
 
 testing::AssertionResult agrees(const Estimate& estimate, double expected, double its_error) {
-  const double reach = std::max(estimate.high - estimate.value, estimate.value - estimate.low) / z_95;
-  return close(estimate.value, expected, 1e-12, z_limit * std::hypot(reach, its_error)) << ", give or take " << estimate.se;
+  const double reach =
+      std::max(estimate.high - estimate.value, estimate.value - estimate.low) / z_95;
+  return close(estimate.value, expected, 1e-12, z_limit * std::hypot(reach, its_error))
+         << ", give or take " << estimate.se;
 }
 
-void load_points(const Node& file, const std::string& name, Sample& sample, double scale, double shift) {
+void load_points(const Node& file, const std::string& name, Sample& sample, double scale,
+                 double shift) {
   const std::vector<Node>& rows = table(*file.find("point_sets"), name);
   auto out = sample.reset(rows.size(), rows[0].children.size()).begin();
   for (const Node& row : rows) {
@@ -95,14 +103,17 @@ Results run_config(const std::string& text, int threads) {
   return *run_study([&] { return yaml(text); }, options, alone, {}).file.results;
 }
 
-Estimate entry(const CaseResults& results, const std::string& quantity, const std::vector<Label>& at) {
+Estimate entry(const CaseResults& results, const std::string& quantity,
+               const std::vector<Label>& at) {
   const Quantity* found = results.quantity(quantity);
   return found ? found->at(offset_of(results, *found, at)) : Estimate{};
 }
 
-Verdict verdict(const CaseResults& results, const std::string& claim, const std::vector<Label>& at) {
+Verdict verdict(const CaseResults& results, const std::string& claim,
+                const std::vector<Label>& at) {
   const auto found = std::ranges::find(results.claims, claim, &Claim::name);
-  return found == results.claims.end() ? Verdict::none : found->verdict[offset_of(results, *found, at)];
+  return found == results.claims.end() ? Verdict::none
+                                       : found->verdict[offset_of(results, *found, at)];
 }
 
 std::int64_t count_verdicts(const Results& results, Verdict wanted) {

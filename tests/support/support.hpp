@@ -46,20 +46,28 @@ testing::AssertionResult close(double value, double expected, double relative, d
 Results run_config(const std::string& text, int threads = 2);
 
 /// The entry of a quantity at the given labels, one for each of its axes.
-Estimate entry(const CaseResults& results, const std::string& quantity, const std::vector<Label>& at = {});
-Verdict verdict(const CaseResults& results, const std::string& claim, const std::vector<Label>& at = {});
+Estimate entry(const CaseResults& results, const std::string& quantity,
+               const std::vector<Label>& at = {});
+Verdict verdict(const CaseResults& results, const std::string& claim,
+                const std::vector<Label>& at = {});
 std::int64_t count_verdicts(const Results& results, Verdict wanted);
 
 /// A number of a reference file.
-inline double number(const Node& node, const std::string& key) { return read_number(*node.find(key)); }
-
+inline double number(const Node& node, const std::string& key) {
+  return read_number(*node.find(key));
+}
 
 /// The rows of a table in a reference file.
-inline const std::vector<Node>& table(const Node& file, const std::string& key) { return file.find(key)->children; }
-inline const std::string& text(const Node& node, const std::string& key) { return node.find(key)->text; }
+inline const std::vector<Node>& table(const Node& file, const std::string& key) {
+  return file.find(key)->children;
+}
+inline const std::string& text(const Node& node, const std::string& key) {
+  return node.find(key)->text;
+}
 
 /// Fills a sample with a reference file's point set, scaled and shifted.
-void load_points(const Node& file, const std::string& name, Sample& sample, double scale = 1, double shift = 0);
+void load_points(const Node& file, const std::string& name, Sample& sample, double scale = 1,
+                 double shift = 0);
 
 /// Whether a simulated number is within `z_limit` of the truth, whose own error may be given.
 testing::AssertionResult agrees(const Estimate& estimate, double expected, double its_error = 0);

@@ -43,14 +43,20 @@ def run_arguments(ours: Ours, folder: Path, output: str = "out.h5") -> list[str 
 def seconds_each(side: Ours | Peer, folder: Path) -> float:
     if isinstance(side, Ours):
         return measure(run_arguments(side, folder))[0] / side.realizations
-    launcher = [ROOT / "build/bench_floor"] if side.compiled else [sys.executable, ROOT / "tools/bench/peers.py"]
+    launcher = (
+        [ROOT / "build/bench_floor"]
+        if side.compiled
+        else [sys.executable, ROOT / "tools/bench/peers.py"]
+    )
     command = [*map(str, launcher), *side.arguments.split()]
     printed = subprocess.check_output(command, env=os.environ | ONE_THREAD, text=True)
     return float(printed.split()[0]) / side.realizations
 
 
 def duration(seconds: float) -> str:
-    unit, size = next(pair for pair in (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 0)) if seconds >= pair[1])
+    unit, size = next(
+        pair for pair in (("s", 1), ("ms", 1e-3), ("µs", 1e-6), ("ns", 0)) if seconds >= pair[1]
+    )
     return f"{seconds / (size or 1e-9):.3g} {unit}"
 
 
@@ -72,7 +78,9 @@ def budget_row(budget: Budget, folder: Path, rounds: int) -> str:
     if budget.shards:
         files = [folder / f"{index}.h5" for index in range(budget.shards)]
         spent = sum(
-            measure([*run_arguments(budget.ours, folder, file.name), f"--shard={index}/{len(files)}"])[0]
+            measure(
+                [*run_arguments(budget.ours, folder, file.name), f"--shard={index}/{len(files)}"]
+            )[0]
             for index, file in enumerate(files)
         )
         name += f" (the shards in turn: {duration(spent)})"

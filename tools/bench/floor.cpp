@@ -14,13 +14,15 @@
 
 namespace {
 
-std::int64_t boost_chain(std::int64_t realizations, std::int64_t n, const std::vector<double>& probabilities) {
+std::int64_t boost_chain(std::int64_t realizations, std::int64_t n,
+                         const std::vector<double>& probabilities) {
   boost::random::mt19937_64 engine(1);
   const std::vector<entrosim::Chance> chain = entrosim::conditional_chances(probabilities);
   std::int64_t checksum = 0;
   for (std::int64_t r = 0; r < realizations; ++r) {
     std::int64_t rest = n;
-    for (const entrosim::Chance chance : chain) rest -= boost::random::binomial_distribution<std::int64_t>(rest, chance.p)(engine);
+    for (const entrosim::Chance chance : chain)
+      rest -= boost::random::binomial_distribution<std::int64_t>(rest, chance.p)(engine);
     checksum += rest;
   }
   return checksum;
@@ -30,7 +32,8 @@ std::int64_t philox_words(double words) {
   entrosim::AlignedVector<std::uint64_t> first(128);
   entrosim::AlignedVector<std::uint64_t> second(128);
   const entrosim::Stream stream("bench");
-  for (std::int64_t done = 0; static_cast<double>(done) < words; done += 512) stream.across(done, 0, first, second);
+  for (std::int64_t done = 0; static_cast<double>(done) < words; done += 512)
+    stream.across(done, 0, first, second);
   return static_cast<std::int64_t>(first[0] >> 1);
 }
 
@@ -41,9 +44,11 @@ int main(int argc, char** argv) {
   for (int i = 2; i < argc; ++i) numbers.push_back(std::strtod(argv[i], nullptr));
   if (numbers.size() < 2) return 2;
   const auto start = std::chrono::steady_clock::now();
-  const std::int64_t checksum =
-      std::string(argv[1]) == "words"
-          ? philox_words(numbers[0] * numbers[1])
-          : boost_chain(static_cast<std::int64_t>(numbers[0]), static_cast<std::int64_t>(numbers[1]), {numbers.begin() + 2, numbers.end()});
-  std::cout << std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count() << " " << checksum << "\n";
+  const std::int64_t checksum = std::string(argv[1]) == "words"
+                                    ? philox_words(numbers[0] * numbers[1])
+                                    : boost_chain(static_cast<std::int64_t>(numbers[0]),
+                                                  static_cast<std::int64_t>(numbers[1]),
+                                                  {numbers.begin() + 2, numbers.end()});
+  std::cout << std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()
+            << " " << checksum << "\n";
 }

@@ -23,10 +23,16 @@ ETAS = np.arange(1, 20) / 20
 def paper_cells() -> list[tuple[int, Floats, Floats]]:
     """Each cell's n, probabilities and widths."""
     cases = [
-        (stats.truncnorm(-2, 2, 0.5, 0.25), np.array([0, 1, 2, 4, 5]) / 5, [50, 100, 200, 400, 800]),
+        (
+            stats.truncnorm(-2, 2, 0.5, 0.25),
+            np.array([0, 1, 2, 4, 5]) / 5,
+            [50, 100, 200, 400, 800],
+        ),
         (stats.truncexpon(3, scale=1 / 3), np.array([0, 2, 3, 4, 6, 7]) / 7, [200, 400, 800, 1600]),
     ]
-    return [(n, np.diff(law.cdf(edges)), np.diff(edges)) for law, edges, sizes in cases for n in sizes]
+    return [
+        (n, np.diff(law.cdf(edges)), np.diff(edges)) for law, edges, sizes in cases for n in sizes
+    ]
 
 
 def numpy_multinomial(realizations: int) -> Work:

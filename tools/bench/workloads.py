@@ -55,7 +55,9 @@ def large_n(n: str) -> Race:
 
 
 def uniform(bins: str, settings: str, threads: int = 1) -> Ours:
-    return Ours(f"{{distribution: uniform, partition: {{bins: {bins}}}, {settings}}}", threads=threads)
+    return Ours(
+        f"{{distribution: uniform, partition: {{bins: {bins}}}, {settings}}}", threads=threads
+    )
 
 
 def sweep(cells: str) -> Budget:
@@ -74,7 +76,11 @@ RACES = [
         },
     ),
     Race("The same on two threads", replace(SIMULATED, threads=2), {"One thread": SIMULATED}),
-    Race("The paper's study as shipped, with exact", Ours(PAPER, 9e6), {"NumPy, the simulation": NUMPY_STUDY}),
+    Race(
+        "The paper's study as shipped, with exact",
+        Ours(PAPER, 9e6),
+        {"NumPy, the simulation": NUMPY_STUDY},
+    ),
     large_n("1e6"),
     large_n("1e9"),
 ]
@@ -83,13 +89,22 @@ BUDGETS = [
     Budget("The paper's study, 1e7 realizations", SIMULATED),
     Budget("exact: the paper's 9 cells and 19 η", Ours(PAPER, settings=("methods=exact",))),
     Budget("exact: n = 1e5, 50 bins, one η", uniform("50", "n: 1e5, eta: 0.2, methods: exact")),
-    Budget("importance: 1,000 bins, 1e5 realizations",
-           uniform("1000", "n: 1e6, eta: 0.3, methods: importance, realizations: 1e5")),
-    Budget("1e5 bins, n = 100, 1e6 realizations", uniform("1e5", "n: 100, methods: monte_carlo, realizations: 1e6")),
+    Budget(
+        "importance: 1,000 bins, 1e5 realizations",
+        uniform("1000", "n: 1e6, eta: 0.3, methods: importance, realizations: 1e5"),
+    ),
+    Budget(
+        "1e5 bins, n = 100, 1e6 realizations",
+        uniform("1e5", "n: 100, methods: monte_carlo, realizations: 1e6"),
+    ),
     sweep("1e4"),
     sweep("1e5"),
     *(
-        Budget(f"merge of {shards:,} shards of the paper's study at 1e7", Ours(PAPER, settings=("realizations=1e7",)), shards)
+        Budget(
+            f"merge of {shards:,} shards of the paper's study at 1e7",
+            Ours(PAPER, settings=("realizations=1e7",)),
+            shards,
+        )
         for shards in (10, 100, 1000)
     ),
 ]

@@ -36,24 +36,32 @@ using Supplied = std::tuple<std::string, std::string, std::string, double, nb::c
 ExternalFunction::Call call_of(nb::handle function) {
   return [function](const PointSet& samples, std::size_t n, std::span<double> estimates) {
     const nb::gil_scoped_acquire python;
-    const nb::ndarray<nb::numpy, const double> view(samples.coordinates.data(), {estimates.size(), n, samples.dimension});
+    const nb::ndarray<nb::numpy, const double> view(samples.coordinates.data(),
+                                                    {estimates.size(), n, samples.dimension});
     const auto found = nb::cast<Floats>(function(nb::cast(view, nb::rv_policy::reference)));
     std::copy_n(found.data(), std::min(found.size(), estimates.size()), estimates.begin());
   };
 }
 
 Loaded run(const std::string& config, bool is_path, const std::vector<std::string>& overrides,
-           const std::optional<std::string>& output, const std::string& shard, int threads, bool overwrite,
-           double checkpoint_every, const std::vector<Supplied>& estimators, const nb::callable& progress) {
+           const std::optional<std::string>& output, const std::string& shard, int threads,
+           bool overwrite, double checkpoint_every, const std::vector<Supplied>& estimators,
+           const nb::callable& progress) {
   std::deque<ExternalFunction> functions;
   for (const auto& [name, version, source, order, function] : estimators) {
-    functions.emplace_back(ExternalFunction::Description{name, version, source, order}, call_of(function));
+    functions.emplace_back(ExternalFunction::Description{name, version, source, order},
+                           call_of(function));
   }
-  RunOptions options{"", shard.empty() ? Shard{} : Shard::parse(shard), threads, overwrite, checkpoint_every};
-  options.output = output ? std::filesystem::path(*output) : is_path ? default_output(config, options.shard) : "";
-  if (options.output.empty() && options.shard.count > 1) throw InputError("a shard is merged from its file; give output=");
+  RunOptions options{"", shard.empty() ? Shard{} : Shard::parse(shard), threads, overwrite,
+                     checkpoint_every};
+  options.output = output    ? std::filesystem::path(*output)
+                   : is_path ? default_output(config, options.shard)
+                             : "";
+  if (options.output.empty() && options.shard.count > 1)
+    throw InputError("a shard is merged from its file; give output=");
   options.superseded = [&](const std::string& part) {
-    return std::ranges::any_of(functions, [&](const ExternalFunction& function) { return function.supersedes(part); });
+    return std::ranges::any_of(
+        functions, [&](const ExternalFunction& function) { return function.supersedes(part); });
   };
   const auto read_config = [&] {
     Node node = is_path ? load_config(config, {}) : parse_yaml_value(config, "the config");
@@ -62,7 +70,8 @@ Loaded run(const std::string& config, bool is_path, const std::vector<std::strin
     return node;
   };
 
-  // Ctrl-C surfaces in the progress hook. The run then stops as it does on a signal, saving its work.
+  // Ctrl-C surfaces in the progress hook. The run then stops as it does on a signal, saving its
+  // work.
   std::atomic<int> stop = 0;
   std::exception_ptr interruption;
   const ProgressDisplay clock;
@@ -82,17 +91,28 @@ Loaded run(const std::string& config, bool is_path, const std::vector<std::strin
   Team alone;
   RunOutcome outcome = run_study(read_config, options, alone, hooks);
   if (interruption) std::rethrow_exception(interruption);
-  return outcome.file.results ? Loaded{std::move(outcome.file.config), std::move(*outcome.file.results), "", options.output.string()}
-                              : load_results(options.output);
+  return outcome.file.results
+             ? Loaded{std::move(outcome.file.config), std::move(*outcome.file.results), "",
+                      options.output.string()}
+             : load_results(options.output);
 }
 
-auto estimate(const Floats& points, const std::string& estimator, bool discrete, const std::vector<double>& resolution,
-              std::int64_t seed, const std::string& units, bool with_error) {
-  DataTable table{{}, std::vector<bool>(points.shape(1)), {points.data(), points.data() + points.size()}, 0, ""};
-  for (std::size_t column = 0; column < points.shape(1); ++column) table.names.push_back(std::to_string(column));
+auto estimate(const Floats& points, const std::string& estimator, bool discrete,
+              const std::vector<double>& resolution, std::int64_t seed, const std::string& units,
+              bool with_error) {
+  DataTable table{{},
+                  std::vector<bool>(points.shape(1)),
+                  {points.data(), points.data() + points.size()},
+                  0,
+                  ""};
+  for (std::size_t column = 0; column < points.shape(1); ++column)
+    table.names.push_back(std::to_string(column));
   const nb::gil_scoped_release others_may_run;
-  const DataEstimate found = estimate_from(table, parse_yaml_value(estimator, "estimate"), {discrete, resolution, seed, units, with_error, ""}).at(0);
-  return std::tuple(found.estimate.value, found.estimate.se, found.unit, found.target, found.details);
+  const DataEstimate found = estimate_from(table, parse_yaml_value(estimator, "estimate"),
+                                           {discrete, resolution, seed, units, with_error, ""})
+                                 .at(0);
+  return std::tuple(found.estimate.value, found.estimate.se, found.unit, found.target,
+                    found.details);
 }
 
 int main_of(const std::vector<std::string>& arguments) {
@@ -114,17 +134,21 @@ NB_MODULE(_core, module) {
       .def_ro("config", &Loaded::config)
       .def_ro("unfinished", &Loaded::unfinished)
       .def_ro("file", &Loaded::file)
-      .def("summary", [](const Loaded& loaded) {
-        std::ostringstream text;
-        print_summary(text, loaded.results, loaded.file.empty() ? "FILE" : loaded.file);
-        return text.str();
-      })
+      .def("summary",
+           [](const Loaded& loaded) {
+             std::ostringstream text;
+             print_summary(text, loaded.results, loaded.file.empty() ? "FILE" : loaded.file);
+             return text.str();
+           })
       .def("image", [](const Loaded& loaded) {
         const std::string bytes = encode_results(loaded.results);
         return nb::bytes(bytes.data(), bytes.size());
       });
-  module.def("run", &run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
-  module.def("load", [](const std::string& path) { return load_results(path); }, nb::call_guard<nb::gil_scoped_release>());
+  module.def("run", &run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+             nb::arg(), nb::arg(), nb::arg(), nb::arg());
+  module.def(
+      "load", [](const std::string& path) { return load_results(path); },
+      nb::call_guard<nb::gil_scoped_release>());
   module.def("estimate", &estimate);
   module.def("main", &main_of);
 }

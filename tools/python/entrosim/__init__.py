@@ -16,4 +16,15 @@ from .running import run
 SHIPPED = Path(__file__).parent
 os.environ.setdefault("ENTROSIM_SHIPPED", str(SHIPPED))
 
-__all__ = ["SHIPPED", "Estimate", "Estimator", "InputError", "Results", "RunError", "__version__", "estimate", "load", "run"]
+__all__ = [
+    "SHIPPED",
+    "Estimate",
+    "Estimator",
+    "InputError",
+    "Results",
+    "RunError",
+    "__version__",
+    "estimate",
+    "load",
+    "run",
+]

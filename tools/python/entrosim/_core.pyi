@@ -17,10 +17,28 @@ class Loaded:
     def summary(self) -> str: ...
     def image(self) -> bytes: ...
 
-def run(config: str, is_path: bool, overrides: list[str], output: str | None, shard: str, threads: int, overwrite: bool,
-        checkpoint_every: float, estimators: list[tuple[str, str, str, float, Callable[[_Floats], _Floats]]],
-        progress: Callable[[str], None], /) -> Loaded: ...
+def run(
+    config: str,
+    is_path: bool,
+    overrides: list[str],
+    output: str | None,
+    shard: str,
+    threads: int,
+    overwrite: bool,
+    checkpoint_every: float,
+    estimators: list[tuple[str, str, str, float, Callable[[_Floats], _Floats]]],
+    progress: Callable[[str], None],
+    /,
+) -> Loaded: ...
 def load(path: str, /) -> Loaded: ...
-def estimate(points: _Floats, estimator: str, discrete: bool, resolution: list[float], seed: int, units: str,
-             with_error: bool, /) -> tuple[float, float, str, str, list[tuple[str, float]]]: ...
+def estimate(
+    points: _Floats,
+    estimator: str,
+    discrete: bool,
+    resolution: list[float],
+    seed: int,
+    units: str,
+    with_error: bool,
+    /,
+) -> tuple[float, float, str, str, list[tuple[str, float]]]: ...
 def main(arguments: list[str], /) -> int: ...

@@ -19,7 +19,13 @@ Answer = tuple[float, float, str, str, list[tuple[str, float]]]
 class Estimate:
     """`float()` gives its value. For a batch, `value`, `se` and the counts of rows are arrays."""
 
-    def __init__(self, samples: list[Floats], rows: int, batched: bool, compute: Callable[[Floats, bool], Answer]) -> None:
+    def __init__(
+        self,
+        samples: list[Floats],
+        rows: int,
+        batched: bool,
+        compute: Callable[[Floats, bool], Answer],
+    ) -> None:
         self._samples, self._batched, self._compute = samples, batched, compute
         answers = [compute(sample, False) for sample in samples]
         self.value = self._shaped([answer[0] for answer in answers])
@@ -57,7 +63,9 @@ def _category_numbers(array: NDArray[Any]) -> Floats:
         absent = item is None or (item == item) is not True  # NaN, and pandas's NA
         return np.nan if absent else numbers.setdefault(item, len(numbers))
 
-    return np.array([number(item) for item in array.ravel().tolist()], np.float64).reshape(array.shape)
+    return np.array([number(item) for item in array.ravel().tolist()], np.float64).reshape(
+        array.shape
+    )
 
 
 def _numbers(data: ArrayLike, discrete: bool) -> tuple[Floats, bool]:
@@ -65,15 +73,29 @@ def _numbers(data: ArrayLike, discrete: bool) -> tuple[Floats, bool]:
     array = np.asarray(data)
     if array.dtype.kind in "cmMV":
         raise TypeError(f"the data's type is {array.dtype}; give real numbers or categories")
-    text = array.dtype.kind in "UST" or (array.dtype.kind == "O" and any(isinstance(item, str | bytes) for item in array.flat))
-    huge = array.dtype.kind in "iu" and array.size > 0 and max(int(array.max()), -int(array.min())) > 2**53
+    text = array.dtype.kind in "UST" or (
+        array.dtype.kind == "O" and any(isinstance(item, str | bytes) for item in array.flat)
+    )
+    huge = (
+        array.dtype.kind in "iu"
+        and array.size > 0
+        and max(int(array.max()), -int(array.min())) > 2**53
+    )
     if huge and not discrete:
-        raise _core.InputError("these integers are too large for doubles to tell apart; subtract an offset")
-    numbers = _category_numbers(array) if text or huge or (discrete and array.dtype.kind == "O") else array.astype(np.float64)
+        raise _core.InputError(
+            "these integers are too large for doubles to tell apart; subtract an offset"
+        )
+    numbers = (
+        _category_numbers(array)
+        if text or huge or (discrete and array.dtype.kind == "O")
+        else array.astype(np.float64)
+    )
     if np.ma.isMaskedArray(data):
         numbers[np.ma.getmaskarray(data)] = np.nan
     if np.isinf(numbers).any():
-        raise _core.InputError("the data hold an infinity; remove it, or make it NaN to skip its row")
+        raise _core.InputError(
+            "the data hold an infinity; remove it, or make it NaN to skip its row"
+        )
     return numbers, discrete or text or array.dtype.kind == "b"
 
 
@@ -99,13 +121,17 @@ def estimate(
     numbers, categories = _numbers(data, discrete)
     batched = numbers.ndim == 3 if batched is None else batched
     if numbers.ndim - batched not in (1, 2) or numbers.size == 0:
-        raise _core.InputError(f"the data are shaped {numbers.shape}; give (n,), (n, d) or (batch, n, d)")
+        raise _core.InputError(
+            f"the data are shaped {numbers.shape}; give (n,), (n, d) or (batch, n, d)"
+        )
     stack = numbers if batched else numbers[np.newaxis]
     stack = stack.reshape(*stack.shape[:2], -1)
     samples = [np.ascontiguousarray(sample[~np.isnan(sample).any(axis=1)]) for sample in stack]
     if not all(len(sample) for sample in samples):
         raise _core.InputError("every row of a sample has a NaN; leave out its empty columns")
-    settings = as_yaml(({"type": estimator} if isinstance(estimator, str) else dict(estimator)) | parameters)
+    settings = as_yaml(
+        ({"type": estimator} if isinstance(estimator, str) else dict(estimator)) | parameters
+    )
     widths = [float(width) for width in np.ravel(resolution)]
 
     def compute(sample: Floats, with_error: bool) -> Answer:

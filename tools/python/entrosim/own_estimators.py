@@ -48,22 +48,40 @@ def _source(item: Any, depth: int = 0) -> str:
     if isinstance(item, functools.partial):
         return inner([item.func, item.args, item.keywords])
     if inspect.ismethod(item) or not inspect.isfunction(item):
-        code = getattr(item, "__func__", None) or getattr(item, "__wrapped__", None) or type(item).__call__
-        return inner(code) if inspect.isfunction(code) else str(getattr(item, "__name__", type(item).__name__))
+        code = (
+            getattr(item, "__func__", None)
+            or getattr(item, "__wrapped__", None)
+            or type(item).__call__
+        )
+        return (
+            inner(code)
+            if inspect.isfunction(code)
+            else str(getattr(item, "__name__", type(item).__name__))
+        )
     try:
         text = inspect.getsource(item)
     except OSError:
         text = inner(item.__code__)
     # Captured lists and dicts are more often records of calls than settings.
-    captured = [value for value in inspect.getclosurevars(item).nonlocals.values() if not isinstance(value, list | dict)]
+    captured = [
+        value
+        for value in inspect.getclosurevars(item).nonlocals.values()
+        if not isinstance(value, list | dict)
+    ]
     return text + inner([item.__defaults__, item.__kwdefaults__, captured])
 
 
-def supplied(name: str, given: Estimator | BatchFunction) -> tuple[str, str, str, float, Callable[[Floats], Floats]]:
+def supplied(
+    name: str, given: Estimator | BatchFunction
+) -> tuple[str, str, str, float, Callable[[Floats], Floats]]:
     """As the C++ library takes it."""
-    estimator = given if isinstance(given, Estimator) else Estimator(given, getattr(given, "version", None))
+    estimator = (
+        given if isinstance(given, Estimator) else Estimator(given, getattr(given, "version", None))
+    )
     if not callable(estimator.function):
-        raise TypeError(f"the estimator '{name}' is not a function; built-in ones go in the config's 'estimators'")
+        raise TypeError(
+            f"the estimator '{name}' is not a function; built-in ones go in the config's 'estimators'"
+        )
 
     def call(samples: Floats) -> Floats:
         found = np.asarray(estimator.function(samples.copy()), dtype=np.float64)
@@ -75,4 +93,10 @@ def supplied(name: str, given: Estimator | BatchFunction) -> tuple[str, str, str
         return np.ascontiguousarray(found)
 
     digest = hashlib.sha256(_source(estimator.function).encode()).hexdigest()[:16]
-    return name, "" if estimator.version is None else str(estimator.version), digest, estimator.order, call
+    return (
+        name,
+        "" if estimator.version is None else str(estimator.version),
+        digest,
+        estimator.order,
+        call,
+    )

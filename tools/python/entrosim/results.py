@@ -52,8 +52,13 @@ class Results(Mapping[str, "xr.Dataset"]):
         import xarray as xr
 
         case = {case.name: case for case in self._study.cases}[name]
-        arrays = {key: (axes, values.copy(), case.attributes[key]) for key, (axes, values) in case.arrays.items()}
-        return xr.Dataset(arrays, coords=case.axes, attrs={"units": self._study.units, "notes": case.notes})
+        arrays = {
+            key: (axes, values.copy(), case.attributes[key])
+            for key, (axes, values) in case.arrays.items()
+        }
+        return xr.Dataset(
+            arrays, coords=case.axes, attrs={"units": self._study.units, "notes": case.notes}
+        )
 
     def _tidy(self, kind: str, fields: dict[str, str]) -> pd.DataFrame:
         """A row for each entry of each quantity or claim; `fields` has patterns of array names."""
@@ -62,11 +67,20 @@ class Results(Mapping[str, "xr.Dataset"]):
         frames = []
         for case in self._study.cases:
             for name in case.quantities if kind == "quantity" else case.claims:
-                arrays = {field: case.arrays.get(pattern.format(name)) for field, pattern in fields.items()}
+                arrays = {
+                    field: case.arrays.get(pattern.format(name))
+                    for field, pattern in fields.items()
+                }
                 axes, first = case.arrays[next(iter(fields.values())).format(name)]
                 places = np.indices(first.shape).reshape(len(axes), first.size)
-                columns: dict[str, Any] = {axis: np.array(case.axes[axis])[place] for axis, place in zip(axes, places, strict=True)}
-                columns |= {field: np.nan if array is None else array[1].ravel() for field, array in arrays.items()}
+                columns: dict[str, Any] = {
+                    axis: np.array(case.axes[axis])[place]
+                    for axis, place in zip(axes, places, strict=True)
+                }
+                columns |= {
+                    field: np.nan if array is None else array[1].ravel()
+                    for field, array in arrays.items()
+                }
                 frames.append(pd.DataFrame({"case": case.name, kind: name, **columns}))
         swept = [axis for case in self._study.cases for axis in case.swept]
         labels = dict.fromkeys(swept + [axis for case in self._study.cases for axis in case.axes])
@@ -75,7 +89,10 @@ class Results(Mapping[str, "xr.Dataset"]):
 
     def to_dataframe(self) -> pd.DataFrame:
         """The tidy table of `show --format csv`."""
-        table = self._tidy("quantity", {"value": "{}", "se": "{}_se", "ci_low": "{}_ci_low", "ci_high": "{}_ci_high"})
+        table = self._tidy(
+            "quantity",
+            {"value": "{}", "se": "{}_se", "ci_low": "{}_ci_low", "ci_high": "{}_ci_high"},
+        )
         return table.dropna(subset="value").reset_index(drop=True)
 
     @property

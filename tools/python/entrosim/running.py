@@ -29,7 +29,9 @@ class _Progress:
             return
         self._next = now + (0.2 if self._live else min(now, 600))
         self._width = max(self._width, len(text)) if self._live else 0
-        print(text.ljust(self._width), end="\r" if self._live else "\n", file=sys.stderr, flush=True)
+        print(
+            text.ljust(self._width), end="\r" if self._live else "\n", file=sys.stderr, flush=True
+        )
 
     def clear(self) -> None:
         if self._width:

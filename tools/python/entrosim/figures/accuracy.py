@@ -10,7 +10,9 @@ from . import style
 from .data import Study, View
 
 
-def estimator_curves(axes: Axes, view: View, quantity: str, units: str, **indices: int) -> list[Line2D]:
+def estimator_curves(
+    axes: Axes, view: View, quantity: str, units: str, **indices: int
+) -> list[Line2D]:
     """`bias` or `rmse`, a curve for each estimator. Returns their legend entries."""
     sizes, names = view.numbers("n"), view.labels("estimator")
     keys = []
@@ -33,7 +35,9 @@ def estimator_curves(axes: Axes, view: View, quantity: str, units: str, **indice
 def draw(study: Study) -> Figure:
     views = study.views()
     across = min(len(views), 3 if len(views) % 4 else 4)
-    figure, grid = style.panels(2 * -(-len(views) // across), across) if len(views) > 1 else style.panels(1, 2)
+    figure, grid = (
+        style.panels(2 * -(-len(views) // across), across) if len(views) > 1 else style.panels(1, 2)
+    )
     keys = []
     for index, view in enumerate(views):
         row, column = divmod(index, across)

@@ -19,8 +19,12 @@ def _graph(axes: Axes, view: View, _: str) -> list[Line2D]:
     ends = np.column_stack([sketch["x1"], sketch["y1"]])
     # An edge that wraps around the torus is drawn out of both faces.
     wraps = np.round(ends - starts) * view.number("on_torus")
-    segments = np.concatenate([np.stack([starts, ends - wraps], 1), np.stack([starts + wraps, ends], 1)])
-    axes.add_collection(LineCollection(list(segments), color=style.PALETTE[0], linewidth=0.8), autolim=False)
+    segments = np.concatenate(
+        [np.stack([starts, ends - wraps], 1), np.stack([starts + wraps, ends], 1)]
+    )
+    axes.add_collection(
+        LineCollection(list(segments), color=style.PALETTE[0], linewidth=0.8), autolim=False
+    )
     axes.plot(*starts.T, ".", color="black", markersize=2.5)
     axes.set(xlabel="$x_1$", ylabel="$x_2$" if view.number("dimensions") > 1 else "")
     return []
@@ -30,8 +34,16 @@ def _length(axes: Axes, view: View, _: str) -> list[Line2D]:
     sizes, powers = view.numbers("n"), view.labels("gamma")
     for index, power in enumerate(powers):
         look = style.look(index, len(powers))
-        style.band(axes, sizes, view.curve("normalized_length", "n", gamma=index), label=rf"$\gamma$ = {power:g}", **look)
-        axes.axhline(view.number("normalized_length_limit", gamma=index), color=look["color"], linestyle=":")
+        style.band(
+            axes,
+            sizes,
+            view.curve("normalized_length", "n", gamma=index),
+            label=rf"$\gamma$ = {power:g}",
+            **look,
+        )
+        axes.axhline(
+            view.number("normalized_length_limit", gamma=index), color=look["color"], linestyle=":"
+        )
     axes.set_ylabel(r"$L/n^\alpha$")
     style.size_axis(axes, sizes)
     style.legend(axes)
@@ -42,13 +54,23 @@ def _error(axes: Axes, view: View, units: str) -> list[Line2D]:
     sizes = view.numbers("n")
     keys = estimator_curves(axes, view, "rmse", units, gamma=0)
     start = view.number("rmse", estimator=0, gamma=0, n=0)
-    for name, label, dashes in (("r1", "-r_1", "--"), ("r2", "-r_2", "-."), ("r_plugin", "-1/(d+2)", (0, (1, 3)))):
+    for name, label, dashes in (
+        ("r1", "-r_1", "--"),
+        ("r2", "-r_2", "-."),
+        ("r_plugin", "-1/(d+2)", (0, (1, 3))),
+    ):
         if np.isfinite(rate := view.number(name, gamma=0)):
-            axes.plot(sizes, start * (sizes / sizes[0]) ** -rate, color=style.GREY, linestyle=dashes)
+            axes.plot(
+                sizes, start * (sizes / sizes[0]) ** -rate, color=style.GREY, linestyle=dashes
+            )
             keys.append(style.key(f"slope ${label}$", linestyle=dashes))
     return keys
 
 
 def draw(study: Study) -> Figure:
-    columns: list[style.Column] = [(_graph, "150 points and their graph"), (_length, "length"), (_error, r"error, for the first $\gamma$")]
+    columns: list[style.Column] = [
+        (_graph, "150 points and their graph"),
+        (_length, "length"),
+        (_error, r"error, for the first $\gamma$"),
+    ]
     return style.rows_of_panels(study, study.views(most=4), columns)

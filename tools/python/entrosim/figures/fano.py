@@ -17,18 +17,31 @@ def _family(axes: Axes, view: View, _: str) -> list[Line2D]:
     for index, (mean, spread) in enumerate(zip(means, spreads, strict=True)):
         z = np.linspace(-4, 4, 200)
         density = np.exp(-(z**2) / 2) / (spread * np.sqrt(2 * np.pi))
-        axes.plot(mean + spread * z, density, color=style.look(index, len(means))["color"], linewidth=0.8)
+        axes.plot(
+            mean + spread * z, density, color=style.look(index, len(means))["color"], linewidth=0.8
+        )
     axes.set(xlabel="$x$", ylabel="density", ylim=(0, None))
     return []
 
 
 def _risk(axes: Axes, view: View, quantity: str) -> list[Line2D]:
     sizes = view.numbers("n")
-    keys = [style.key("maximum likelihood, exact", color="black"), style.key("Fano's bound", linestyle="--")]
+    keys = [
+        style.key("maximum likelihood, exact", color="black"),
+        style.key("Fano's bound", linestyle="--"),
+    ]
     for index, rule in enumerate(view.labels("estimator")):
         look = style.look(view.estimators.index(rule), len(view.estimators))
-        style.error_bars(axes, sizes, view.curve(quantity, "n", estimator=index), **look, fillstyle="none" if index else "full")
-        keys.append(style.key(rule.replace("_", " "), **look, fillstyle="none" if index else "full"))
+        style.error_bars(
+            axes,
+            sizes,
+            view.curve(quantity, "n", estimator=index),
+            **look,
+            fillstyle="none" if index else "full",
+        )
+        keys.append(
+            style.key(rule.replace("_", " "), **look, fillstyle="none" if index else "full")
+        )
     axes.plot(sizes, view.curve(f"{quantity}_exact", "n", estimator=0).value, color="black")
     axes.plot(sizes, view.curve(f"{quantity}_lower_bound", "n").value, "--", color=style.GREY)
     axes.set(ylabel=quantity.replace("_", " "), ylim=(-0.02, 1.02))
@@ -39,15 +52,24 @@ def _risk(axes: Axes, view: View, quantity: str) -> list[Line2D]:
 def _average(axes: Axes, view: View, _: str) -> list[Line2D]:
     keys = _risk(axes, view, "error")
     axes.plot(view.number("n_bayes"), view.number("target_error"), "*", color="black", markersize=8)
-    return [*keys, style.key(r"the Bayes error reaches $\delta$", marker="*", color="black", markersize=8)]
+    return [
+        *keys,
+        style.key(r"the Bayes error reaches $\delta$", marker="*", color="black", markersize=8),
+    ]
 
 
 def _worst(axes: Axes, view: View, _: str) -> list[Line2D]:
     keys = _risk(axes, view, "worst_error")
-    axes.plot(view.number("n_recovery"), view.number("target_error"), "X", color=style.GREY, markersize=6)
+    axes.plot(
+        view.number("n_recovery"), view.number("target_error"), "X", color=style.GREY, markersize=6
+    )
     return [*keys, style.key(r"the bound allows $\delta$", marker="X", markersize=6)]
 
 
 def draw(study: Study) -> Figure:
-    columns: list[style.Column] = [(_family, "the family"), (_average, "average error"), (_worst, "worst error")]
+    columns: list[style.Column] = [
+        (_family, "the family"),
+        (_average, "average error"),
+        (_worst, "worst error"),
+    ]
     return style.rows_of_panels(study, study.views(), columns)

@@ -109,7 +109,15 @@ def _bias_bounds(axes: Axes, view: View, units: str) -> list[Line2D]:
                 keys.append(style.key(f"{side} bound, Prop. 3.1", linestyle=dashes))
         restricted = view.curve("restricted_bias", "n", eta=index)
         restricted = restricted or view.curve("restricted_bias_exact", "n", eta=index)
-        style.error_bars(axes, sizes, restricted, color=colour, marker="s", fillstyle="none", markersize=7 - 1.7 * rank)
+        style.error_bars(
+            axes,
+            sizes,
+            restricted,
+            color=colour,
+            marker="s",
+            fillstyle="none",
+            markersize=7 - 1.7 * rank,
+        )
         curves.append(style.key(rf"bounds at $\eta$ = {etas[index]:g}", color=colour))
     keys.append(style.key(r"bias restricted to $\Omega_\eta$", marker="s", fillstyle="none"))
 
@@ -125,7 +133,9 @@ def _bias_bounds(axes: Axes, view: View, units: str) -> list[Line2D]:
     least = np.nanmin(np.abs(view.curve("sampling_bias_miller", "n").value))
     axes.axhline(0, color=style.GREY, linewidth=0.4)
     decades = np.log10(max(np.abs(axes.get_ylim())) / (least or 1))
-    axes.set_yscale("symlog", linthresh=10 ** np.floor(np.log10(least or 1)), linscale=max(0.8, decades / 4))
+    axes.set_yscale(
+        "symlog", linthresh=10 ** np.floor(np.log10(least or 1)), linscale=max(0.8, decades / 4)
+    )
     axes.yaxis.set_major_locator(FixedLocator(list(axes.get_yticks()), nbins=9))
     axes.set_ylabel(rf"bias of $\hat H$ against $H_M$ ({units})")
     style.size_axis(axes, sizes)
@@ -144,7 +154,10 @@ def draw(study: Study) -> Figure:
     views = study.views()
     columns: list[style.Column] = [(_law, "law and bins")]
     if any(view.labels("eta") for view in views):
-        columns += [(_probability, "chance of a large deviation"), (_bias_bounds, "bias and its bounds")]
+        columns += [
+            (_probability, "chance of a large deviation"),
+            (_bias_bounds, "bias and its bounds"),
+        ]
     if len(columns) == 1 or any(view.labels("estimator") != ["plugin"] for view in views):
         columns += [(_bias, "bias against $H$"), (_rmse, "root mean square error")]
     return style.rows_of_panels(study, views, columns)

@@ -89,7 +89,9 @@ def log_axis(axes: Axes) -> None:
     axes.set_yscale("log")
     low, high = axes.get_ylim()
     if high < 300 * low:
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)) if high > 8 * low else MaxNLocator(5))
+        axes.yaxis.set_major_locator(
+            LogLocator(subs=(1, 2, 5)) if high > 8 * low else MaxNLocator(5)
+        )
         axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
         axes.yaxis.set_minor_formatter(NullFormatter())
 
@@ -113,7 +115,9 @@ def band(axes: Axes, x: Floats, curve: Curve, **style: Any) -> None:
     if not shown.any():
         return
     axes.plot(x[shown], curve.value[shown], **style)
-    axes.fill_between(x[shown], curve.low[shown], curve.high[shown], color=style["color"], alpha=0.22, linewidth=0)
+    axes.fill_between(
+        x[shown], curve.low[shown], curve.high[shown], color=style["color"], alpha=0.22, linewidth=0
+    )
     if shown.sum() == 1:
         error_bars(axes, x, curve, color=style["color"])
 
@@ -128,7 +132,12 @@ def curves_by_size(axes: Axes, view: View, quantity: str, along: str) -> list[Li
     """Error bars for each n. Returns their legend entries."""
     sizes = view.labels("n")
     for index in range(len(sizes)):
-        error_bars(axes, view.numbers(along), view.curve(quantity, along, n=index), **look(index, len(sizes)))
+        error_bars(
+            axes,
+            view.numbers(along),
+            view.curve(quantity, along, n=index),
+            **look(index, len(sizes)),
+        )
     return [key(f"$n$ = {size}", **look(index, len(sizes))) for index, size in enumerate(sizes)]
 
 

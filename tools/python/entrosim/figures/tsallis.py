@@ -36,7 +36,11 @@ def _tangent(axes: Axes, view: View, _: str) -> list[Line2D]:
         axes.plot(noise, entropy[middle] + slope * (noise - root), **look)
     axes.plot(root, entropy[middle], "o", color="black")
     axes.axvline(root, color=style.GREY, linewidth=0.4)
-    axes.set(xlabel=f"noise variance $v$; $v_0$ = {root:.3g}", ylabel="$S_2$", ylim=(limits[0], limits[1] + 0.2 * (limits[1] - limits[0])))
+    axes.set(
+        xlabel=f"noise variance $v$; $v_0$ = {root:.3g}",
+        ylabel="$S_2$",
+        ylim=(limits[0], limits[1] + 0.2 * (limits[1] - limits[0])),
+    )
     style.legend(axes, loc="lower right")
     return []
 

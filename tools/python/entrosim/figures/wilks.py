@@ -16,8 +16,16 @@ def _sizes(axes: Axes, view: View, _: str) -> list[Line2D]:
     for index, size in enumerate(sizes):
         look = style.look(index, len(sizes))
         found = view.curve("size", "level", n=index)
-        style.error_bars(axes, levels, Curve(found.value / levels, found.low / levels, found.high / levels), label=f"$n$ = {size}", **look)
-        axes.plot(levels, view.curve("size_exact", "level", n=index).value / levels, color=look["color"])
+        style.error_bars(
+            axes,
+            levels,
+            Curve(found.value / levels, found.low / levels, found.high / levels),
+            label=f"$n$ = {size}",
+            **look,
+        )
+        axes.plot(
+            levels, view.curve("size_exact", "level", n=index).value / levels, color=look["color"]
+        )
     axes.axhline(1, color=style.GREY, linestyle=":")
     axes.set(xscale="log", xlabel="nominal level", ylabel="size / level")
     style.legend(axes)
@@ -42,5 +50,9 @@ def _estimate(axes: Axes, view: View, _: str) -> list[Line2D]:
 
 
 def draw(study: Study) -> Figure:
-    columns: list[style.Column] = [(_sizes, "size of the test"), (_mean, "mean"), (_estimate, "consistency")]
+    columns: list[style.Column] = [
+        (_sizes, "size of the test"),
+        (_mean, "mean"),
+        (_estimate, "consistency"),
+    ]
     return style.rows_of_panels(study, study.views(), columns)
