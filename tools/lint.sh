@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tools/packages.sh build test cluster lint
+tools/packages.sh build test cluster bench lint
 venv=build/lint-venv
 [[ -d $venv ]] || /usr/bin/python3 -m venv $venv
 $venv/bin/pip install --quiet --disable-pip-version-check -r tools/lint-requirements.txt

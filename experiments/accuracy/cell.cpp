@@ -258,7 +258,8 @@ std::optional<Replay> AccuracyCell::replay(std::int64_t realization) const {
       replayed.remarks.push_back(
           fmt::format("{}: {}", settings_->labels[e], estimators_[e].estimate(evidence) / unit));
     } catch (const InputError& error) {
-      replayed.remarks.push_back(fmt::format("{} fails: {}", settings_->labels[e], error.what()));
+      replayed.remarks.push_back(
+          fmt::format("{} gives no estimate: {}", settings_->labels[e], error.what()));
     }
   }
   return replayed;

@@ -40,7 +40,7 @@ class AccuracyCell final : public Cell {
   AccuracyCell(const Settings& settings, std::int64_t n);
 
   [[nodiscard]] std::vector<Task> tasks() const override;
-  void report(const Outcomes& outcomes, const Recorder& out) const override;
+  void report(const Outcomes& outcomes, const Recorder& cell) const override;
   [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override;
 
   /// Empty before any realization is done.

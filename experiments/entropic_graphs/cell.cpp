@@ -52,10 +52,11 @@ std::vector<Task> GraphCell::tasks() const {
       draws_.task("lengths", settings_->graph.cost(n, static_cast<double>(draws_.dimension())));
   task.memory += 8 * static_cast<double>(settings_->graph.k) * n;
   for (std::size_t i = 0; i < plugins_.size(); ++i) {
-    task.parts.push_back(fmt::format("graph={}, cells={}, torus={}, gamma={}",
-                                     settings_->graph_name, m_, settings_->torus,
-                                     settings_->gammas[i]));
-    task.parts.push_back("estimator=" + plugins_[i].identity());
+    const std::string graph =
+        fmt::format("graph={}, cells={}, torus={}, gamma={}", settings_->graph_name, m_,
+                    settings_->torus, settings_->gammas[i]);
+    task.parts.insert(task.parts.end(),
+                      {graph, "logarithm of " + graph, "estimator=" + plugins_[i].identity()});
   }
   task.make_simulator = [this, n] {
     return simulator_of(
@@ -66,16 +67,18 @@ std::vector<Task> GraphCell::tasks() const {
           own->lengths.assign(gammas.size(), 0);
           const auto add_lengths = [&](Sample& sample) {
             for (std::size_t i = 0; i < gammas.size(); ++i) {
-              if (sheet.wants(2 * i)) own->lengths[i] += settings_->graph.length(sample, gammas[i]);
+              if (sheet.wants(length_part(i)) || sheet.wants(entropy_part(i)))
+                own->lengths[i] += settings_->graph.length(sample, gammas[i]);
             }
           };
           own->cells.for_each_cell(own->evidence.sample, m_, std::cref(add_lengths));
           for (std::size_t i = 0; i < gammas.size(); ++i) {
             const double alpha = settings_->alpha(i);
             const double normalized = own->lengths[i] / std::pow(n, alpha);
-            sheet.put(2 * i, realization, {normalized, std::log(normalized) / (1 - alpha)});
-            if (sheet.wants(2 * i + 1))
-              sheet.put(2 * i + 1, realization,
+            sheet.put(length_part(i), realization, {normalized});
+            sheet.put(entropy_part(i), realization, {std::log(normalized) / (1 - alpha)});
+            if (sheet.wants(plugin_part(i)))
+              sheet.put(plugin_part(i), realization,
                         {plugins_[i].estimate_or_fail(own->evidence) - settings_->entropies[i]});
           }
         });
@@ -86,7 +89,7 @@ std::vector<Task> GraphCell::tasks() const {
 ErrorSummary graph_errors(const Settings& settings, std::size_t index, const Tally& tally) {
   const Estimate beta = settings.graph.constant(settings.dimension(), settings.gammas[index]);
   const double power = 1 - settings.alpha(index);
-  return ErrorSummary(tally, 1, -std::log(beta.value) / power - settings.entropies[index],
+  return ErrorSummary(tally, 0, -std::log(beta.value) / power - settings.entropies[index],
                       std::fmax(beta.se, 0) / beta.value / power);
 }
 
@@ -99,12 +102,13 @@ void GraphCell::report(const Outcomes& outcomes, const Recorder& cell) const {
     const double gamma = settings_->gammas[i];
     const double alpha = settings_->alpha(i);
     const Recorder out = cell.at("gamma", gamma);
-    if (const Tally* plugin = outcomes.tally("lengths", 2 * i + 1))
+    if (const Tally* plugin = outcomes.tally("lengths", plugin_part(i)))
       ErrorSummary(*plugin).put(out.at("estimator", "plugin"), *plugin);
-    const Tally* tally = outcomes.tally("lengths", 2 * i);
+    if (const Tally* own = outcomes.tally("lengths", entropy_part(i)))
+      graph_errors(*settings_, i, *own).put(out.at("estimator", settings_->graph_name), *own);
+    const Tally* tally = outcomes.tally("lengths", length_part(i));
     if (!tally) continue;
-    graph_errors(*settings_, i, *tally).put(out.at("estimator", settings_->graph_name), *tally);
-    const Moments lengths(*tally, 0);
+    const Moments lengths(*tally);
     out.put({"normalized_length", "the mean of L/n^alpha"}, lengths.mean());
     out.put({"length_variance", "the variance of L"},
             lengths.variance().scaled(std::pow(n, 2 * alpha)));

@@ -7,6 +7,11 @@
 
 namespace entrosim::entropic_graphs {
 
+/// The task's parts for the i-th γ. A length of zero is a length, but gives no entropy.
+constexpr std::size_t length_part(std::size_t i) { return 3 * i; }
+constexpr std::size_t entropy_part(std::size_t i) { return 3 * i + 1; }
+constexpr std::size_t plugin_part(std::size_t i) { return 3 * i + 2; }
+
 /// What the cells of a series share.
 struct Settings {
   explicit Settings(Arguments& arguments);
@@ -37,7 +42,7 @@ class GraphCell final : public Cell {
   GraphCell(const Settings& settings, std::int64_t n);
 
   [[nodiscard]] std::vector<Task> tasks() const override;
-  void report(const Outcomes& outcomes, const Recorder& out) const override;
+  void report(const Outcomes& outcomes, const Recorder& cell) const override;
   [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override {
     return draws_.replay(realization);
   }

@@ -97,11 +97,12 @@ class GraphSeries final : public Series {
     std::vector<Estimate> variances(cells.size());
     bool few = false;
     for (std::size_t c = 0; c < cells.size(); ++c) {
-      if (const Tally* tally = cells[c].tally("lengths", 2 * index + 1))
+      if (const Tally* tally = cells[c].tally("lengths", plugin_part(index)))
         plugin[c] = ErrorSummary(*tally).rmse;
-      const Tally* tally = cells[c].tally("lengths", 2 * index);
+      if (const Tally* tally = cells[c].tally("lengths", entropy_part(index)))
+        graph[c] = graph_errors(settings_, index, *tally).rmse;
+      const Tally* tally = cells[c].tally("lengths", length_part(index));
       if (!tally) continue;
-      graph[c] = graph_errors(settings_, index, *tally).rmse;
       variances[c] = Moments(*tally).variance().scaled(
           std::pow(static_cast<double>(settings_.sizes[c]), 2 * settings_.alpha(index)));
       few = few || tally->successes() < 30;

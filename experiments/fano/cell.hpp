@@ -28,7 +28,7 @@ class FanoCell final : public Cell {
   FanoCell(const Settings& settings, std::int64_t n);
 
   [[nodiscard]] std::vector<Task> tasks() const override;
-  void report(const Outcomes& outcomes, const Recorder& out) const override;
+  void report(const Outcomes& outcomes, const Recorder& cell) const override;
 
  private:
   struct Risks {

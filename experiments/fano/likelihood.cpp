@@ -53,12 +53,16 @@ std::vector<double> crossings(std::vector<Rival> rivals, double df, bool common_
   std::ranges::sort(rivals, {}, &Rival::linear);
   for (std::size_t a = 0; a < rivals.size(); ++a) {
     for (std::size_t b = common_variance && a > 0 ? a - 1 : 0; b < a; ++b) {
-      const double excess = rivals[a].excess - rivals[b].excess;
+      const Rival& p = rivals[a];
+      const Rival& q = rivals[b];
+      const double triple = (q.constant * p.excess - p.constant * q.excess) /
+                            (p.linear * q.excess - q.linear * p.excess);
+      if (std::abs(triple) < 38) knots.push_back(triple);  // where both tie with the truth
+      const double excess = p.excess - q.excess;
       for (const double w :
            {std::max(0.0, df - 6 * std::sqrt(2 * df)), df, df + 8 * std::sqrt(2 * df)}) {
         for (const double z :
-             quadratic_roots(-excess, rivals[a].linear - rivals[b].linear,
-                             rivals[a].constant - rivals[b].constant - excess * w)) {
+             quadratic_roots(-excess, p.linear - q.linear, p.constant - q.constant - excess * w)) {
           if (std::abs(z) < 38) knots.push_back(z);
         }
       }
@@ -122,7 +126,8 @@ double size_for_bayes_error(const NormalFamily& family, double delta) {
   double low = 0;
   double high = 1;
   for (; !enough(high); high *= 4) {
-    if ((low = high) > limit::sample_size) return missing;
+    low = high;
+    if (low > limit::sample_size) return missing;
   }
   while (high - low > 1) {
     const double middle = std::floor((low + high) / 2);

@@ -38,7 +38,7 @@ class SanovCell final : public Cell {
  private:
   [[nodiscard]] Task plain_task() const;
   [[nodiscard]] Task importance_task() const;
-  void report_conditional(const Outcomes& outcomes, const Recorder& out) const;
+  void report_conditional(const Outcomes& outcomes, const Recorder& cell) const;
 
   const Settings* settings_;
   std::int64_t n_;

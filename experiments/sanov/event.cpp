@@ -25,6 +25,21 @@ Union intersected(const Union& a, const Union& b, const Node& node) {
   return both;
 }
 
+/// Gives the letters that never occur a harmless value, and refuses values that rounding would
+/// merge.
+std::vector<double> distinguishable(std::vector<double> values, std::span<const double> law,
+                                    const Node& node) {
+  const double usual =
+      values[static_cast<std::size_t>(std::ranges::max_element(law) - law.begin())];
+  for (std::size_t x = 0; x < values.size(); ++x) values[x] = law[x] > 0 ? values[x] : usual;
+  const auto [low, high] = std::ranges::minmax(values);
+  if (high > low && high - low < 1e-8 * std::abs(high))
+    node.fail(
+        "these values agree in their first 8 digits; subtract their common part, here and from the "
+        "target");
+  return values;
+}
+
 Union read_condition(const Node& node, const Distribution& law) {
   std::vector<std::string> keys{"at_least", "at_most", "equals"};
   if (node.key == "statistic") keys.emplace_back("values");
@@ -33,8 +48,9 @@ Union read_condition(const Node& node, const Distribution& law) {
     node.fail("the statistic has no 'values'; give one for each letter, or a formula in x");
   if (node.key == "mean" && law.dimension() > 1)
     node.fail("this law has several coordinates; use 'statistic', with a formula in x1, x2, ...");
-  const std::vector<double> values =
-      node.key == "mean" ? law.atoms()->points : read_statistic(*node.find("values"), law);
+  const std::vector<double> values = distinguishable(
+      node.key == "mean" ? law.atoms()->points : read_statistic(*node.find("values"), law),
+      law.atoms()->probabilities, node);
   std::vector<Constraint> constraints;
   for (const Node& entry : node.is_map() ? std::span(node.children) : std::span<const Node>{}) {
     if (entry.key == "values") continue;

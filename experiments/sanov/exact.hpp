@@ -38,10 +38,10 @@ class ExactProbability {
 
 /// ln of the Bahadur–Rao approximation, summed over the pieces. NaN unless just one constraint
 /// binds in each that matters.
-double log_bahadur_rao(const Event& event, std::span<const double> law, std::int64_t n);
+double log_bahadur_rao(const Event& event, std::span<const double> law, std::int64_t size);
 
 /// The least D(Q‖P) that a search near the projections finds among types Q in the event; infinite
 /// if it finds none.
-double nearest_type_divergence(const Event& event, std::span<const double> law, std::int64_t n);
+double nearest_type_divergence(const Event& event, std::span<const double> law, std::int64_t size);
 
 }  // namespace entrosim::sanov

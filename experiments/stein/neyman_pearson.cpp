@@ -86,6 +86,28 @@ std::vector<std::pair<double, double>> NeymanPearson::law_of_ratio() const {
   return law;
 }
 
+// The expansion needs small higher cumulants, and no letter so decisive that the sum falls into
+// separate bumps.
+bool NeymanPearson::nearly_normal() const {
+  const auto n = static_cast<double>(n_);
+  const Hypotheses& laws = *hypotheses_;
+  if (!(square(laws.third) <= 0.1 * n * std::pow(laws.variance, 3) &&
+        laws.fourth <= 0.1 * n * square(laws.variance)))
+    return false;
+  std::vector<std::pair<double, double>> gaps;
+  for (std::size_t x = 0; x < laws.p0.size(); ++x) {
+    if (n * laws.p0[x] > 1e-6)
+      gaps.emplace_back(std::abs(laws.log_ratios[x] + laws.divergence), laws.p0[x]);
+  }
+  std::ranges::sort(gaps);
+  double smoothing = 0;  // the variance that the lesser letters give
+  for (std::size_t i = 0; i < gaps.size(); ++i) {
+    if (i > 1 && square(gaps[i].first) > 4 * smoothing && gaps[i].first > 0.01) return false;
+    smoothing += n * gaps[i].second * square(gaps[i].first);
+  }
+  return true;
+}
+
 Test NeymanPearson::test(double level) const {
   const auto n = static_cast<double>(n_);
   double largest = 0;

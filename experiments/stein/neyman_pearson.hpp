@@ -48,6 +48,8 @@ class NeymanPearson {
 
   /// Infinite where the exact test is out of reach.
   [[nodiscard]] double operations() const;
+  /// Whether an expansion about the normal law may stand in for the exact test.
+  [[nodiscard]] bool nearly_normal() const;
   /// There, the threshold comes from a Cornish–Fisher expansion, and log_beta is NaN.
   [[nodiscard]] Test test(double level) const;
 

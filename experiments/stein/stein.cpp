@@ -70,6 +70,13 @@ class SteinCell final : public Cell {
           "p1 rules out a letter of p0, and there are too many types to find the test; use a "
           "smaller n");
     }
+    if (std::isinf(tests_.operations()) && !tests_.nearly_normal()) {
+      throw ValueError(
+          fmt::format("at n = {} there are too many types to find the test, and the log-likelihood "
+                      "ratio is too far from normal to approximate it; use a smaller or a much "
+                      "larger n, or fewer letters",
+                      n));
+    }
   }
 
   // The test itself is stored work, since reporting needs it and it can be costly.

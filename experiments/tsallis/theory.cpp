@@ -11,17 +11,18 @@ double estimator_variance(const Distribution& law, double v, double n) {
   const std::vector<Gaussian> parts = law.gaussians();
   if (parts.size() != 1) return missing;
   double independent = 1;  // E K(X₁, X₂)·K(X₃, X₄)
-  double sharing = 1;      // E K(X₁, X₂)·K(X₁, X₃)
-  double same = 1;         // E K(X₁, X₂)²
+  // The logarithms of two more means over that one, as the differences cancel for a wide kernel.
+  double sharing = 0;  // E K(X₁, X₂)·K(X₁, X₃)
+  double same = 0;     // E K(X₁, X₂)²
   for (std::size_t axis = 0; axis < law.dimension(); ++axis) {
     const std::vector<double>& row = parts[0].covariance[axis];
     if (std::ranges::count(row, 0.0) + 1 != std::ssize(row)) return missing;
     const double s = row[axis];
     independent /= 4 * pi * (s + v);
-    sharing /= 2 * pi * std::sqrt((s + 2 * v) * (3 * s + 2 * v));
-    same /= 4 * pi * std::sqrt(v * (v + 2 * s));
+    sharing -= std::log1p(-square(s / (s + v)) / 4) / 2;
+    same += std::log1p(s / v * s / (v + 2 * s)) / 2;
   }
-  return (4 * (n - 2) * (sharing - independent) + 2 * (same - independent)) / (n * (n - 1));
+  return independent * (4 * (n - 2) * std::expm1(sharing) + 2 * std::expm1(same)) / (n * (n - 1));
 }
 
 double cluster_variance(const Distribution& law) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "information/entropy.hpp"
 #include "studies/letters.hpp"
@@ -11,24 +12,36 @@
 namespace entrosim::wilks {
 namespace {
 
-/// Of the statistics and the constant, on the charged letters, less one; by Gram and Schmidt.
-std::size_t free_parameters(const Matrix& statistics, std::span<const double> base) {
-  Matrix basis;
-  const auto add = [&](std::vector<double> row) {
-    for (std::size_t x = 0; x < row.size(); ++x) row[x] = base[x] > 0 ? row[x] : 0;
-    const double before = dot(row, row);
-    for (const std::vector<double>& unit : basis) {
-      const double along = dot(row, unit);
-      for (std::size_t x = 0; x < row.size(); ++x) row[x] -= along * unit[x];
-    }
-    const double after = dot(row, row);
-    if (after <= 1e-20 * before) return;
-    for (double& value : row) value /= std::sqrt(after);
-    basis.push_back(std::move(row));
+/// Gram and Schmidt on the constant and then the statistics, over the charged letters. A row has a
+/// value for each letter, and then its coefficient of each statistic. The constant and dependent
+/// rows are left out.
+Matrix orthonormal(const Matrix& statistics, std::span<const double> base) {
+  using Long = std::vector<long double>;
+  const auto inner = [&](const Long& a, const Long& b) {
+    return std::inner_product(a.begin(), a.begin() + std::ssize(base), b.begin(), 0.0L);
   };
-  add(std::vector<double>(base.size(), 1));
-  std::ranges::for_each(statistics, add);
-  return basis.size() - 1;
+  std::vector<Long> basis;
+  for (std::size_t k = 0; k <= statistics.size(); ++k) {
+    Long row(base.size() + statistics.size());
+    for (std::size_t x = 0; x < base.size(); ++x) {
+      if (base[x] > 0) row[x] = k == 0 ? 1 : statistics[k - 1][x];
+    }
+    if (k > 0) row[base.size() + k - 1] = 1;
+    const long double before = inner(row, row);
+    for (int pass = 0; pass < 2; ++pass) {
+      for (const Long& unit : basis) {
+        const long double along = inner(row, unit);
+        for (std::size_t i = 0; i < row.size(); ++i) row[i] -= along * unit[i];
+      }
+    }
+    const long double after = inner(row, row);
+    if (after <= 1e-20 * before) continue;
+    for (long double& value : row) value /= std::sqrt(after);
+    basis.push_back(std::move(row));
+  }
+  Matrix rows;
+  for (const Long& row : std::span(basis).subspan(1)) rows.emplace_back(row.begin(), row.end());
+  return rows;
 }
 
 Matrix read_statistics(const Node& list, const Distribution& law) {
@@ -70,12 +83,13 @@ ExponentialFamily ExponentialFamily::full(std::span<const double> base) {
 ExponentialFamily::ExponentialFamily(std::span<const double> base, Matrix statistics)
     : base_(base),
       statistics_(std::move(statistics)),
-      dimension_(free_parameters(statistics_, base)) {}
+      basis_(orthonormal(statistics_, base)),
+      dimension_(basis_.size()) {}
 
 bool ExponentialFamily::contains(const ExponentialFamily& other) const {
   Matrix both = statistics_;
   both.insert(both.end(), other.statistics_.begin(), other.statistics_.end());
-  return is_full_ || free_parameters(both, base_) == dimension_;
+  return is_full_ || orthonormal(both, base_).size() == dimension_;
 }
 
 std::string ExponentialFamily::identity() const {
@@ -94,9 +108,18 @@ double ExponentialFamily::cost() const {
 Projection ExponentialFamily::fit(std::span<const double> counts, double n) const {
   if (!statistics_.empty()) {
     std::vector<Constraint> moments;
-    for (const std::vector<double>& row : statistics_)
-      moments.push_back({row, dot(counts, row) / n, true});
-    return i_projection(base_, moments);
+    for (const std::vector<double>& row : basis_) {
+      const std::span<const double> values = std::span(row).first(counts.size());
+      moments.push_back({{values.begin(), values.end()}, dot(counts, values) / n, true});
+    }
+    Projection found = i_projection(base_, moments);
+    std::vector<double> theta(statistics_.size());
+    for (std::size_t k = 0; k < found.theta.size(); ++k) {
+      for (std::size_t j = 0; j < theta.size(); ++j)
+        theta[j] += found.theta[k] * basis_[k][counts.size() + j];
+    }
+    found.theta = std::move(theta);
+    return found;
   }
   Projection found{Projection::Kind::interior, {base_.begin(), base_.end()}, {}, 0};
   if (!is_full_) return found;

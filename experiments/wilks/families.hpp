@@ -30,6 +30,7 @@ class ExponentialFamily {
  private:
   std::span<const double> base_;
   Matrix statistics_;
+  Matrix basis_;  // the same family, well conditioned
   bool is_full_ = false;
   std::size_t dimension_ = 0;
 };

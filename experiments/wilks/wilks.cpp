@@ -18,6 +18,21 @@ namespace {
 /// Types below e⁻⁶⁰ cannot move a size of 10⁻¹² in its seventh digit.
 constexpr double log_floor = -60;
 
+/// A few values, or values that are all alike, say nothing of the types that were not drawn.
+Estimate with_known_spread(Estimate estimate, const Tally& tally) {
+  if (tally.successes() == 0 ||
+      (tally.successes() >= 30 &&
+       estimate.se > 1e-9 * estimate.value / std::sqrt(tally.successes())))
+    return estimate;
+  return {estimate.value, infinity, 0, infinity};
+}
+Estimate mean_statistic(const Tally& tally) {
+  return with_known_spread(Moments(tally).mean(), tally);
+}
+Estimate theta_rmse(const Tally& tally) {
+  return with_known_spread(Moments(tally).root_mean_square(), tally);
+}
+
 /// What the cells of a series share.
 struct Settings {
   explicit Settings(Arguments& arguments)
@@ -80,11 +95,11 @@ class WilksCell final : public Cell {
     constexpr std::string_view mean = "the mean of 2n D(estimate || estimate under the hypothesis)";
     const Tally* statistic = outcomes.tally("counts");
     const std::vector<double>* exact = outcomes.values("exact");
-    if (statistic) out.put({"mean_statistic", mean}, Moments(*statistic).mean());
+    if (statistic) out.put({"mean_statistic", mean}, mean_statistic(*statistic));
     if (exact) out.put({"mean_statistic_exact", mean}, exact->front());
     if (statistic && exact) {
       out.judge({"agree_mean_statistic", "mean_statistic = mean_statistic_exact"},
-                Comparison::equal(Moments(*statistic).mean(), {exact->front()})
+                Comparison::equal(mean_statistic(*statistic), {exact->front()})
                     .doubted_if(Moments(*statistic).count() < enough_realizations));
     }
     for (std::size_t i = 0; i < settings_->levels.size(); ++i) {
@@ -99,7 +114,7 @@ class WilksCell final : public Cell {
     out.put({"theta_rmse",
              "the root mean square distance of the estimate of theta from the truth, where it is "
              "finite"},
-            Moments(*theta).root_mean_square());
+            theta_rmse(*theta));
     out.put({"on_boundary", "the share of samples whose estimate of theta is infinite"},
             proportion(theta->failures(), theta->realizations()));
   }
@@ -193,11 +208,11 @@ class WilksSeries final : public Series {
     std::vector<Estimate> gaps;
     for (const Outcomes& outcomes : cells) {
       const Tally* theta = outcomes.tally("counts", 1 + settings_.levels.size());
-      errors.push_back(theta ? Moments(*theta).root_mean_square() : Estimate{});
+      errors.push_back(theta ? theta_rmse(*theta) : Estimate{});
       const std::vector<double>* exact = outcomes.values("exact");
       const Tally* simulated = outcomes.tally("counts");
       gaps.push_back(distance_from(exact       ? Estimate{exact->front()}
-                                   : simulated ? Moments(*simulated).mean()
+                                   : simulated ? mean_statistic(*simulated)
                                                : Estimate{},
                                    settings_.degrees));
     }

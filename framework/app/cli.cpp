@@ -153,7 +153,6 @@ void add_estimate(CLI::App& app) {
           "Undo rounding to R, by adding uniform noise of that width; or one for each column")
       ->delimiter(',')
       ->allow_extra_args(false)
-      ->check(CLI::NonNegativeNumber.description(""))
       ->type_name("R");
   parser
       .add_option("--seed", estimate.seed, "Of that noise, and of the standard error's splits [0]")
@@ -218,6 +217,7 @@ void require_known_command(const CLI::App& app, const std::string& word) {
 int run_command_line(int argc, const char* const* argv) {
   static_cast<void>(
       std::signal(SIGXFSZ, SIG_IGN));  // a write past `ulimit -f` then fails like any other
+  if (std::getenv("ENTROSIM_NO_AVX512")) build::forgo_avx512();
   return exit_status_of([&] {
     CLI::App app("entrosim: Monte Carlo studies of entropy estimators, with honest error bars.",
                  "entrosim");

@@ -6,6 +6,7 @@
 #include <numbers>
 
 #include "core/machine.hpp"
+#include "estimators/graphs.hpp"
 #include "estimators/standard_error.hpp"
 #include "statistics/special.hpp"
 
@@ -29,6 +30,17 @@ void require_spread(const DataTable& data) {
   }
 }
 
+/// A graph is defined on tied points, but each tie shortens it. Beyond √n/4 of them the bias is
+/// about half the standard error.
+void require_few_ties(Sample& sample) {
+  const auto tied = std::ranges::count(sample.neighbour_distances(1), 0.0);
+  if (static_cast<double>(tied) <= std::max(2.0, std::sqrt(static_cast<double>(sample.size())) / 4))
+    return;
+  throw TieError(
+      fmt::format("{} are each tied with another, which shortens the graph; use distinct points",
+                  counted(tied, "point")));
+}
+
 }  // namespace
 
 std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estimators,
@@ -50,6 +62,19 @@ std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estim
         "{}resolution takes one width, or one for each column, of numbers that are not categories",
         options.option_prefix));
   }
+  if (!std::ranges::all_of(options.resolution,
+                           [](double width) { return width >= 0 && std::isfinite(width); })) {
+    throw InputError(
+        fmt::format("{}resolution cannot be negative or infinite; give the step that the data were "
+                    "rounded to, such as 0.1",
+                    options.option_prefix));
+  }
+  if (source.discrete &&
+      std::ranges::any_of(data.values, [](double x) { return std::abs(x) >= 0x1p53; })) {
+    throw InputError(
+        "numbers of 16 digits or more cannot all be told apart; put a letter before each, so that "
+        "they are read as text");
+  }
   require_memory(
       30 * static_cast<double>(data.values.size()) + 150 * static_cast<double>(data.rows()), {},
       "use fewer rows");
@@ -70,6 +95,7 @@ std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estim
     Estimate estimate;
     try {
       estimate.value = estimator.estimate(evidence);
+      if (dynamic_cast<const GraphEstimator*>(of_points)) require_few_ties(evidence.sample);
     } catch (const TieError& error) {
       node.fail(fmt::format("{}, or give {}resolution R, the step that the data were rounded to",
                             error.what(), options.option_prefix));

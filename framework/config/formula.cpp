@@ -97,7 +97,8 @@ class Calculator : public mu::Parser {
       if (GetNumResults() == 1) return value;
     } catch (const mu::ParserError& error) {
       std::string names;
-      for (const auto& variable : GetVar()) names += " in " + variable.first;
+      for (const auto& variable : GetVar())
+        names += (names.empty() ? " in " : " and ") + variable.first;
       throw ValueError(
           fmt::format("'{}' is not a number or a formula{} ({}); write it like 0.5, "
                       "1e6, 2/7 or 2*sqrt(3)",

@@ -90,7 +90,8 @@ class TreeBuilder final : public YAML::EventHandler {
   };
 
   void charge(std::int64_t values, const YAML::Mark& mark) {
-    if ((values_ += values) <= limit::config_values) return;
+    values_ += values;
+    if (values_ <= limit::config_values) return;
     throw InputError(place(mark),
                      fmt::format("the config is malformed here, or expands to more than {}; look "
                                  "for a stray comma, or use grids and fewer aliases",

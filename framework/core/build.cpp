@@ -13,4 +13,6 @@ std::string description() {
   return fmt::format("entrosim {} ({}) on {}", version, commit, instruction_set());
 }
 
+void forgo_avx512() { hwy::DisableTargets(HWY_AVX2 - 1); }  // the better targets are the lower bits
+
 }  // namespace entrosim::build

@@ -57,7 +57,11 @@ Law discrete_law(std::size_t dimension, const Atoms& atoms) {
   };
   std::vector<std::size_t> order(atoms.probabilities.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::ranges::lexicographical_compare, point);
+  std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
+    return std::ranges::equal(point(a), point(b))
+               ? a < b
+               : std::ranges::lexicographical_compare(point(a), point(b));
+  });
 
   const double total = sum_of(atoms.probabilities);
   Atoms merged;

@@ -66,6 +66,12 @@ Binner::Binner(const Node* partition, const Distribution* law, std::int64_t n,
   if (law) partition->locate([&] { require_cover(*law, covered); });
 }
 
+bool Binner::moves() const {
+  return std::ranges::any_of(axes_, [](const AxisRule& axis) {
+    return axis.rule != Rule::distinct && axis.rule != Rule::fixed;
+  });
+}
+
 Binner::AxisRule Binner::read_axis(Arguments& arguments, const Distribution* law,
                                    std::size_t axis) {
   const std::string given = partition_rule(arguments);

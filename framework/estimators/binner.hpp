@@ -18,6 +18,9 @@ class Binner {
 
   [[nodiscard]] const std::string& identity() const { return identity_; }
 
+  /// Whether the edges follow the sample.
+  [[nodiscard]] bool moves() const;
+
   /// One thread's buffers.
   struct Workspace {
     std::vector<double> edges;

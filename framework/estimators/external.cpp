@@ -38,8 +38,7 @@ class External final : public BatchEstimator {
     if (found == loans().calls.end()) {
       throw InputError(
           "this study has an estimator that a program supplied; go on with it from that program, "
-          "as with "
-          "entrosim.run(..., estimators=...) in Python");
+          "as with entrosim.run(..., estimators=...) in Python");
     }
     const auto call = found->second;
     lock.unlock();

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "statistics/estimates.hpp"
+#include "core/numbers.hpp"
 
 namespace entrosim {
 namespace {
@@ -42,17 +42,15 @@ double jackknife_error(const CountEstimator& estimator, const Counts& counts) {
 }
 
 double split_error(const Node& settings, const Source& source, const PointSet& points,
-                   Stream stream) {
-  // Halves suit a small sample; a large one gets its degrees of freedom from one pass.
-  const std::int64_t groups = std::clamp<std::int64_t>(source.n / 1000, 2, 200);
-  const std::int64_t passes = 199 / (groups - 1);
+                   std::int64_t groups, Stream stream) {
+  const std::int64_t passes = std::min(199 / (groups - 1), 20 + 10'000'000 / source.n);
   Source part = source;
   part.n = source.n / groups;
   const SampleEstimator estimator(settings, part);
   std::vector<std::uint32_t> order(points.size());
   std::iota(order.begin(), order.end(), 0);
   Evidence evidence;
-  double variance = 0;
+  long double variance = 0;  // whose range holds the square of any double
   for (std::int64_t pass = 0; pass < passes; ++pass) {
     RandomEngine engine(stream, pass);
     for (std::size_t i = order.size(); i > 1; --i) {
@@ -67,11 +65,10 @@ double split_error(const Node& settings, const Source& source, const PointSet& p
         out = std::ranges::copy(points[*next++], out).out;
       estimates.push_back(estimator.estimate(evidence));
     }
-    Tally tally;
-    tally.add(estimates, 0);
-    variance += Moments(tally).variance().value;
+    const long double mean = sum_of(estimates) / static_cast<double>(groups);
+    for (const double value : estimates) variance += (value - mean) * (value - mean) / (groups - 1);
   }
-  return std::sqrt(variance / static_cast<double>(passes * source.n) * static_cast<double>(part.n));
+  return static_cast<double>(std::sqrt(variance / (passes * source.n) * part.n));
 }
 
 }  // namespace
@@ -79,11 +76,20 @@ double split_error(const Node& settings, const Source& source, const PointSet& p
 double standard_error(const Node& settings, const Source& source, const SampleEstimator& estimator,
                       Evidence& evidence, Stream stream) {
   if (source.n < fewest_points) return missing;
-  if (estimator.of_counts())
-    return jackknife_error(*estimator.of_counts(), evidence.counts(*estimator.binner()));
   try {
-    return std::hypot(split_error(settings, source, evidence.sample.points(), stream),
-                      estimator.of_points()->constant_error());
+    if (estimator.of_points()) {
+      // Halves suit a small sample; a large one gets its degrees of freedom from one pass.
+      const std::int64_t groups = std::clamp<std::int64_t>(source.n / 1000, 2, 200);
+      return std::hypot(split_error(settings, source, evidence.sample.points(), groups, stream),
+                        estimator.of_points()->constant_error());
+    }
+    const double fixed =
+        jackknife_error(*estimator.of_counts(), evidence.counts(*estimator.binner()));
+    if (std::isnan(fixed) || !estimator.binner()->moves()) return fixed;
+    // What halves with bins of their own show beyond that is the edges' share. It comes from the
+    // extremes, which do not steady as n grows, so it is not halved as the rest is.
+    const double halves = split_error(settings, source, evidence.sample.points(), 2, stream);
+    return std::sqrt(square(fixed) + 2 * std::max(0.0, square(halves) - square(fixed)));
   } catch (const InputError&) {
     return missing;  // the estimator is undefined on a part
   }

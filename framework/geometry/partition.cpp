@@ -12,7 +12,8 @@ namespace entrosim {
 
 Partition::Partition(std::vector<std::vector<double>> edges) : edges_(std::move(edges)) {
   for (const std::vector<double>& axis : edges_) {
-    if ((size_ *= axis.size() - 1) > limit::bins) {
+    size_ *= axis.size() - 1;
+    if (size_ > limit::bins) {
       throw ValueError(fmt::format("the partition has more than {}; use fewer on each axis",
                                    counted(limit::bins, "bin")));
     }

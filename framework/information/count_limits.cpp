@@ -11,7 +11,8 @@ bool CountLimits::feasible() const {
   std::int64_t least = 0;
   std::int64_t most = 0;
   for (const CountRange& range : ranges) {
-    if (range.least > range.most || (least += range.least) > n) return false;
+    least += std::min(range.least, n + 1);
+    if (range.least > range.most || least > n) return false;
     most = std::min(n, most + range.most);
   }
   return most == n;

@@ -119,7 +119,8 @@ double first_failures(const CountLimits& limits, std::span<const Leftover> serve
       add_convolution(inside, next.law, 1, sum);
       inside = std::move(sum);
       trim({&inside, 1});
-      if ((log_inside += next.log_scale) < -100) return total;
+      log_inside += next.log_scale;
+      if (log_inside < -100) return total;
     }
     const Restricted free =
         restricted_poisson(scale * later[bin], {0, later[bin] > 0 ? INT64_MAX : 0});
@@ -185,7 +186,7 @@ struct CentredTerms {
                const std::function<double(std::size_t, std::int64_t)>& term) {
     std::vector<double> mean_counts;  // each less its window's first count
     long double means = 0;
-    long double spare = static_cast<long double>(n);  // n less the counts' means
+    auto spare = static_cast<long double>(n);  // n less the counts' means
     double covariance = 0;
     double variance = 0;
     for (const Restricted& bin : tilted.bins) {

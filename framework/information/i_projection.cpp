@@ -11,6 +11,8 @@
 namespace entrosim {
 namespace {
 
+constexpr double relative_rounding = 16 * 0x1p-52;
+
 /// The dual problem, with each statistic less its target and scaled to at most 1. The objective is
 /// then just Λ(θ) = ln Σ P·exp(θ·g), and its minimum is −D.
 class Dual {
@@ -20,10 +22,10 @@ class Dual {
     for (const double p : base) log_weights_.push_back(std::log(p));
     for (const Constraint& constraint : constraints) {
       std::vector<double>& row = g_.emplace_back();
-      const double rounding = constraint.allowance(1);
       double largest = 0;
       for (std::size_t x = 0; x < base.size(); ++x) {
         const double gap = base[x] > 0 ? constraint.values[x] - constraint.target : 0;
+        const double rounding = relative_rounding * std::abs(constraint.target);
         largest =
             std::max(largest, std::abs(row.emplace_back(std::abs(gap) <= rounding ? 0 : gap)));
       }
@@ -50,11 +52,17 @@ class Dual {
         // θ·g can fall for ever along this step, so no feasible law charges the letters where it
         // does.
         for (std::size_t x = 0; x < change.size(); ++x)
-          log_weights_[x] = change[x] < -1e-6 * size ? -infinity : log_weights_[x];
+          log_weights_[x] = change[x] < -0.5 * size ? -infinity : log_weights_[x];
         kind = Projection::Kind::boundary;
         continue;
       }
-      if (size > 1e-12 && advance(step, change, size, objective)) continue;
+      // Where constraints meet in a degenerate corner, θ runs off in no one direction, yet Q
+      // settles.
+      if (iteration > 200 && settled()) {
+        kind = Projection::Kind::boundary;
+      } else if (size > 1e-12 && advance(step, change, size, objective)) {
+        continue;
+      }
       for (std::size_t k = 0; k < theta_.size(); ++k) theta_[k] /= scales_[k];
       return {kind, law_, theta_, kl_divergence(law_, base)};
     }
@@ -63,6 +71,17 @@ class Dual {
   }
 
  private:
+  /// Whether Q meets the constraints and closes the duality gap θ·E g.
+  [[nodiscard]] bool settled() const {
+    double gap = 0;
+    for (std::size_t k = 0; k < g_.size(); ++k) {
+      const double mean = dot(law_, g_[k]);
+      if ((constraints_[k].equality ? std::abs(mean) : -mean) > 1e-10) return false;
+      gap += theta_[k] * mean;
+    }
+    return std::abs(gap) < 1e-9;
+  }
+
   /// On the multipliers that are free to move; one of an inequality cannot go below 0.
   [[nodiscard]] std::vector<double> newton_step() const {
     const std::size_t count = g_.size();
@@ -151,12 +170,16 @@ class Dual {
 double Constraint::allowance(double n) const {
   double largest = std::abs(target);
   for (const double value : values) largest = std::max(largest, std::abs(value));
-  return 16 * 0x1p-52 * n * largest;
+  return relative_rounding * n * largest;
 }
 
 bool Constraint::admits(std::span<const double> counts, double n) const {
   const double excess = dot(counts, values) - n * target;
-  return (excess >= 0 && !equality) || std::abs(excess) <= allowance(n);
+  if (excess >= 0 && !equality) return true;
+  double magnitude =
+      0;  // of the terms of this very sum, as a huge letter that was not drawn adds no rounding
+  for (std::size_t x = 0; x < counts.size(); ++x) magnitude += counts[x] * std::abs(values[x]);
+  return std::abs(excess) <= relative_rounding * magnitude;
 }
 
 Projection i_projection(std::span<const double> base, std::span<const Constraint> constraints) {

@@ -17,7 +17,8 @@ void slope_roots(const std::function<Smoothed(double)>& means, double k, double 
   double v = std::isnormal(guess) ? guess : 1;
   Smoothed here = means(v);
   for (; here.overlap >= 1 / k; here = means(v)) {
-    if ((v /= 4) < 1e-300)
+    v /= 4;
+    if (v < 1e-300)
       throw ValueError("at least 1/k of the pairs are tied, so V has no root; use a smaller k");
   }
   while (3 * here.overlap - 2 <= 1 / k) {

@@ -113,10 +113,9 @@ std::optional<Lattice> Lattice::of(std::span<const double> values, std::span<con
   for (std::size_t x = 0; x < law.size(); ++x) {
     const auto place =
         as_fraction(law[x] > 0 ? (values[x] - low) / (high - low) : 0, most_steps, blur);
-    if (!place ||
-        static_cast<double>(
-            steps = std::lcm(steps, static_cast<std::int64_t>(place->denominator))) > most_steps)
-      return std::nullopt;
+    if (!place) return std::nullopt;
+    steps = std::lcm(steps, static_cast<std::int64_t>(place->denominator));
+    if (static_cast<double>(steps) > most_steps) return std::nullopt;
   }
   lattice.span = (high - low) / static_cast<double>(steps);
   for (std::size_t x = 0; x < law.size(); ++x)

@@ -87,7 +87,8 @@ std::int64_t draw_by_inversion(std::int64_t n, Chance chance, Engine& engine) {
     double rest = engine.uniform();
     double term = none;
     for (std::int64_t k = 0; k <= n && term > 0; ++k) {
-      if ((rest -= term) <= 0) return k;
+      rest -= term;
+      if (rest <= 0) return k;
       term *= binomial_ratio(k, n, chance);
     }
   }

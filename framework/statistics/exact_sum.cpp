@@ -65,7 +65,8 @@ ExactSum& ExactSum::add(const ExactSum& other, std::int64_t sign) {
   cover(other.lowest_, other.lowest_ + static_cast<int>(other.digits_.size()));
   std::int64_t* digit = digits_.data() + (other.lowest_ - lowest_);
   for (const std::int64_t term : other.digits_) *digit++ += sign * term;
-  if ((terms_ += other.terms_) >= terms_between_carries) carry();
+  terms_ += other.terms_;
+  if (terms_ >= terms_between_carries) carry();
   return *this;
 }
 

@@ -30,7 +30,10 @@ std::vector<std::size_t> chosen_columns(const DataRequest& request,
       throw InputError(file, fmt::format("two columns are named '{}'; choose by number", wanted));
     if (index == names.size()) {
       const char* const end = wanted.data() + wanted.size();
-      if (std::from_chars(wanted.data(), end, index).ptr != end || --index >= width) {
+      std::size_t number = 0;
+      const bool whole = std::from_chars(wanted.data(), end, number).ptr == end;
+      index = number - 1;
+      if (!whole || index >= width) {
         throw InputError(
             file, fmt::format("there is no column '{}'; {}", wanted,
                               names.empty() ? fmt::format("give a number from 1 to {}", width)

@@ -70,8 +70,7 @@ bool commas_are_decimal(std::string_view text, const LayoutHints& hints, const L
   }
   if (data == lines.end() || hints.decimal == '.' || (named && !evident)) return false;
   if (evident) return true;
-  if (data == lines.begin() && (hints.columns_chosen || lines.size() <= 5))
-    return false;  // the user can see those
+  if (data == lines.begin() && hints.columns_chosen) return false;
   throw InputError(
       {file.source, data->line, 1},
       fmt::format("'{}' is either two columns or a number with a decimal comma; say which "
@@ -181,7 +180,9 @@ TableLayout find_layout(std::string_view text, const LayoutHints& hints, const L
         above.fields.size() == layout.width + 1) {  // as numpy.savetxt writes
       layout.names.assign(above.fields.begin() + 1, above.fields.end());
       --layout.title_lines;
-    } else if (!above.is_comment() && above.filled() + 1 == layout.width && layout.width > 2) {
+    } else if (!above.is_comment() && above.filled() + 1 == layout.width &&
+               (layout.width > 2 ||
+                (rows.size() > 1 && rows[0].fields[0] == "1" && rows[1].fields[0] == "2"))) {
       throw InputError({file.source, above.line, 1},
                        "this header has one name too few, as when rows have names; add a name for "
                        "the first column, or give --no-header and --columns by number");

@@ -29,8 +29,8 @@ const std::vector<std::string> example_laws{
     "{type: student_t, df: 3, location: 2, scale: 0.5}",
     "{type: student_t, df: 1, truncate: [0, inf]}",
     "{type: mixture, weights: [1, 3], components: [{type: normal, mean: -50, sd: 0.01}, uniform]}",
-    "{type: mixture, components: [{type: normal, dimension: 2}, {type: uniform, dimension: 2}], "
-    "truncate: [-1, 2]}",
+    ("{type: mixture, components: [{type: normal, dimension: 2}, {type: uniform, dimension: 2}], "
+     "truncate: [-1, 2]}"),
     "{type: mixture, components: [{type: zipf, size: 3}, {type: categorical, values: [3, 9]}]}",
     "{type: blocks, edges: [0, 0.1, 0.5, 2], heights: [3, 0, 1]}",
     "{type: blocks, weights: [[1, 2, 3], [4, 5, 6]]}",

@@ -159,7 +159,8 @@ def test_an_ambiguous_or_broken_file_names_the_cause(saved, cause):
 
 
 def test_a_failed_realization_is_counted_and_its_command_replays_it():
-    coarse = "distribution: {type: uniform, low: 2^45, high: 2^45 + 1}\nn: [5, 9]\nestimators: {type: knn, k: 1}\n"
+    coarse = "distribution: {type: uniform, low: 2^45, high: 2^45 + 1}\n"
+    coarse += "n: [5, 9]\nestimators: {type: knn, k: 1}\n"
     summary = entrosim(
         "run", write(f"experiment: accuracy\n{coarse}realizations: 200\nsweep: {{seed: [1, 2]}}\n")
     ).stdout

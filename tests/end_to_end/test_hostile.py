@@ -68,7 +68,8 @@ def within_a_gigabyte():
         ("distribution.dimension=30", "10,000,000 bins"),
         ("eta={from: 0.1, to: 0.9, step: 1e-9}", "100,000 points"),
         (
-            "sweep={seed: {from: 1, to: 9999, step: 1}, partition.bins: {from: 1, to: 9999, step: 1}}",
+            "sweep={seed: {from: 1, to: 9999, step: 1}, "
+            "partition.bins: {from: 1, to: 9999, step: 1}}",
             "1,000,000 points",
         ),
         ("distribution={type: zipf, size: 1e4, dimension: 3}", "too many points"),

@@ -52,7 +52,8 @@ def test_an_outside_project_adds_an_estimator_to_the_installed_package():
     )
     call("cmake", "--build", "own")
     config = write(
-        "{experiment: accuracy, distribution: normal, n: 101, estimators: [knn, gaussian_fit], realizations: 2e4}"
+        "{experiment: accuracy, distribution: normal, n: 101, "
+        "estimators: [knn, gaussian_fit], realizations: 2e4}"
     )
     call("own/my_entrosim", "run", config)
     table = entrosim("show", "results/study.h5", "--quantity", "bias", "--format", "csv").stdout

@@ -192,7 +192,8 @@ def test_an_extension_computes_only_what_is_missing():
 
 def test_draws_do_not_depend_on_names_order_or_neighbours():
     entrosim("run", write(SMALL), "--set", "n=200", "--set", "eta=0.6")
-    cases = "cases: {other: {seed: 1}, renamed: {estimators: [chao_shen, plugin]}, fewer: {realizations: 10}}"
+    cases = "cases: {other: {seed: 1}, renamed: {estimators: [chao_shen, plugin]}, "
+    cases += "fewer: {realizations: 10}}"
     entrosim("run", write(SMALL + cases, "wider.yaml"))
     wider = [
         row | {"case": "default"} for row in rows("results/wider.h5") if row["case"] == "renamed"

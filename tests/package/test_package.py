@@ -3,6 +3,7 @@
 import io
 import math
 import os
+import pickle
 import re
 import signal
 import subprocess
@@ -96,6 +97,8 @@ def test_bad_input_is_a_value_error_that_says_what_to_do():
         entrosim.run(STUDY | {"realisations": 5})
     with pytest.raises(entrosim.InputError, match="resolution"):
         entrosim.estimate([0, 0, 1, 3, 7], "knn", k=1)
+    with pytest.raises(entrosim.InputError, match="cannot be negative"):
+        entrosim.estimate(B, "knn", resolution=-1)
     assert list(Path().iterdir()) == []
 
 
@@ -122,6 +125,14 @@ def test_estimate_takes_any_layout_and_dtype():
         entrosim.estimate(2**60 + np.array([0, 1, 0, 2]), "plugin", discrete=True)
     ) == pytest.approx(1.03972077084)
     assert entrosim.estimate([[0, 0], [0, 0], [3, 4]], "mst").details == {"length": 5}
+
+
+def test_missing_values_are_skipped_however_they_are_held():
+    words = entrosim.estimate(["a", "b", math.nan, "a"], "plugin")
+    assert (f"{words:.4f}", words.rows_skipped) == ("0.6365", 1)
+    frame = pd.DataFrame({"x": [*B, None], "y": [0.5, 4, 1, 9, 2, 3]}).convert_dtypes()
+    found = pickle.loads(pickle.dumps(entrosim.estimate(frame, "knn", k=1)))
+    assert found.value == entrosim.estimate(frame.dropna().astype(float), "knn", k=1).value
 
 
 def test_estimate_is_batched_over_a_leading_axis():
@@ -190,7 +201,8 @@ def test_its_exception_arrives_with_its_traceback_and_work_is_kept():
     with pytest.raises(ZeroDivisionError) as caught:
         entrosim.run(STUDY, estimators={"mine": fragile}, output="study.h5", threads=1)
     assert traceback.extract_tb(caught.value.__traceback__)[-1].name == "fragile"
-    assert entrosim.load("study.h5")["default"].realizations_done.sum() == sum(seen[:20])
+    # The first cell was finished; of the second, only the blocks in hand are lost.
+    assert 1000 <= entrosim.load("study.h5")["default"].realizations_done.sum() <= sum(seen[:20])
     with pytest.raises(ValueError, match="one estimate for each sample"):
         entrosim.run(STUDY, estimators={"mine": lambda samples: 1.0})
 
@@ -200,6 +212,7 @@ def test_a_run_lets_other_threads_go_on_and_stops_on_ctrl_c():
         harness.wait_until(Path("study.h5").exists)
         os.kill(os.getpid(), signal.SIGINT)
 
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     threading.Thread(target=interrupt).start()
     with pytest.raises(KeyboardInterrupt):
         entrosim.run(STUDY | {"realizations": 1e12}, output="study.h5", checkpoint_every=0.3)

@@ -102,7 +102,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="run only the rows that match it")
     parser.add_argument("--rounds", type=int, default=3, help="the median is of this many")
+    parser.add_argument("--avx2", action="store_true", help="keep entrosim and NumPy off AVX-512")
     options = parser.parse_args()
+    if options.avx2:
+        os.environ |= {
+            "ENTROSIM_NO_AVX512": "1",
+            "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+        }
     print(setting())
     with tempfile.TemporaryDirectory() as name:
         print("\n| Work | entrosim | Peer | Its time | Ratio |\n|---|--:|---|--:|--:|")

@@ -11,13 +11,14 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import special, stats
+from scipy import optimize, spatial, special, stats
 
 Floats = NDArray[np.float64]
 Work = Callable[[], object]
 
 RNG = np.random.default_rng(1)
 ETAS = np.arange(1, 20) / 20
+KERNEL_VARIANCE = 0.1
 
 
 def paper_cells() -> list[tuple[int, Floats, Floats]]:
@@ -42,14 +43,19 @@ def numpy_multinomial(realizations: int) -> Work:
     return lambda: [RNG.multinomial(n, p, size=10_000)[0, 0] for n, p, _ in cells for _ in batches]
 
 
+def look_up_tables(n: int, p: Floats, widths: Floats) -> tuple[Floats, NDArray[np.int8]]:
+    """By bin and count: its term of the entropy, and how many η it exceeds."""
+    share = np.arange(n + 1) / n
+    terms = special.entr(share) + np.outer(np.log(widths), share)
+    return terms, np.searchsorted(ETAS, np.abs(share / p[:, None] - 1) - 1e-12).astype(np.int8)
+
+
 def numpy_histogram(realizations: int) -> Work:
-    """P, bias, variance and the restricted moments, by table look-ups in batches that fit the cache."""
+    """P, bias, variance and restricted moments, by table look-ups in batches that fit the cache."""
     cells = paper_cells()
 
     def cell(n: int, p: Floats, widths: Floats) -> Floats:
-        share = np.arange(n + 1) / n
-        terms = special.entr(share) + np.outer(np.log(widths), share)
-        levels = np.searchsorted(ETAS, np.abs(share / p[:, None] - 1) - 1e-12).astype(np.int8)
+        terms, levels = look_up_tables(n, p, widths)
         sums = np.zeros((3, len(ETAS) + 1))
         for _ in range(realizations // 10_000):
             counts = RNG.multinomial(n, p, size=10_000).T
@@ -60,6 +66,101 @@ def numpy_histogram(realizations: int) -> Work:
         return sums.cumsum(axis=1)
 
     return lambda: [cell(*settings) for settings in cells]
+
+
+def numba_histogram(realizations: int) -> Work:
+    """The same study as one compiled loop."""
+    import numba
+
+    def cell(
+        n: int,
+        p: Floats,
+        terms: Floats,
+        levels: NDArray[np.int8],
+        count: int,
+        rng: np.random.Generator,
+    ) -> Floats:
+        sums = np.zeros((len(ETAS) + 1, 3))
+        for _ in range(count):
+            left, mass, entropy, level = n, 1.0, 0.0, 0
+            for i in range(len(p)):
+                k = rng.binomial(left, p[i] / mass) if i < len(p) - 1 else left
+                left, mass = left - k, mass - p[i]
+                entropy, level = entropy + terms[i, k], max(level, int(levels[i, k]))
+            sums[level, 0] += 1
+            sums[level, 1] += entropy
+            sums[level, 2] += entropy * entropy
+        return sums
+
+    compiled = numba.njit(cell)
+    cells = [(n, p, *look_up_tables(n, p, widths)) for n, p, widths in paper_cells()]
+    compiled(*cells[0], 1, RNG)
+    return lambda: [compiled(*settings, realizations, RNG) for settings in cells]
+
+
+def on_normal_samples(estimate: Callable[[Floats], object], n: int, d: int, count: int) -> Work:
+    """Draws are timed too, as entrosim's are."""
+    estimate(RNG.standard_normal((min(n, 200), d)))
+    return lambda: [estimate(RNG.standard_normal((n, d))) for _ in range(count)]
+
+
+def scipy_vasicek(n: int, count: int) -> Work:
+    return lambda: [
+        stats.differential_entropy(RNG.standard_normal((100, n)), axis=1, method="vasicek")
+        for _ in range(count // 100)
+    ]
+
+
+def scipy_knn(n: int, d: int, count: int) -> Work:
+    def estimate(x: Floats) -> object:
+        return np.log(spatial.cKDTree(x).query(x, [5])[0]).mean()
+
+    return on_normal_samples(estimate, n, d, count)
+
+
+def infomeasure_knn(n: int, d: int, count: int) -> Work:
+    import infomeasure
+
+    def estimate(x: Floats) -> object:
+        return infomeasure.entropy(x, approach="kl", k=4, minkowski_p=2, noise_level=0)
+
+    return on_normal_samples(estimate, n, d, count)
+
+
+def quitefast_knn(n: int, d: int, count: int) -> Work:
+    from quitefastmst import knn_euclid
+
+    return on_normal_samples(lambda x: np.log(knn_euclid(x, 4)[0][:, 3]).mean(), n, d, count)
+
+
+def quitefast_mst(n: int, d: int, count: int) -> Work:
+    from quitefastmst import mst_euclid
+
+    return on_normal_samples(lambda x: mst_euclid(x)[0].sum(), n, d, count)
+
+
+def numpy_s2(n: int, count: int) -> Work:
+    def estimate(x: Floats) -> object:
+        squares = spatial.distance.pdist(x, "sqeuclidean")
+        squares *= -1 / (4 * KERNEL_VARIANCE)
+        return np.exp(squares, out=squares).mean()
+
+    return on_normal_samples(estimate, n, 1, count)
+
+
+def scipy_v(n: int, count: int) -> Work:
+    """One root in a bracket that is known to hold it; entrosim scans for every root."""
+
+    def estimate(x: Floats) -> object:
+        squares = spatial.distance.pdist(x, "sqeuclidean")
+
+        def slope_ratio(v: float) -> float:
+            u = squares / (4 * v)
+            return float(np.mean(np.exp(-u) * (1 - 2 * u))) - 0.5
+
+        return optimize.brentq(slope_ratio, 0.5, 5, rtol=1e-10)
+
+    return on_normal_samples(estimate, n, 1, count)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 tools/packages.sh build bench
-[[ -f build/build.ninja ]] || cmake -S . -B build -G Ninja --log-level=WARNING
+cmake -S . -B build -G Ninja --log-level=WARNING
 cmake --build build --target entrosim bench_floor --parallel "$(nproc)" >&2
 venv=build/bench-venv
 [[ -d $venv ]] || /usr/bin/python3 -m venv $venv

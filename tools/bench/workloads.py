@@ -61,9 +61,29 @@ def uniform(bins: str, settings: str, threads: int = 1) -> Ours:
 
 
 def sweep(cells: str) -> Budget:
-    settings = f"n: 100, eta: [0.2, 0.5, 0.8], realizations: 1000, sweep: {{seed: {{from: 1, to: {cells}, step: 1}}}}"
+    seeds = f"{{from: 1, to: {cells}, step: 1}}"
+    settings = f"n: 100, eta: [0.2, 0.5, 0.8], realizations: 1000, sweep: {{seed: {seeds}}}"
     return Budget(f"A sweep of {cells} cheap cells, two threads", uniform("5", settings, 2))
 
+
+def on_samples(estimator: str, n: int, d: int, count: int) -> Ours:
+    settings = f"n: {n}, estimators: [{{type: {estimator}}}], realizations: {count}"
+    law = f"{{type: normal, dimension: {d}}}"
+    return Ours(f"{{experiment: accuracy, distribution: {law}, {settings}}}", count)
+
+
+def point_race(estimator: str, n: int, d: int, count: int, peers: dict[str, str]) -> Race:
+    """The peers do a quarter as many realizations."""
+    return Race(
+        f"`{estimator}`, n = {n:,}, d = {d}",
+        on_samples(estimator, n, d, count),
+        {name: Peer(f"{peer} {n} {d} {count // 4}", count // 4) for name, peer in peers.items()},
+    )
+
+
+SCIPY_KNN = {"SciPy's cKDTree": "scipy_knn"}
+QUITEFAST_KNN = {"quitefastmst": "quitefast_knn"}
+QUITEFAST_MST = {"quitefastmst": "quitefast_mst"}
 
 RACES = [
     Race(
@@ -71,6 +91,8 @@ RACES = [
         SIMULATED,
         {
             "NumPy, the same study": NUMPY_STUDY,
+            "Numba, the same study": Peer("numba_histogram 500000", 4.5e6),
+            "GSL's multinomial alone, TN at n = 200": Peer(f"gsl 2e6 200 {TN}", 2e6, compiled=True),
             "NumPy's multinomial alone": Peer("numpy_multinomial 1000000", 9e6),
             "Its own Philox words alone": Peer(f"words 9e7 {31 / 9}", 9e7, compiled=True),
         },
@@ -83,6 +105,28 @@ RACES = [
     ),
     large_n("1e6"),
     large_n("1e9"),
+    Race(
+        "`vasicek`, n = 1,000",
+        on_samples("vasicek", 1000, 1, 200_000),
+        {"SciPy": Peer("scipy_vasicek 1000 30000", 30_000)},
+    ),
+    point_race("knn, k: 4", 1000, 1, 20_000, SCIPY_KNN),
+    point_race("knn, k: 4", 1000, 2, 4000, QUITEFAST_KNN | {"infomeasure": "infomeasure_knn"}),
+    point_race("knn, k: 4", 1000, 3, 4000, QUITEFAST_KNN),
+    point_race("knn, k: 4", 100_000, 3, 24, QUITEFAST_KNN),
+    point_race("mst", 100, 2, 40_000, QUITEFAST_MST),
+    point_race("mst", 1000, 2, 2000, QUITEFAST_MST),
+    point_race("mst", 100_000, 2, 16, QUITEFAST_MST),
+    Race(
+        "V, n = 1,000",
+        on_samples("measure_v, k: 2", 1000, 1, 2000),
+        {"The same sum in SciPy's brentq": Peer("scipy_v 1000 40", 40)},
+    ),
+    Race(
+        "S₂, n = 1,000",
+        on_samples("tsallis_kernel, v: 0.1", 1000, 1, 40_000),
+        {"NumPy with pdist": Peer("numpy_s2 1000 500", 500)},
+    ),
 ]
 
 BUDGETS = [

@@ -12,7 +12,7 @@ from .own_estimators import Estimator
 from .results import Results, load
 from .running import run
 
-#: The folder of the shipped `configs/` and `examples/`. Paths that start so are also looked up here.
+#: The folder of the shipped `configs/` and `examples/`; paths that start so are also tried here.
 SHIPPED = Path(__file__).parent
 os.environ.setdefault("ENTROSIM_SHIPPED", str(SHIPPED))
 

@@ -13,6 +13,7 @@ from . import _core
 from .settings import as_yaml
 
 Floats = NDArray[np.float64]
+Options = tuple[str, bool, list[float], int, str]
 Answer = tuple[float, float, str, str, list[tuple[str, float]]]
 
 
@@ -48,20 +49,30 @@ class Estimate:
             raise TypeError("this is a batch of estimates; use .value")
         return float(np.ravel(self.value)[0])
 
+    def __format__(self, specification: str) -> str:
+        return format(float(self), specification) if specification else repr(self)
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.value, dtype=dtype)
 
     def __repr__(self) -> str:
-        skipped = f", {np.sum(self.rows_skipped)} rows skipped" if np.any(self.rows_skipped) else ""
+        skipped = (
+            f", rows skipped: {np.sum(self.rows_skipped)}" if np.any(self.rows_skipped) else ""
+        )
         return f"Estimate({f'{self.value} {self.unit}'.strip()}, {self.target}{skipped})"
+
+
+def _absent(item: Any) -> bool:
+    """None, NaN, or pandas's NA, whose comparisons give no boolean."""
+    same = item == item
+    return item is None or not isinstance(same, bool | np.bool_) or not same
 
 
 def _category_numbers(array: NDArray[Any]) -> Floats:
     numbers: dict[Any, int] = {}
 
     def number(item: Any) -> float:
-        absent = item is None or (item == item) is not True  # NaN, and pandas's NA
-        return np.nan if absent else numbers.setdefault(item, len(numbers))
+        return np.nan if _absent(item) else numbers.setdefault(item, len(numbers))
 
     return np.array([number(item) for item in array.ravel().tolist()], np.float64).reshape(
         array.shape
@@ -71,8 +82,12 @@ def _category_numbers(array: NDArray[Any]) -> Floats:
 def _numbers(data: ArrayLike, discrete: bool) -> tuple[Floats, bool]:
     """The data as doubles with NaN where missing, and whether they are categories."""
     array = np.asarray(data)
+    if array.dtype.kind in "US" and not isinstance(data, np.ndarray):
+        array = np.asarray(data, dtype=object)  # or a NaN among words would become the word "nan"
     if array.dtype.kind in "cmMV":
         raise TypeError(f"the data's type is {array.dtype}; give real numbers or categories")
+    if array.dtype.kind == "O":
+        array = np.where(np.vectorize(_absent, otypes=[bool])(array), np.nan, array)
     text = array.dtype.kind in "UST" or (
         array.dtype.kind == "O" and any(isinstance(item, str | bytes) for item in array.flat)
     )
@@ -99,6 +114,10 @@ def _numbers(data: ArrayLike, discrete: bool) -> tuple[Floats, bool]:
     return numbers, discrete or text or array.dtype.kind == "b"
 
 
+def _compute(options: Options, sample: Floats, with_error: bool) -> Answer:
+    return _core.estimate(sample, *options, with_error)
+
+
 def estimate(
     data: ArrayLike,
     estimator: str | Mapping[str, Any],
@@ -116,6 +135,8 @@ def estimate(
     Text and booleans are categories, and so are numbers with `discrete=True`. Rows with a NaN are
     skipped. `resolution` undoes rounding by a seeded uniform dither of that width.
     """
+    if not isinstance(estimator, str | Mapping):
+        raise TypeError("name a built-in estimator, such as 'knn'; a function goes to entrosim.run")
     if units not in ("nats", "bits"):
         raise _core.InputError(f"units cannot be {units!r}; use 'nats' or 'bits'")
     numbers, categories = _numbers(data, discrete)
@@ -134,7 +155,5 @@ def estimate(
     )
     widths = [float(width) for width in np.ravel(resolution)]
 
-    def compute(sample: Floats, with_error: bool) -> Answer:
-        return _core.estimate(sample, settings, categories, widths, seed, units, with_error)
-
+    compute = functools.partial(_compute, (settings, categories, widths, seed, units))
     return Estimate(samples, stack.shape[1], batched, compute)

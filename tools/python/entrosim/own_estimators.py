@@ -80,7 +80,7 @@ def supplied(
     )
     if not callable(estimator.function):
         raise TypeError(
-            f"the estimator '{name}' is not a function; built-in ones go in the config's 'estimators'"
+            f"the estimator '{name}' is not a function; list built-in ones in the config"
         )
 
     def call(samples: Floats) -> Floats:

@@ -51,7 +51,10 @@ class Results(Mapping[str, "xr.Dataset"]):
     def __getitem__(self, name: str) -> xr.Dataset:
         import xarray as xr
 
-        case = {case.name: case for case in self._study.cases}[name]
+        cases = {case.name: case for case in self._study.cases}
+        if name not in cases:
+            raise KeyError(f"there is no case {name!r}; use one of {', '.join(cases)}")
+        case = cases[name]
         arrays = {
             key: (axes, values.copy(), case.attributes[key])
             for key, (axes, values) in case.arrays.items()

@@ -59,6 +59,8 @@ def run(
     """
     if (threads is not None and not 1 <= threads <= 4096) or not checkpoint_every > 0:
         raise _core.InputError("give from 1 to 4096 threads, and a positive checkpoint_every")
+    if not all(isinstance(given or {}, Mapping) for given in (set, estimators)):
+        raise TypeError("set and estimators are dicts, like {'n': 100} and {'mine': function}")
     progress = _Progress(quiet)
     try:
         loaded = _core.run(
@@ -73,6 +75,11 @@ def run(
             [supplied(name, function) for name, function in (estimators or {}).items()],
             progress,
         )
+    except _core.InputError as error:
+        error.args = (
+            str(error).replace("with -o", "with output=").replace("--overwrite", "overwrite=True"),
+        )
+        raise
     finally:
         progress.clear()
     return Results(loaded)

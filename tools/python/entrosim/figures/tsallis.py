@@ -30,10 +30,12 @@ def _tangent(axes: Axes, view: View, _: str) -> list[Line2D]:
     pure = 1 / (4 * np.sqrt(np.pi) * root**1.5)
     axes.plot(noise, entropy, color="black")
     limits = axes.get_ylim()
-    tangent = {"color": style.PALETTE[1], "label": f"tangent: 1/{k:g} of that slope"}
-    steepest = {"color": style.GREY, "linestyle": "--", "label": "slope of pure noise at $v_0$"}
-    for slope, look in ((pure, steepest), (pure / k, tangent)):
-        axes.plot(noise, entropy[middle] + slope * (noise - root), **look)
+    for slope, color, line, label in (
+        (pure, style.GREY, "--", "slope of pure noise at $v_0$"),
+        (pure / k, style.PALETTE[1], "-", f"tangent: 1/{k:g} of that slope"),
+    ):
+        heights = entropy[middle] + slope * (noise - root)
+        axes.plot(noise, heights, color=color, linestyle=line, label=label)
     axes.plot(root, entropy[middle], "o", color="black")
     axes.axvline(root, color=style.GREY, linewidth=0.4)
     axes.set(
