@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/machine.hpp"
 #include "estimators/binner.hpp"
 #include "histogram/omega.hpp"
 #include "histogram/simulators.hpp"
@@ -25,6 +26,10 @@ std::optional<NamedPartition> partition_for(const Settings& settings, std::int64
 }
 
 Bins bins_for(const Settings& settings, const Partition* partition) {
+  if (partition) {
+    require_memory(120 * static_cast<double>(partition->size() * settings.sizes.size()),
+                   settings.partition->where, "use fewer bins, or fewer values of n");
+  }
   const auto bin = [&] { return bin_law(*settings.law.law, partition); };
   return settings.partition ? settings.partition->locate(bin) : bin();
 }

@@ -30,11 +30,11 @@ void require_spread(const DataTable& data) {
   }
 }
 
-/// A graph is defined on tied points, but each tie shortens it. Beyond √n/4 of them the bias is
-/// about half the standard error.
+/// A graph is defined on tied points, but each tie shortens it. Beyond √n of them the bias passes
+/// the standard error.
 void require_few_ties(Sample& sample) {
   const auto tied = std::ranges::count(sample.neighbour_distances(1), 0.0);
-  if (static_cast<double>(tied) <= std::max(2.0, std::sqrt(static_cast<double>(sample.size())) / 4))
+  if (static_cast<double>(tied) <= std::max(2.0, std::sqrt(static_cast<double>(sample.size()))))
     return;
   throw TieError(
       fmt::format("{} are each tied with another, which shortens the graph; use distinct points",

@@ -98,7 +98,10 @@ double GraphEstimator::estimate(Sample& sample) const {
 }
 
 std::vector<std::pair<std::string, double>> GraphEstimator::details(Sample& sample) const {
-  return {{"length", graph_.length(sample, gamma_)}};
+  std::vector<std::pair<std::string, double>> found{{"length", graph_.length(sample, gamma_)}};
+  if (const auto tied = std::ranges::count(sample.neighbour_distances(1), 0.0); tied > 0)
+    found.emplace_back("tied_points", static_cast<double>(tied));
+  return found;
 }
 
 }  // namespace entrosim

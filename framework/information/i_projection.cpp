@@ -136,9 +136,12 @@ class Dual {
   /// Returns false once only rounding is left to gain.
   bool advance(std::span<const double> step, std::span<const double> change, double size,
                double objective) {
-    double length = std::min(1.0, std::max(20.0, -objective) / size);
+    double reach = 0;  // a letter that is all but gone may fall as far as it likes
+    for (std::size_t x = 0; x < change.size(); ++x)
+      reach = std::max(reach, law_[x] > 0 ? std::abs(change[x]) : change[x]);
+    double length = std::min(1.0, std::max(20.0, -objective) / reach);
     const double slope = dot(law_, change);
-    if (-slope < 1e-30 && size < 1e-6) return false;
+    if (-slope < 1e-30 && reach < 1e-6) return false;
     if (-slope > 1e-12) {
       const auto gain = [&] {
         std::vector<double> moved = log_weights_;

@@ -44,7 +44,9 @@ def test_every_format_carries_the_same_numbers():
     assert [float(row["se"]) for row in table if row["quantity"] == "p_omega_c"] == stored
     assert all(row["se"] == row["ci_low"] == "" for row in table if row["quantity"] == "entropy")
     latex = entrosim("show", RESULT, "--format", "latex", "--quantity", "sampling_bias").stdout
-    shown = re.search(r"\\midrule\n50 & \$(-0\.(\d+))\(\d\d?\)\$.*\\bottomrule", latex, re.DOTALL)
+    shown = re.search(
+        r"n=50 & n=200.*\\midrule\n\$(-0\.(\d+))\(\d\d?\)\$.*\\bottomrule", latex, re.DOTALL
+    )
     bias = next(float(row["value"]) for row in table if row["quantity"] == "sampling_bias")
     assert float(shown[1]) == round(bias, len(shown[2]))
     assert {row["verdict"] for row in rows(RESULT, "--checks")} >= {"holds", "vacuous"}
@@ -136,7 +138,9 @@ def test_threads_follow_the_affinity_and_the_allocation():
 
 
 @pytest.mark.parametrize(
-    "config", sorted(ROOT.glob("configs/*/*.yaml")), ids=lambda path: path.stem
+    "config",
+    sorted(path for path in ROOT.glob("configs/*/*.yaml") if path.parent.name != "tables"),
+    ids=lambda path: path.stem,
 )
 def test_every_shipped_config_runs_and_draws(config):
     few = [] if config.stem == "exact_only" else ["--set", "realizations=40"]

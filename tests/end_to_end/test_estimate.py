@@ -169,8 +169,8 @@ def test_a_failed_realization_is_counted_and_its_command_replays_it():
     )
     replayed = entrosim(*re.search(r"entrosim (replay .*)", summary)[1].split())
     sample = replayed.stdout.split()[1:]
-    assert len(set(sample)) < len(sample) == 5
-    assert "knn fails: 2 points are each tied" in replayed.stderr
+    assert len(set(sample)) < len(sample) == int(re.search(r"--n=(\d+)", summary)[1])
+    assert "knn gives no estimate: 2 points are each tied" in replayed.stderr
 
 
 def test_a_replayed_sample_gives_the_studys_estimate():

@@ -124,7 +124,10 @@ def test_estimate_takes_any_layout_and_dtype():
     assert float(
         entrosim.estimate(2**60 + np.array([0, 1, 0, 2]), "plugin", discrete=True)
     ) == pytest.approx(1.03972077084)
-    assert entrosim.estimate([[0, 0], [0, 0], [3, 4]], "mst").details == {"length": 5}
+    assert entrosim.estimate([[0, 0], [0, 0], [3, 4]], "mst").details == {
+        "length": 5,
+        "tied_points": 2,
+    }
 
 
 def test_missing_values_are_skipped_however_they_are_held():

@@ -1,0 +1,111 @@
+"""Inputs at the edges, where a careless method gives a confident wrong number."""
+
+import csv
+import io
+import math
+
+import numpy as np
+import pytest
+from harness import entrosim, refusal, rows, write
+from scipy import stats
+
+
+def study(config):
+    """Each quantity's rows."""
+    entrosim("run", write(config), "-o", "study.h5", "--overwrite")
+    found = {}
+    for row in rows("study.h5"):
+        found.setdefault(row["quantity"], []).append(row)
+    return found
+
+
+def value(found, quantity, field="value"):
+    return float(found[quantity][0][field])
+
+
+@pytest.mark.parametrize("partition", ["{bins: sturges}", "{bins: scott}"])
+def test_the_error_allows_for_bins_that_follow_the_data(partition):
+    # With a true coverage of 85%, fewer than 42 of 60 has probability 0.001. Fixed edges give 40%.
+    random = np.random.default_rng(1)
+    found = []
+    for _ in range(60):
+        np.savetxt("x.txt", random.standard_t(3, 1000))
+        estimator = f"{{type: plugin, partition: {partition}}}"
+        printed = entrosim("estimate", "x.txt", "-e", estimator, "--format", "csv").stdout
+        row = next(csv.DictReader(io.StringIO(printed)))
+        found.append([float(row["value"]), float(row["se"])])
+    values, errors = np.transpose(found)
+    assert np.sum(abs(values - values.mean()) < 1.96 * errors) >= 42
+    assert np.median(errors) < 2 * values.std()
+
+
+@pytest.mark.parametrize("graph", ["mst", "knn_graph"])
+def test_a_graph_on_rounded_data_is_refused(graph):
+    np.savetxt("x.txt", np.random.default_rng(1).normal(size=(2000, 2)).round(1))
+    assert "--resolution" in refusal("estimate", "x.txt", "-e", graph)
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "cause"),
+    [
+        ("0,51\n1,25\n3,75\n7,1\n15,2\n", [], "decimal comma"),
+        ('"x"\n"1" 0\n"2" 1\n"3" 3\n"4" 7\n"5" 15\n', [], "one name too few"),
+        ("9007199254740992\n9007199254740993\n", ["--discrete"], "told apart"),
+    ],
+)
+def test_files_that_could_be_misread_are_refused(text, options, cause):
+    assert cause in refusal("estimate", write(text, "x.txt"), "-e", "{type: knn, k: 1}", *options)
+
+
+def test_a_huge_letter_does_not_blur_an_event():
+    found = study(
+        "{experiment: sanov, n: 10, methods: exact, event: {mean: {at_least: 0.8}}, distribution: "
+        "{type: categorical, values: [0, 1, 1e18], probabilities: [0.5, 0.5, 0]}}"
+    )
+    assert value(found, "probability_exact") == pytest.approx(56 / 1024, rel=1e-12)
+    found = study(
+        "{experiment: sanov, n: 10, methods: exact, distribution: {type: categorical, "
+        "values: [1, 2, 3, 4, 5, 6]}, event: {statistic: {values: exp(8*x), at_most: 1e6}}}"
+    )
+    assert value(found, "probability_exact") == pytest.approx(11 / 6**10, rel=1e-12)
+    share = (1e6 - math.exp(8)) / (math.exp(16) - math.exp(8))
+    divergence = math.log(6) - stats.bernoulli(share).entropy()
+    assert value(found, "rate_limit") == pytest.approx(divergence, rel=1e-8)
+
+
+def test_stein_refuses_an_approximation_that_a_rare_letter_spoils():
+    config = (
+        "{experiment: stein, n: 1000, p0: [0.2, 0.2, 0.2, 0.2, 0.1999, 0.0001], "
+        "p1: [0.19, 0.195, 0.2, 0.205, 0.21, 1e-12], realizations: 100}"
+    )
+    assert "too far from normal" in refusal("run", write(config))
+
+
+def test_wilks_is_the_same_on_shifted_letters():
+    def mean(first):
+        letters = list(range(first, first + 6))
+        found = study(
+            f"{{experiment: wilks, distribution: {{type: categorical, values: {letters}}}, "
+            "model: {statistics: [x, x^2]}, n: 5, methods: exact}"
+        )
+        return value(found, "mean_statistic_exact")
+
+    assert mean(2001) == pytest.approx(mean(1), rel=1e-8)
+
+
+def test_wilks_claims_no_precision_from_samples_that_are_all_alike():
+    found = study(
+        "{experiment: wilks, distribution: [0.999999999, 1e-9], n: 10, realizations: 1e3}"
+    )
+    assert value(found, "mean_statistic", "ci_high") == math.inf
+
+
+def test_a_graph_of_length_zero_counts_toward_the_mean_length():
+    # Two points share one of 4 cells with chance 1/4, and are then 0.5214…/2 apart on average.
+    found = study(
+        "{experiment: entropic_graphs, distribution: {type: uniform, dimension: 2}, cells: 2, "
+        "n: 2, realizations: 2e4}"
+    )
+    exact = (2 + math.sqrt(2) + 5 * math.asinh(1)) / 15 / 8 / math.sqrt(2)
+    error = value(found, "normalized_length", "se")
+    assert value(found, "normalized_length") == pytest.approx(exact, abs=4 * error)  # 6e-5
