@@ -11,7 +11,7 @@ namespace entrosim {
 std::span<const Edge> SpanningTree::edges(const PointSet& points) {
   if (points.size() < 2) return {};
   // A tree prunes less with every dimension.
-  return points.size() <= std::size_t{200} << std::min<std::size_t>(points.dimension, 16)
+  return points.size() <= std::size_t{400} << std::min<std::size_t>(points.dimension, 16)
              ? by_prim(points)
              : by_boruvka(points);
 }

@@ -176,48 +176,49 @@ void neighbour_lanes(const KdTree& tree, std::size_t k, std::span<double> distan
 template <std::size_t D>
 void partners(const Queries<D> queries, Forest& forest) {
   // A lane looks only within its component's shortest edge; one with nothing to find, within 0.
-  alignas(64) std::array<double, lanes> reach{};
-  bool any = false;
-  for (std::size_t lane = 0, slot = queries.slot; lane < lanes && slot < queries.tree.size;
-       ++lane, ++slot) {
-    const double shortest = forest.shortest[static_cast<std::size_t>(forest.component[slot])];
-    const bool looks = forest.partner[slot] < 0 && forest.distance[slot] < shortest;
-    reach[lane] = looks ? shortest : 0;
-    any = any || looks;
-  }
-  if (!any) return;
   const auto own = hn::Load(di, &forest.component[queries.slot]);
-  Real best = hn::Load(d, reach.data());
   auto partner = hn::Load(di, &forest.partner[queries.slot]);
+  const Real within = hn::GatherIndex(d, forest.shortest.data(), own);
+  const auto looks = hn::And(hn::And(hn::RebindMask(d, hn::Lt(partner, hn::Zero(di))),
+                                     hn::Lt(hn::Load(d, &forest.distance[queries.slot]), within)),
+                             hn::FirstN(d, queries.tree.size - queries.slot));
+  if (hn::AllFalse(d, looks)) return;
+  Real best = hn::IfThenElseZero(looks, within);
   const auto foreign = [&](std::int64_t component) HWY_ATTR {
     return hn::RebindMask(d, hn::Ne(own, hn::Set(di, component)));
   };
-  const auto scan = [&](std::size_t first, std::size_t count) HWY_ATTR {
-    const double* const others = queries.tree.at(first);
-    for (std::size_t i = 0; i < count; ++i) {
-      const Real x = hn::IfThenElse(foreign(forest.component[first + i]),
-                                    queries.to_point(others + i), hn::Set(d, infinity));
-      partner = hn::IfThenElse(hn::RebindMask(di, hn::Lt(x, best)),
-                               hn::Set(di, static_cast<std::int64_t>(first + i)), partner);
-      best = hn::Min(best, x);
-    }
-  };
+  // The copies that fill the last leaf never beat their original, so every leaf counts as full.
+  const auto scan = [&](std::size_t first, std::size_t /*count*/) HWY_ATTR
+      __attribute__((always_inline)) {
+        const double* const others = queries.tree.at(first);
+        const std::int64_t* const components = &forest.component[first];
+#pragma GCC unroll 8
+        for (std::size_t i = 0; i < leaf_size; ++i) {
+          const Real x = hn::IfThenElse(foreign(components[i]), queries.to_point(others + i),
+                                        hn::Set(d, infinity));
+          partner = hn::IfThenElse(hn::RebindMask(di, hn::Lt(x, best)),
+                                   hn::Set(di, static_cast<std::int64_t>(first + i)), partner);
+          best = hn::Min(best, x);
+        }
+      };
   const auto worth = [&](std::uint32_t node) HWY_ATTR {
     return !hn::AllFalse(
         d, hn::And(foreign(forest.of_node[node]), hn::Lt(queries.to_box(node), best)));
   };
   const std::size_t first = queries.tree.nodes[queries.leaf].first;
-  if (forest.of_node[queries.leaf] == Forest::mixed)
-    scan(first, std::min<std::size_t>(leaf_size, queries.tree.size - first));
+  if (forest.of_node[queries.leaf] == Forest::mixed) scan(first, leaf_size);
   queries.visit_others(worth, scan);
 
   hn::Store(partner, di, &forest.partner[queries.slot]);
   hn::Store(hn::Max(best, hn::Load(d, &forest.distance[queries.slot])), d,
             &forest.distance[queries.slot]);
-  for (std::size_t slot = queries.slot; slot < queries.slot + lanes && slot < queries.tree.size;
-       ++slot) {
-    double& shortest = forest.shortest[static_cast<std::size_t>(forest.component[slot])];
-    shortest = std::min(shortest, forest.partner[slot] < 0 ? infinity : forest.distance[slot]);
+  alignas(64) std::array<double, lanes> found;
+  hn::Store(hn::IfThenElse(hn::And(looks, hn::Lt(best, within)), best, hn::Set(d, infinity)), d,
+            found.data());
+  for (std::size_t lane = 0; lane < lanes; ++lane) {
+    double& shortest =
+        forest.shortest[static_cast<std::size_t>(forest.component[queries.slot + lane])];
+    shortest = std::min(shortest, found[lane]);
   }
 }
 

@@ -94,7 +94,8 @@ char find_delimiter(std::string_view text, const LayoutHints& hints, const Locat
                          "say which with --delimiter space or --delimiter none");
       continue;
     }
-    if (delimiter == ',' && rows.back().fields[1].find(' ') != std::string::npos &&
+    if (delimiter == ',' && rows.back().fields.size() > 1 &&
+        rows.back().fields[1].find(' ') != std::string::npos &&
         std::ranges::all_of(first_rows(text, any_blanks).back().fields, is_written_number)) {
       continue;
     }

@@ -1,0 +1,48 @@
+// libFuzzer's entry for every parser of users' text. The first byte chooses one; see run.sh.
+#include <unistd.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <fstream>
+
+#include "config/cases.hpp"
+#include "config/values.hpp"
+#include "config/yaml.hpp"
+#include "storage/data_file.hpp"
+#include "storage/written_number.hpp"
+
+namespace {
+
+void parse(char kind, const std::string& text) {
+  using namespace entrosim;
+  if (kind == 'c') {
+    const Node config = parse_yaml(text, "config");
+    parse_yaml(yaml_text(config), "its copy");
+    for (const Case& one : read_cases(config, {}))
+      static_cast<void>(one.settings(one.points() - 1));
+  } else if (kind == 'n') {
+    written_number(text, ',');
+    read_grid(parse_yaml_value(text, "grid"));
+  } else if (kind == 'f') {
+    Formula(text, "x")(0.5);
+    inner_expressions(text);
+  } else if (kind == 'd') {
+    const auto path =
+        std::filesystem::temp_directory_path() / ("entrosim-fuzz-" + std::to_string(getpid()));
+    std::ofstream(path) << text;
+    read_data({path.string(), {}, "", {}});
+  }
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  if (size == 0) return 0;
+  try {
+    parse(static_cast<char>(data[0]), {data + 1, data + size});
+  } catch (const entrosim::InputError&) {
+    return 0;  // a refusal is as good as a result
+  }
+  return 0;
+}
