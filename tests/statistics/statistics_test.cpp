@@ -51,6 +51,19 @@ TEST(ExactSum, MultipliesExactly) {
   EXPECT_EQ((ExactSum(-1.5) * ExactSum(0.25)).value(), -0.375);
 }
 
+TEST(Tally, FailuresSurviveAMergeInEitherOrder) {
+  Tally early;
+  Tally late;
+  early.add(std::array{1.0, missing, missing}, 0);
+  late.add(std::array{2.0, infinity}, 3);
+  for (auto [total, other] : {std::pair(early, late), std::pair(late, early)}) {
+    total += other;
+    EXPECT_EQ(total.failures(), 3);
+    EXPECT_EQ(total.first_failure(), 1);
+    EXPECT_EQ(Moments(total).mean().value, 1.5);
+  }
+}
+
 TEST(Tally, MergingIsIndependentOfGrouping) {
   EXPECT_TRUE(rc::check([] {
     const auto block = rc::gen::container<std::vector<double>>(rc::gen::arbitrary<double>());

@@ -115,7 +115,10 @@ RACES = [
     point_race("knn, k: 4", 1000, 3, 4000, QUITEFAST_KNN),
     point_race("knn, k: 4", 100_000, 3, 24, QUITEFAST_KNN),
     point_race("mst", 100, 2, 40_000, QUITEFAST_MST),
+    point_race("mst", 100, 3, 40_000, QUITEFAST_MST),
     point_race("mst", 1000, 2, 2000, QUITEFAST_MST),
+    point_race("mst", 1000, 3, 2000, QUITEFAST_MST),
+    point_race("mst", 100_000, 3, 12, QUITEFAST_MST),
     point_race("mst", 100_000, 2, 16, QUITEFAST_MST),
     Race(
         "V, n = 1,000",
@@ -141,6 +144,10 @@ BUDGETS = [
         "1e5 bins, n = 100, 1e6 realizations",
         uniform("1e5", "n: 100, methods: monte_carlo, realizations: 1e6"),
     ),
+    Budget("`mst` of 1e6 points, d = 3", on_samples("mst", 10**6, 3, 1)),
+    Budget("`knn` of 1e6 points, d = 3", on_samples("knn", 10**6, 3, 1)),
+    Budget("S₂, n = 1e4, 1,000 realizations", on_samples("tsallis_kernel, v: 0.1", 10**4, 1, 1000)),
+    Budget("S₂, n = 1e6, 10 realizations", on_samples("tsallis_kernel, v: 0.1", 10**6, 1, 10)),
     sweep("1e4"),
     sweep("1e5"),
     *(
