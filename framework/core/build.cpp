@@ -13,6 +13,7 @@ std::string description() {
   return fmt::format("entrosim {} ({}) on {}", version, commit, instruction_set());
 }
 
-void forgo_avx512() { hwy::DisableTargets(HWY_AVX2 - 1); }  // the better targets are the lower bits
+// The better targets are the lower bits. Highway 1.0's DisableTargets is undone by its next query.
+void forgo_avx512() { hwy::SetSupportedTargetsForTest(hwy::SupportedTargets() & -HWY_AVX2); }
 
 }  // namespace entrosim::build
