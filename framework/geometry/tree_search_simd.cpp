@@ -123,10 +123,12 @@ void nearest(const Queries<D> queries, std::size_t k, std::span<double> further,
     b1 = hn::Min(b1, hn::Max(b0, x));
     b0 = hn::Min(b0, x);
   };
-  const auto scan = [&](std::size_t first, std::size_t count) HWY_ATTR {
+  const auto scan = [&](std::size_t first,
+                        std::size_t count) HWY_ATTR __attribute__((always_inline)) {
     const double* const others = queries.tree.at(first);
-    if (further.empty() && first != queries.tree.nodes[queries.leaf].first) {
-      for (std::size_t i = 0; i < count; ++i) insert(queries.to_point(others + i));
+    if (further.empty() && count == leaf_size && first != queries.tree.nodes[queries.leaf].first) {
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i < leaf_size; ++i) insert(queries.to_point(others + i));
       worst = b3;
       return;
     }
