@@ -1,6 +1,6 @@
 #include "accuracy/user_bounds.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "entropic_graphs/cell.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #include "fano/cell.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/random/gamma_distribution.hpp>

@@ -1,6 +1,6 @@
 #include "tsallis/cell.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

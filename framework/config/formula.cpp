@@ -1,6 +1,6 @@
 #include "config/formula.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <muParser.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "config/node.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "core/build.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <hwy/targets.h>
 
 namespace entrosim::build {

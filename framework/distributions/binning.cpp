@@ -1,6 +1,6 @@
 #include "distributions/binning.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

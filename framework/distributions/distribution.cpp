@@ -1,6 +1,6 @@
 #include "distributions/distribution.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/limits.hpp"
 #include "distributions/numerical.hpp"

@@ -1,6 +1,6 @@
 #include "distributions/product.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "engine/experiment.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numbers>
 

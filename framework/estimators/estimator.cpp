@@ -1,6 +1,6 @@
 #include "estimators/estimator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

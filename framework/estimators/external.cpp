@@ -1,6 +1,6 @@
 #include "estimators/external.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <mutex>

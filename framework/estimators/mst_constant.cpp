@@ -1,6 +1,6 @@
 #include "estimators/mst_constant.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "estimators/on_samples.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace entrosim {
 

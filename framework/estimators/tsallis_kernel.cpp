@@ -1,6 +1,6 @@
 #include "estimators/tsallis_kernel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "distributions/smoothed.hpp"
 

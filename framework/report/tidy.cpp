@@ -1,6 +1,6 @@
 #include "report/tidy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -68,7 +68,18 @@ Estimate root_of(const Estimate& square) {
           std::sqrt(square.high)};
 }
 
-Estimate Moments::root_mean_square(double about) const { return root_of(mean_square(about)); }
+Estimate Moments::root_mean_square(double about) const {
+  // In units of a nearby power of two, since the square may be beyond doubles where its root is
+  // not.
+  const long double size = std::sqrt(second_) + std::abs(mean_ - about);
+  const long double unit = std::isnormal(size) ? std::exp2(std::logb(size)) : 1;
+  Moments own = *this;
+  own.mean_ = (mean_ - about) / unit;
+  own.second_ /= unit * unit;
+  own.third_ /= unit * unit * unit;
+  own.fourth_ /= unit * unit * unit * unit;
+  return root_of(own.mean_square(0)).scaled(static_cast<double>(unit));
+}
 
 namespace {
 

@@ -1,6 +1,6 @@
 #include "storage/data_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>

@@ -1,6 +1,6 @@
 #include "storage/study_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/build.hpp"
 #include "core/text.hpp"

@@ -1,6 +1,6 @@
 #include "storage/table_layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
@@ -59,6 +59,8 @@ std::pair<std::size_t, double> usual_width(std::span<const Row> rows) {
 bool commas_are_decimal(std::string_view text, const LayoutHints& hints, const Location& file) {
   std::vector<Row> lines = first_rows(text, one_field);
   const auto data = std::ranges::find_if(lines, &Row::has_number);
+  if (data - lines.begin() > std::max<std::ptrdiff_t>(2, lines.end() - data))
+    return false;  // a stray short row
   const bool named = data != lines.begin() && (data - 1)->fields[0].find(',') != std::string::npos;
   bool evident = hints.decimal == ',';
   for (const Row& row : std::span(data, lines.end())) {

@@ -1,6 +1,6 @@
 #include "studies/errors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
@@ -24,7 +24,7 @@ ErrorSummary::ErrorSummary(const Tally& tally, std::size_t variable, double offs
   variance = moments.variance();
   mse = with_error(moments.mean_square(-offset), shared * std::hypot(2 * bias.value, shared))
             .clamped(0, infinity);
-  rmse = root_of(mse);
+  rmse = shared > 0 ? root_of(mse) : moments.root_mean_square(-offset);
 }
 
 void ErrorSummary::put(const Recorder& out, const Tally& tally) const {

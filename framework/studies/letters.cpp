@@ -1,6 +1,6 @@
 #include "studies/letters.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

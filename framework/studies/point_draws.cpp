@@ -1,6 +1,6 @@
 #include "studies/point_draws.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

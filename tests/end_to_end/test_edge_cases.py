@@ -110,3 +110,14 @@ def test_a_graph_of_length_zero_counts_toward_the_mean_length():
     exact = (2 + math.sqrt(2) + 5 * math.asinh(1)) / 15 / 8 / math.sqrt(2)
     error = value(found, "normalized_length", "se")
     assert value(found, "normalized_length") == pytest.approx(exact, abs=4 * error)  # 6e-5
+
+
+def test_the_rmse_scales_with_the_law():
+    def rmse(sd):
+        law = f"{{type: normal, sd: {sd}}}"
+        settings = "n: 100, estimators: measure_v, realizations: 1000"
+        found = study(f"{{experiment: accuracy, distribution: {law}, {settings}}}")
+        return value(found, "rmse") / sd**2
+
+    # Each is known to about 2.5%, so this fails by chance less than once in 10,000.
+    assert rmse(1e-100) == pytest.approx(rmse(1), rel=0.15)

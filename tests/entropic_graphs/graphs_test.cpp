@@ -1,6 +1,6 @@
 #include "estimators/graphs.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
