@@ -3,7 +3,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-tools/packages.sh build test cluster bench lint
+tools/packages.sh build test cluster bench package lint
 venv=build/lint-venv
 [[ -d $venv ]] || /usr/bin/python3 -m venv $venv
 $venv/bin/pip install --quiet --disable-pip-version-check -r tools/lint-requirements.txt
@@ -24,3 +24,8 @@ cmake -S . -B build/lint -G Ninja --log-level=WARNING -DENTROSIM_TESTS=ON \
   -DCMAKE_CXX_COMPILER_LAUNCHER= -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON
 run-clang-tidy-19 -p build/lint -j "$(nproc)" -quiet -config-file .clang-tidy '^(?!.*/generated/)' 2>&1 |
   { grep -v -e 'warnings generated' -e '^$' || true; }
+
+# These have builds of their own.
+clang-tidy-19 --quiet tools/python/bindings.cpp tools/fuzz/*.cpp examples/own_estimator/*.cpp -- \
+  -std=c++20 -Iframework -isystem "$($venv/bin/python -m nanobind --include_dir)" \
+  -isystem "$($venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"
