@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <future>
 
 #include "app/loading.hpp"
 #include "config/yaml.hpp"
@@ -167,11 +168,18 @@ RunOutcome run_study(const std::function<Node()>& config, const RunOptions& opti
   Status status =
       supervise(scheduler, agenda.effort, keeper, team, options.checkpoint_every, hooks);
   keeper.collect(scheduler.take_finished());
+  std::future<std::optional<Results>> deriving;  // apart, so that a signal need not wait for it
   if (team.leads() && status.busy == 0 && status.failed == 0) {
     try {
       if (options.shard.count == 1) {
-        keeper.file.results = derive_results(study, keeper.file.work, threads,
-                                             [&] { return hooks.stop_signal() != 0; });
+        deriving = std::async(std::launch::async, [&] {
+          return derive_results(study, keeper.file.work, threads,
+                                [&] { return hooks.stop_signal() != 0; });
+        });
+        bool ready = false;
+        while (!ready && hooks.stop_signal() == 0)
+          ready = deriving.wait_for(50ms) == std::future_status::ready;
+        if (ready) keeper.file.results = deriving.get();
       }
     } catch (...) {
       keeper.save();
@@ -185,6 +193,7 @@ RunOutcome run_study(const std::function<Node()>& config, const RunOptions& opti
   keeper.close();
   if (const std::exception_ptr failure = scheduler.failure()) std::rethrow_exception(failure);
   if (status.signal != 0) hooks.stopped(static_cast<int>(status.signal));
+  if (deriving.valid()) deriving.wait();
   return {std::move(keeper.file), status.done, resumed, threads.count()};
 }
 

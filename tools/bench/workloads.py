@@ -113,6 +113,7 @@ RACES = [
     point_race("knn, k: 4", 1000, 1, 20_000, SCIPY_KNN),
     point_race("knn, k: 4", 1000, 2, 4000, QUITEFAST_KNN | {"infomeasure": "infomeasure_knn"}),
     point_race("knn, k: 4", 1000, 3, 4000, QUITEFAST_KNN),
+    point_race("knn, k: 4", 100_000, 2, 40, QUITEFAST_KNN),
     point_race("knn, k: 4", 100_000, 3, 24, QUITEFAST_KNN),
     point_race("mst", 100, 2, 40_000, QUITEFAST_MST),
     point_race("mst", 100, 3, 40_000, QUITEFAST_MST),
