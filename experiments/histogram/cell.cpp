@@ -87,18 +87,11 @@ const Multinomial& HistogramCell::multinomial() const {
   return multinomial_.get([&] { return Multinomial(model_.n, model_.bins.probabilities); });
 }
 
-const std::vector<double>& HistogramCell::deviances() const {
-  return deviances_.get([&] {
-    std::vector<double> table;  // it holds the very values of the function, so no bit depends on it
-    const auto counts = static_cast<double>(model_.n + 1);
-    if (counts * static_cast<double>(model_.size()) > 0x1p20 ||
-        model_.n > settings_->common.realizations)
-      return table;
-    for (const double mean : model_.means) {
-      for (std::int64_t k = 0; k <= model_.n; ++k)
-        table.push_back(deviance(static_cast<double>(k), mean));
-    }
-    return table;
+const ScoreTable& HistogramCell::score_table() const {
+  return score_table_.get([&] {
+    const double entries = static_cast<double>(model_.n + 1) * static_cast<double>(model_.size());
+    const bool pays = entries <= 0x1p20 && model_.n <= settings_->common.realizations;
+    return pays ? tabulate_scores(model_) : ScoreTable{};
   });
 }
 
@@ -122,9 +115,11 @@ Task HistogramCell::counts_task() const {
     task.parts.push_back("estimator=" + rival.identity);
     task.cost += 10 + 4 * occupied;
   }
-  task.memory = 25e6 + 150 * static_cast<double>(model_.size());
+  task.memory = 50e6 + 150 * static_cast<double>(model_.size());
   task.realizations = settings_->common.realizations;
-  task.block_size = Multinomial::block_size(model_.n, model_.size());
+  // With few bins the draws are so cheap that the tallies need a longer block to keep up.
+  task.block_size =
+      Multinomial::block_size(model_.n, model_.size()) * (model_.size() <= 16 ? 4 : 1);
   task.make_simulator = [this] { return make_counts_simulator(*this); };
   return task;
 }

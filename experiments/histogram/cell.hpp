@@ -6,6 +6,7 @@
 #include "engine/experiment.hpp"
 #include "estimators/counts.hpp"
 #include "histogram/model.hpp"
+#include "histogram/scores.hpp"
 
 namespace entrosim::histogram {
 
@@ -73,8 +74,8 @@ class HistogramCell final : public Cell {
     return Stream(key_ + "; " + purpose);
   }
   [[nodiscard]] const Multinomial& multinomial() const;
-  /// deviance(k, n·p_j) at j·(n + 1) + k; empty where a table would not pay.
-  [[nodiscard]] const std::vector<double>& deviances() const;
+  /// Empty where a table would not pay.
+  [[nodiscard]] const ScoreTable& score_table() const;
 
  private:
   [[nodiscard]] Task counts_task() const;
@@ -88,7 +89,7 @@ class HistogramCell final : public Cell {
   std::string sampled_;  // the law, partition and n
   std::string key_;      // those with the seed
   Lazy<Multinomial> multinomial_;
-  Lazy<std::vector<double>> deviances_;
+  Lazy<ScoreTable> score_table_;
 };
 
 }  // namespace entrosim::histogram

@@ -21,13 +21,22 @@ Score score_of(const Model& model, std::span<const Occupied> occupied) {
   }
   double level = infinity;
   if (occupied.size() == model.size()) {
-    level = 0;
+    level = -infinity;
     for (const auto [bin, count] : occupied) {
       level = std::max(level, level_of(static_cast<double>(count), model.means[bin],
                                        rounding_allowance(model.n)));
     }
   }
-  return {-(kl + linear) / n, -kl / n, square(squares / n - 1), level};
+  return {-(kl + linear) / n, -kl / n, squares / n - 1, level};
+}
+
+ScoreTable tabulate_scores(const Model& model) {
+  ScoreTable table;
+  table.reserve(model.size() * static_cast<std::size_t>(model.n + 1));
+  for (std::size_t j = 0; j < model.size(); ++j) {
+    for (std::int64_t k = 0; k <= model.n; ++k) table.push_back(share_of_score(model, j, k));
+  }
+  return table;
 }
 
 }  // namespace entrosim::histogram

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <array>
 
-#include "histogram/omega.hpp"
 #include "histogram/scores.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -13,58 +12,73 @@ HWY_BEFORE_NAMESPACE();
 namespace entrosim::histogram::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-void score_lanes(const Model& model, const std::int64_t* counts, std::span<const double> deviances,
-                 Scores& scores) {
-  const hn::CappedTag<double, 8> d;
-  const hn::RebindToSigned<decltype(d)> di;
-  const std::size_t lanes = hn::Lanes(d);
-  const std::size_t size = scores.error.size();
-  const auto zero = hn::Zero(d);
-  const auto magic = hn::Set(d, 0x1p52);  // a count in its mantissa is 2⁵² + k
-  const auto allowance = hn::Set(d, rounding_allowance(model.n));
-  const auto per_point = hn::Set(d, -1 / static_cast<double>(model.n));
+#if HWY_MAX_BYTES >= 32
 
-  // The deviances first, by scalar loads, which beat gathers.
-  double* const summed = scores.minus_kl.data();
-  for (std::size_t i = 0; i < size; i += 8) {
-    std::array<double, 8> sums{};
-    for (std::size_t j = 0; j < model.size() && !deviances.empty(); ++j) {
-      const double* const row = &deviances[j * static_cast<std::size_t>(model.n + 1)];
-#pragma GCC unroll 8
-      for (std::size_t r = 0; r < 8; ++r) sums[r] += row[counts[j * size + i + r]];
+// A table's entry is one vector, so a bin costs a load, a sum and a maximum; gathers cost more.
+// Four realizations are then transposed into the fields.
+void look_up_scores(const Model& model, std::span<const std::int32_t> first_bin, const Score* table,
+                    Scores& scores, std::size_t first) {
+  const hn::FixedTag<double, 4> d;
+  const std::size_t size = first_bin.size();
+  const std::size_t bins = model.size();
+  const auto row = static_cast<std::size_t>(model.n + 1);
+  double* const error = &scores.error[first];
+  double* const minus_kl = &scores.minus_kl[first];
+  double* const chi4 = &scores.chi4[first];
+  double* const level = &scores.level[first];
+  for (std::size_t i = 0; i < size; i += 4) {
+    std::array<hn::Vec<decltype(d)>, 4> sum, top;
+    const std::int32_t* counts = &first_bin[i];
+    const Score* shares = table;
+#pragma GCC unroll 4
+    for (std::size_t r = 0; r < 4; ++r) sum[r] = top[r] = hn::Load(d, &shares[counts[r]].error);
+    for (std::size_t j = 1; j < bins; ++j) {
+      counts += size;
+      shares += row;
+#pragma GCC unroll 4
+      for (std::size_t r = 0; r < 4; ++r) {
+        const auto share = hn::Load(d, &shares[counts[r]].error);
+        sum[r] = hn::Add(sum[r], share);
+        top[r] = hn::Max(top[r], share);
+      }
     }
-    std::ranges::copy(sums, summed + i);
+    const auto even_01 = hn::InterleaveLower(d, sum[0], sum[1]);
+    const auto even_23 = hn::InterleaveLower(d, sum[2], sum[3]);
+    const auto chi2 = hn::ConcatUpperUpper(d, even_23, even_01);
+    hn::StoreU(hn::ConcatLowerLower(d, even_23, even_01), d, error + i);
+    hn::StoreU(hn::ConcatLowerLower(d, hn::InterleaveUpper(d, sum[2], sum[3]),
+                                    hn::InterleaveUpper(d, sum[0], sum[1])),
+               d, minus_kl + i);
+    hn::StoreU(hn::Mul(chi2, chi2), d, chi4 + i);
+    hn::StoreU(hn::ConcatUpperUpper(d, hn::InterleaveUpper(d, top[2], top[3]),
+                                    hn::InterleaveUpper(d, top[0], top[1])),
+               d, level + i);
   }
-  for (std::size_t j = 0; j < model.size() && deviances.empty(); ++j) {
-    for (std::size_t i = 0; i < size; ++i)
-      summed[i] += deviance(static_cast<double>(counts[j * size + i]), model.means[j]);
-  }
+}
 
-  const std::span<const double> means = model.means;
-  const double* const inverses = model.inverse_means.data();
-  const double* const slopes = model.slopes.data();
-  for (std::size_t i = 0; i < size; i += lanes) {
-    auto linear = zero;
-    auto squares = zero;
-    auto level = zero;
-    auto least = hn::Set(d, 1);
-    for (std::size_t j = 0; j < means.size(); ++j) {
-      const auto k =
-          hn::Sub(hn::Or(hn::BitCast(d, hn::LoadU(di, counts + j * size + i)), magic), magic);
-      const auto excess = hn::Sub(k, hn::Set(d, means[j]));
-      const auto inverse = hn::Set(d, inverses[j]);
-      linear = hn::MulAdd(excess, hn::Set(d, slopes[j]), linear);
-      squares = hn::MulAdd(hn::Mul(excess, inverse), excess, squares);
-      level = hn::Max(level, hn::Mul(hn::Sub(hn::Abs(excess), allowance), inverse));
-      least = hn::Min(least, k);
+#endif
+
+void score_lanes(const Model& model, const Multinomial::Sampler& sampler, const ScoreTable& table,
+                 Scores& scores, std::size_t first) {
+#if HWY_MAX_BYTES >= 32
+  if (!table.empty() && !sampler.tabulated().empty())
+    return look_up_scores(model, sampler.tabulated().first(sampler.padded()), table.data(), scores,
+                          first);
+#endif
+  for (std::size_t i = 0; i < sampler.padded(); ++i) {
+    const auto share_of = [&](std::size_t j) {
+      const std::int64_t k = sampler.count(j, i);
+      return table.empty()
+                 ? share_of_score(model, j, k)
+                 : table[j * static_cast<std::size_t>(model.n + 1) + static_cast<std::size_t>(k)];
+    };
+    Score score = share_of(0);
+    for (std::size_t j = 1; j < model.size(); ++j) {
+      const Score share = share_of(j);
+      score = {score.error + share.error, score.minus_kl + share.minus_kl, score.chi2 + share.chi2,
+               std::max(score.level, share.level)};
     }
-    const auto deviance = hn::LoadU(d, summed + i);
-    const auto chi2 = hn::Mul(squares, per_point);
-    hn::StoreU(hn::Mul(hn::Add(deviance, linear), per_point), d, &scores.error[i]);
-    hn::StoreU(hn::Mul(deviance, per_point), d, summed + i);
-    hn::StoreU(hn::Mul(chi2, chi2), d, &scores.chi4[i]);
-    hn::StoreU(hn::IfThenElse(hn::Eq(least, zero), hn::Set(d, infinity), level), d,
-               &scores.level[i]);
+    scores.put(first + i, score);
   }
 }
 
@@ -76,9 +90,9 @@ namespace entrosim::histogram {
 
 HWY_EXPORT(score_lanes);
 
-void score_block(const Model& model, const std::int64_t* counts, std::span<const double> deviances,
-                 Scores& scores) {
-  HWY_DYNAMIC_DISPATCH(score_lanes)(model, counts, deviances, scores);
+void score_draws(const Model& model, const Multinomial::Sampler& sampler, const ScoreTable& table,
+                 Scores& scores, std::size_t first) {
+  HWY_DYNAMIC_DISPATCH(score_lanes)(model, sampler, table, scores, first);
 }
 
 }  // namespace entrosim::histogram

@@ -6,6 +6,7 @@
 #include "histogram/omega.hpp"
 #include "histogram/scores.hpp"
 #include "information/union_sampler.hpp"
+#include "statistics/restricted.hpp"
 
 namespace entrosim::histogram {
 namespace {
@@ -17,76 +18,52 @@ class CountsSimulator final : public Simulator {
         model_(&cell.model()),
         by_bin_(Multinomial::draws_by_bin(model_->n, model_->size())),
         sampler_(cell.multinomial(), cell.stream("counts")),
+        restricted_(cell.settings().etas),
         estimates_(cell.rivals().size()) {}
 
   void run(Block block, std::span<Tally* const> tallies) override {
     const auto size = static_cast<std::size_t>(block.size);
-    sampler_.draw(block.first, block.size);
-    if (by_bin_) {
-      scores_.resize(sampler_.counts(0).size());
-      score_block(*model_, sampler_.counts(0).data(), cell_->deviances(), scores_);
+    scores_.resize(size + 16);  // the sampler pads its draws
+    const int batch = Multinomial::block_size(model_->n, model_->size());
+    for (int done = 0; done < block.size; done += batch) {
+      const int drawn = std::min(batch, block.size - done);
+      sampler_.draw(block.first + done, drawn);
+      const auto first = static_cast<std::size_t>(done);
+      if (by_bin_) score_draws(*model_, sampler_, cell_->score_table(), scores_, first);
+      visit_realizations(first, drawn, tallies);
     }
-    visit_realizations(block, tallies);
 
     const auto errors = std::span<const double>(scores_.error).first(size);
+    const PowerSums sums = power_sums(errors, 0);
     if (Tally* tally = tallies[part::plugin]) {
       tally->count(block.size);
-      tally->add_to(variable::error, errors);
+      tally->add_to(variable::error, errors, sums);
       tally->add_to(variable::minus_kl, std::span(scores_.minus_kl).first(size));
       tally->add_to(variable::chi4, std::span(scores_.chi4).first(size));
     }
-    tally_etas(errors, tallies.subspan(part::first_eta));
+    restricted_.add(errors, sums, scores_.level.data(), tallies.subspan(part::first_eta));
+    for (std::size_t r = 0; r < estimates_.size(); ++r) {
+      if (!estimates_[r].empty()) tallies[cell_->rivals()[r].part]->add(estimates_[r], block.first);
+      estimates_[r].clear();
+    }
   }
 
  private:
   /// The work that needs a realization's counts side by side.
-  void visit_realizations(Block block, std::span<Tally* const> tallies) {
+  void visit_realizations(std::size_t first, int drawn, std::span<Tally* const> tallies) {
     const std::vector<Rival>& rivals = cell_->rivals();
     const auto wanted = [&](const Rival& rival) {
       return rival.part != part::plugin && tallies[rival.part];
     };
     if (by_bin_ && std::ranges::none_of(rivals, wanted)) return;
-    if (!by_bin_) scores_.resize(static_cast<std::size_t>(block.size));
-    for (std::size_t i = 0; i < static_cast<std::size_t>(block.size); ++i) {
-      const std::span<const Occupied> occupied = sampler_.occupied(static_cast<int>(i));
-      if (!by_bin_) {
-        const Score score = score_of(*model_, occupied);
-        scores_.error[i] = score.error;
-        scores_.minus_kl[i] = score.minus_kl;
-        scores_.chi4[i] = score.chi4;
-        scores_.level[i] = score.level;
-      }
+    for (int i = 0; i < drawn; ++i) {
+      const std::span<const Occupied> occupied = sampler_.occupied(i);
+      if (!by_bin_) scores_.put(first + static_cast<std::size_t>(i), score_of(*model_, occupied));
       for (std::size_t r = 0; r < rivals.size(); ++r) {
         if (wanted(rivals[r]))
           estimates_[r].push_back(rivals[r].estimator->estimate(cell_->counts_of(occupied)) -
                                   rivals[r].projected);
       }
-    }
-    for (std::size_t r = 0; r < rivals.size(); ++r) {
-      if (wanted(rivals[r])) tallies[rivals[r].part]->add(estimates_[r], block.first);
-      estimates_[r].clear();
-    }
-  }
-
-  /// Each η has sums of its own, so that its bits do not depend on the rest of the grid.
-  void tally_etas(std::span<const double> errors, std::span<Tally* const> tallies) {
-    const std::vector<double>& etas = cell_->settings().etas;
-    const auto size = std::ssize(errors);
-    SelectedSums inside{{}, 0};
-    for (std::size_t e = 0; e < etas.size(); ++e) {
-      if (!tallies[e]) continue;
-      if (inside.selected < size)
-        inside = power_sums_up_to(errors, scores_.level, etas[e]);  // Ω grows with η
-      tallies[e]->count(size);
-      tallies[e]->increase(0, size - inside.selected);
-      if (inside.selected == 0 || !loses_digits(inside.sums, errors.size())) {
-        tallies[e]->add_to(0, inside.sums);
-        continue;
-      }
-      restricted_.assign(errors.begin(), errors.end());
-      for (std::size_t i = 0; i < errors.size(); ++i)
-        restricted_[i] *= scores_.level[i] <= etas[e] ? 1 : 0;
-      tallies[e]->add_to(0, restricted_);
     }
   }
 
@@ -95,7 +72,7 @@ class CountsSimulator final : public Simulator {
   bool by_bin_;
   Multinomial::Sampler sampler_;
   Scores scores_;
-  std::vector<double> restricted_;
+  RestrictedTallies restricted_;
   std::vector<std::vector<double>> estimates_;  // of each rival
 };
 

@@ -1,9 +1,9 @@
 #include "distributions/normal.hpp"
 
-#include <boost/random/normal_distribution.hpp>
 #include <cmath>
 #include <numbers>
 
+#include "random/gaussian.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim {
@@ -40,8 +40,7 @@ double Normal::renyi(double order) const {
 }
 
 void Normal::sample(RandomEngine& engine, std::span<double> points) const {
-  boost::random::normal_distribution<double> draw(mean_, sd_);
-  for (double& x : points) x = draw(engine);
+  draw_normals(engine, mean_, sd_, points);
 }
 
 }  // namespace entrosim

@@ -48,7 +48,7 @@ class BinomialTable {
   /// half first. Takes each count from its `trials`, leaves them be at an escape, and returns the
   /// escapes' indices.
   std::vector<std::size_t> look_up_many(std::span<std::int32_t> trials, const std::uint64_t* words,
-                                        std::int64_t* counts) const;
+                                        std::int32_t* counts) const;
 
   /// The count of a draw that escaped.
   std::int64_t finish(std::int32_t trials, std::uint32_t word, LaneEngine& engine) const;

@@ -12,7 +12,7 @@ namespace entrosim::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
 void look_up_lanes(BinomialTable::Shape shape, const std::uint32_t* entries, std::int32_t* trials,
-                   const std::uint32_t* words, std::int64_t* counts, std::size_t size,
+                   const std::uint32_t* words, std::int32_t* counts, std::size_t size,
                    std::vector<std::size_t>& escapes) {
   const hn::CappedTag<std::int32_t, 16> d;
   const hn::RebindToUnsigned<decltype(d)> du;
@@ -23,20 +23,22 @@ void look_up_lanes(BinomialTable::Shape shape, const std::uint32_t* entries, std
   const auto p = hn::Set(df, static_cast<float>(shape.chance.p));
   const auto reach = hn::Set(d, shape.columns() / 2 - 1);
   alignas(64) std::array<std::uint32_t, 512> found;
-  alignas(64) std::array<std::int32_t, 512> drawn;
 
-  // Three passes: addresses, loads, decisions. Scalar loads between vector passes beat gathers.
+  // Three stages: addresses, loads, decisions. Scalar loads beat gathers, and run ahead of the
+  // decisions so that the scalar and vector units work at once.
   for (std::size_t i = 0; i < size; i += lanes) {
     const auto row =
         hn::BitCast(du, hn::Sub(hn::LoadU(d, trials + i), hn::Set(d, shape.first_row)));
     const auto start = hn::ShiftLeftSame(hn::Min(row, rows), shape.column_bits);
     hn::Store(hn::OrAnd(start, hn::LoadU(du, words + i), mask), du, &found[i]);
   }
-  for (std::size_t i = 0; i < size; i += 16) {
-#pragma GCC unroll 16
-    for (std::size_t j = 0; j < 16; ++j) found[i + j] = entries[found[i + j]];
-  }
+  const std::size_t lead = std::min<std::size_t>(size, 64);
+  for (std::size_t i = 0; i < lead; ++i) found[i] = entries[found[i]];
   for (std::size_t i = 0; i < size; i += lanes) {
+    if (i + lead < size) {
+#pragma GCC unroll 16
+      for (std::size_t j = 0; j < lanes; ++j) found[i + lead + j] = entries[found[i + lead + j]];
+    }
     const auto m = hn::LoadU(d, trials + i);
     const auto word = hn::LoadU(du, words + i);
     const auto entry = hn::Load(du, &found[i]);
@@ -46,15 +48,12 @@ void look_up_lanes(BinomialTable::Shape shape, const std::uint32_t* entries, std
         d, hn::VecFromMask(du, hn::Or(tie, hn::Eq(column, mask))));  // −1, which is `escape`
     const auto mean = hn::ConvertTo(d, hn::Mul(hn::ConvertTo(df, m), p));
     const auto count = hn::Add(hn::Max(hn::Zero(d), hn::Sub(mean, reach)), hn::BitCast(d, column));
-    hn::Store(hn::Or(count, escaped), d, &drawn[i]);
+    hn::StoreU(hn::Or(count, escaped), d, counts + i);
     hn::StoreU(hn::Sub(m, hn::AndNot(escaped, count)), d, trials + i);
     if (hn::AllTrue(d, hn::Eq(escaped, hn::Zero(d)))) continue;
     for (std::size_t j = i; j < i + lanes; ++j) {
-      if (drawn[j] == BinomialTable::escape) escapes.push_back(j);
+      if (counts[j] == BinomialTable::escape) escapes.push_back(j);
     }
-  }
-  for (std::size_t i = 0; i < size; i += 16) {
-    for (std::size_t j = 0; j < 16; ++j) counts[i + j] = drawn[i + j];
   }
 }
 
@@ -68,7 +67,7 @@ HWY_EXPORT(look_up_lanes);
 
 std::vector<std::size_t> BinomialTable::look_up_many(std::span<std::int32_t> trials,
                                                      const std::uint64_t* words,
-                                                     std::int64_t* counts) const {
+                                                     std::int32_t* counts) const {
   std::vector<std::size_t> escapes;
   HWY_DYNAMIC_DISPATCH(look_up_lanes)(shape_, entries_.data(), trials.data(),
                                       reinterpret_cast<const std::uint32_t*>(words), counts,

@@ -110,9 +110,10 @@ void Multinomial::Sampler::draw(std::int64_t first, int size) {
   if (law_->bin_of_point_) return;
   size_ = static_cast<std::size_t>(size);
   padded_ = (size_ + 15) / 16 * 16;
-  counts_.resize(law_->bins_ * padded_);
+  // Either way, the last bin's row holds the points that are still to be placed.
   if (first >= law_->first_tabulated_) return draw_from_tables();
-  // The last bin's row holds the points that are still to be placed.
+  tabulated_.clear();
+  counts_.resize(law_->bins_ * padded_);
   std::ranges::fill(std::span(counts_).last(padded_), law_->n_);
   for (std::size_t bin = 0; bin + 1 < law_->bins_; ++bin) draw_directly(bin);
 }
@@ -134,21 +135,20 @@ void Multinomial::Sampler::draw_from_tables() {
   const std::span<std::uint64_t> words(words_);
   const std::size_t quarter = static_cast<std::size_t>(block_size(law_->n_, law_->bins_)) /
                               4;  // a counter serves four draws
-  unplaced_.assign(padded_, static_cast<std::int32_t>(law_->n_));
-  std::size_t bin = 0;
-  for (const BinomialTable& table : law_->tables()) {
-    std::int64_t* const counts = &counts_[bin * padded_];
+  tabulated_.resize(law_->bins_ * padded_);
+  const std::span<std::int32_t> rest = std::span(tabulated_).last(padded_);
+  const auto n = static_cast<std::int32_t>(law_->n_);
+  for (std::size_t i = 0; i < rest.size(); i += 16)
+    std::fill_n(&rest[i], 16, n);  // -O2 vectorises this
+  for (std::size_t bin = 0; const BinomialTable& table : law_->tables()) {
+    std::int32_t* const counts = &tabulated_[bin * padded_];
     stream_.across(first_, table_lane(bin), words.first(quarter), words.subspan(quarter, quarter));
-    for (const std::size_t i : table.look_up_many(unplaced_, words.data(), counts)) {
+    for (const std::size_t i : table.look_up_many(rest, words.data(), counts)) {
       LaneEngine engine(stream_, first_ + static_cast<std::int64_t>(i), direct_lane(bin));
-      counts[i] = table.finish(unplaced_[i], static_cast<std::uint32_t>(words[i / 2] >> i % 2 * 32),
-                               engine);
-      unplaced_[i] -= static_cast<std::int32_t>(counts[i]);
+      const auto word = static_cast<std::uint32_t>(words[i / 2] >> i % 2 * 32);
+      rest[i] -= counts[i] = static_cast<std::int32_t>(table.finish(rest[i], word, engine));
     }
     ++bin;
-  }
-  for (std::size_t i = 0; i < padded_; i += 16) {
-    for (std::size_t j = 0; j < 16; ++j) counts_[bin * padded_ + i + j] = unplaced_[i + j];
   }
 }
 
@@ -156,7 +156,7 @@ std::span<const Occupied> Multinomial::Sampler::occupied(int index) {
   std::size_t found = 0;
   if (!law_->bin_of_point_) {
     for (std::uint32_t bin = 0; bin < law_->bins_; ++bin) {
-      occupied_[found] = {bin, counts(bin)[static_cast<std::size_t>(index)]};
+      occupied_[found] = {bin, count(bin, static_cast<std::size_t>(index))};
       found += occupied_[found].count > 0 ? 1 : 0;
     }
     return std::span(occupied_).first(found);

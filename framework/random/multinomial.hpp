@@ -43,11 +43,15 @@ class Multinomial {
 
     /// Draws up to a block of realizations from `first`, a multiple of the block size.
     void draw(std::int64_t first, int size);
-    /// One bin's counts over the block, padded to a multiple of 16 with valid counts. Only if
-    /// `draws_by_bin`. Each bin's counts follow the previous bin's.
-    [[nodiscard]] std::span<const std::int64_t> counts(std::size_t bin) const {
-      return std::span(counts_).subspan(bin * padded_, padded_);
+    /// The realizations drawn, padded to a multiple of 16 with valid counts. These three are only
+    /// for a law that `draws_by_bin`.
+    [[nodiscard]] std::size_t padded() const { return padded_; }
+    [[nodiscard]] std::int64_t count(std::size_t bin, std::size_t index) const {
+      return tabulated_.empty() ? counts_[bin * padded_ + index]
+                                : tabulated_[bin * padded_ + index];
     }
+    /// All the counts, one bin after another, if they came from tables; otherwise none.
+    [[nodiscard]] std::span<const std::int32_t> tabulated() const { return tabulated_; }
     /// The non-empty bins of one realization of the block. Valid until the next call.
     std::span<const Occupied> occupied(int index);
 
@@ -61,7 +65,7 @@ class Multinomial {
     std::size_t size_ = 0;
     std::size_t padded_ = 0;
     AlignedVector<std::int64_t> counts_;
-    AlignedVector<std::int32_t> unplaced_;
+    AlignedVector<std::int32_t> tabulated_;
     AlignedVector<std::uint64_t> words_;
     std::vector<Occupied> occupied_;
   };

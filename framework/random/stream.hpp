@@ -68,13 +68,18 @@ class RandomEngine : public WordSource {
 
   double uniform() { return unit_interval((*this)()); }
 
+  /// A multiple of 16 words at once, apart from those that single calls are using up.
+  void fill(std::span<std::uint64_t> words) {
+    const std::size_t half = words.size() / 2;
+    stream_.along(realization_, 0, position_, words.first(half), words.last(half));
+    position_ += half;
+  }
+
  private:
   static constexpr std::size_t batch = 32;
 
   void refill() {
-    const std::span all(words_);
-    stream_.along(realization_, 0, position_, all.first(batch), all.last(batch));
-    position_ += batch;
+    fill(words_);
     next_ = 0;
   }
 

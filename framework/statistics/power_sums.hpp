@@ -12,14 +12,15 @@ using PowerSums = std::array<double, 4>;
 /// Of the values less `centre`.
 PowerSums power_sums(std::span<const double> values, double centre);
 
-struct SelectedSums {
-  PowerSums sums;
-  std::int64_t selected;
+/// Values, each with a level.
+struct Levelled {
+  double* values;
+  double* levels;
 };
 
-/// Of the values whose level is at most `threshold`. If that is all of them, the sums have the same
-/// bits as power_sums(values, 0).
-SelectedSums power_sums_up_to(std::span<const double> values, std::span<const double> levels,
-                              double threshold);
+/// Copies, in order, the values whose level is above `threshold` or else those whose level is at
+/// most that. Returns how many. `kept` has room for all of them, and may be the input.
+std::size_t keep_by_level(std::span<const double> values, const double* levels, double threshold,
+                          bool above, Levelled kept);
 
 }  // namespace entrosim

@@ -9,9 +9,9 @@ HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// `term(tag, i)` loads the terms from index i. Two sets of sums hide the adder's latency.
-template <class Term>
-HWY_INLINE PowerSums sum_powers(std::size_t size, const Term& term) {
+// Two sets of sums hide the adder's latency.
+template <bool Centred>
+PowerSums sum_powers(const double* values, std::size_t size, double centre) {
   const auto add = [](auto x, auto& s1, auto& s2, auto& s3, auto& s4) {
     const auto x2 = hn::Mul(x, x);
     s1 = hn::Add(s1, x);
@@ -22,35 +22,69 @@ HWY_INLINE PowerSums sum_powers(std::size_t size, const Term& term) {
   const hn::ScalableTag<double> d;
   const std::size_t lanes = hn::Lanes(d);
   auto a1 = hn::Zero(d), a2 = a1, a3 = a1, a4 = a1, b1 = a1, b2 = a1, b3 = a1, b4 = a1;
+  const auto term = [&](const double* x) HWY_ATTR {
+    return Centred ? hn::Sub(hn::LoadU(d, x), hn::Set(d, centre)) : hn::LoadU(d, x);
+  };
   std::size_t i = 0;
   for (; i + 2 * lanes <= size; i += 2 * lanes) {
-    add(term(d, i), a1, a2, a3, a4);
-    add(term(d, i + lanes), b1, b2, b3, b4);
+    add(term(values + i), a1, a2, a3, a4);
+    add(term(values + i + lanes), b1, b2, b3, b4);
   }
   const hn::CappedTag<double, 1> one;
   const auto total = [&](auto a, auto b) {
     return hn::Set(one, hn::GetLane(hn::SumOfLanes(d, hn::Add(a, b))));
   };
   auto s1 = total(a1, b1), s2 = total(a2, b2), s3 = total(a3, b3), s4 = total(a4, b4);
-  for (; i < size; ++i) add(term(one, i), s1, s2, s3, s4);
+  for (; i < size; ++i) add(hn::Set(one, values[i] - centre), s1, s2, s3, s4);
   return {hn::GetLane(s1), hn::GetLane(s2), hn::GetLane(s3), hn::GetLane(s4)};
 }
 
 PowerSums centred_lanes(const double* values, std::size_t size, double centre) {
-  return sum_powers(size, [&](auto d, std::size_t i) {
-    return hn::Sub(hn::LoadU(d, values + i), hn::Set(d, centre));
-  });
+  return (centre == 0 ? sum_powers<false> : sum_powers<true>)(values, size, centre);
 }
 
-SelectedSums selected_lanes(const double* values, const double* levels, std::size_t size,
-                            double threshold) {
-  std::size_t selected = 0;
-  const PowerSums sums = sum_powers(size, [&](auto d, std::size_t i) {
-    const auto chosen = hn::Le(hn::LoadU(d, levels + i), hn::Set(d, threshold));
-    selected += hn::CountTrue(d, chosen);
-    return hn::IfThenElseZero(chosen, hn::LoadU(d, values + i));
-  });
-  return {sums, static_cast<std::int64_t>(selected)};
+/// For each mask of eight lanes, the lanes that are set, a byte each. Highway 1.0's own Compress
+/// copies its table to the stack on every call.
+constexpr auto chosen_lanes = [] {
+  std::array<std::uint64_t, 256> table{};
+  for (std::size_t mask = 0; mask < table.size(); ++mask) {
+    for (std::uint64_t lane = 8; lane-- > 0;) {
+      if ((mask >> lane & 1) != 0) table[mask] = table[mask] << 8 | lane;
+    }
+  }
+  return table;
+}();
+
+template <bool Above>
+std::size_t keep(std::span<const double> values, const double* levels, double threshold,
+                 Levelled kept) {
+  const hn::CappedTag<double, 8> d;
+  const hn::RebindToUnsigned<decltype(d)> du;
+  const auto shifts = hn::ShiftLeft<3>(hn::Iota(du, 0));
+  const auto limit = hn::Set(d, threshold);
+  std::size_t count = 0;
+  std::size_t i = 0;
+  for (; i + hn::Lanes(d) <= values.size(); i += hn::Lanes(d)) {
+    const auto level = hn::LoadU(d, levels + i);
+    std::array<std::uint8_t, 8> mask{};
+    hn::StoreMaskBits(d, Above ? hn::Gt(level, limit) : hn::Le(level, limit), mask.data());
+    const auto order = hn::IndicesFromVec(
+        d, hn::And(hn::Shr(hn::Set(du, chosen_lanes[mask[0]]), shifts), hn::Set(du, 7)));
+    hn::StoreU(hn::TableLookupLanes(hn::LoadU(d, &values[i]), order), d, kept.values + count);
+    hn::StoreU(hn::TableLookupLanes(level, order), d, kept.levels + count);
+    count += hwy::PopCount(mask[0]);
+  }
+  for (; i < values.size(); ++i) {
+    kept.values[count] = values[i];
+    kept.levels[count] = levels[i];
+    count += (Above ? levels[i] > threshold : levels[i] <= threshold) ? 1 : 0;
+  }
+  return count;
+}
+
+std::size_t keep_lanes(std::span<const double> values, const double* levels, double threshold,
+                       bool above, Levelled kept) {
+  return (above ? keep<true> : keep<false>)(values, levels, threshold, kept);
 }
 
 }  // namespace entrosim::HWY_NAMESPACE
@@ -60,16 +94,15 @@ HWY_AFTER_NAMESPACE();
 namespace entrosim {
 
 HWY_EXPORT(centred_lanes);
-HWY_EXPORT(selected_lanes);
+HWY_EXPORT(keep_lanes);
 
 PowerSums power_sums(std::span<const double> values, double centre) {
   return HWY_DYNAMIC_DISPATCH(centred_lanes)(values.data(), values.size(), centre);
 }
 
-SelectedSums power_sums_up_to(std::span<const double> values, std::span<const double> levels,
-                              double threshold) {
-  return HWY_DYNAMIC_DISPATCH(selected_lanes)(values.data(), levels.data(), values.size(),
-                                              threshold);
+std::size_t keep_by_level(std::span<const double> values, const double* levels, double threshold,
+                          bool above, Levelled kept) {
+  return HWY_DYNAMIC_DISPATCH(keep_lanes)(values, levels, threshold, above, kept);
 }
 
 }  // namespace entrosim

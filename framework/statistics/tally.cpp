@@ -52,8 +52,7 @@ void Tally::add_to(std::size_t variable, const PowerSums& sums) {
   for (std::size_t k = 0; k < sums.size(); ++k) totals[k] += sums[k];
 }
 
-void Tally::add_to(std::size_t variable, std::span<const double> values) {
-  const PowerSums raw = power_sums(values, 0);
+void Tally::add_to(std::size_t variable, std::span<const double> values, const PowerSums& raw) {
   if (!loses_digits(raw, values.size())) return add_to(variable, raw);
   std::array<ExactSum, 4>& totals = sums_of(variable);
   if (values.empty()) return;

@@ -25,7 +25,11 @@ class Tally {
   /// values.
   void count(std::int64_t realizations) { realizations_ += realizations; }
   void count_failure(std::int64_t realization);
-  void add_to(std::size_t variable, std::span<const double> values);
+  void add_to(std::size_t variable, std::span<const double> values) {
+    add_to(variable, values, power_sums(values, 0));
+  }
+  /// The same, given their sums about zero.
+  void add_to(std::size_t variable, std::span<const double> values, const PowerSums& raw);
   /// Adds sums that were formed about zero; `loses_digits` tells if they should not have been.
   void add_to(std::size_t variable, const PowerSums& sums);
   void increase(std::size_t counter, std::int64_t by);

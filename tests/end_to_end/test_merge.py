@@ -22,13 +22,13 @@ def test_one_cell_is_shared_evenly_and_exact_values_are_done_once():
             "--set",
             "n=50",
             "--set",
-            "realizations=15360",
+            "realizations=61440",
             "--shard",
             f"{index}/3",
         ).stderr
         for index in range(3)
     ]
-    assert all("5,120 realizations and 1 exact computation" in line for line in lines)
+    assert all("20,480 realizations and 1 exact computation" in line for line in lines)
 
 
 def test_more_shards_than_blocks():

@@ -180,8 +180,8 @@ def test_a_signal_does_not_wait_for_slow_work():
 
 def test_an_extension_computes_only_what_is_missing():
     config = write(SMALL + "methods: monte_carlo\n")
-    entrosim("run", config, "--set", "realizations=1024")
-    assert ": 3,952 realizations" in entrosim("run", config).stderr
+    entrosim("run", config, "--set", "realizations=2048")
+    assert ": 1,904 realizations" in entrosim("run", config).stderr
     assert ": 3,000 realizations" in entrosim("run", config, "--set", "n=[50, 200, 300]").stderr
     assert (
         "already holds"

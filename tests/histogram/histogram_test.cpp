@@ -171,20 +171,24 @@ TEST(Histogram, ScoresAgreeWithTheirTwinsAndWithLemma31) {
       const Model model(n, bins);
       const Multinomial law(n, bins.probabilities);
       Multinomial::Sampler sampler(law, Stream("scores"));
-      sampler.draw(0, 32);
+      sampler.draw(*rc::gen::element(0, 1 << 20), 32);  // drawn directly, or from tables
       Scores scores;
       scores.resize(32);
-      score_block(model, sampler.counts(0).data(), {}, scores);
+      Scores looked_up = scores;
+      score_draws(model, sampler, {}, scores, 0);
+      score_draws(model, sampler, tabulate_scores(model), looked_up, 0);
+      for (const auto field : {&Scores::error, &Scores::minus_kl, &Scores::chi4, &Scores::level})
+        RC_ASSERT(std::ranges::equal(scores.*field, looked_up.*field));
       for (int r = 0; r < 32; ++r) {
         const Score plain = score_of(model, sampler.occupied(r));
         RC_ASSERT(std::abs(plain.error - scores.error[r]) +
                       std::abs(plain.minus_kl - scores.minus_kl[r]) <
                   1e-13);
-        RC_ASSERT(std::abs(plain.chi4 - scores.chi4[r]) < 1e-12 * (1 + plain.chi4));
+        RC_ASSERT(std::abs(square(plain.chi2) - scores.chi4[r]) < 1e-12 * (1 + square(plain.chi2)));
         RC_ASSERT(plain.level == scores.level[r]);
         bool inside = true;
         for (std::size_t j = 0; j < model.size(); ++j)
-          inside = inside && limits.ranges[j].holds(sampler.counts(j)[r]);
+          inside = inside && limits.ranges[j].holds(sampler.count(j, r));
         RC_ASSERT(inside == (plain.level <= eta));
         const double half_chi2 = std::sqrt(scores.chi4[r]) / 2;
         RC_ASSERT(!inside || (c_minus(eta) * half_chi2 <= 1e-15 - scores.minus_kl[r] &&

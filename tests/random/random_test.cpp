@@ -184,7 +184,7 @@ TEST(BinomialTable, VectorTwinAgrees) {
         word = round == 0 ? engine() & 0x7F0000007F : engine();  // ties
       for (std::int32_t& m : trials) m = static_cast<std::int32_t>(190 + engine() % 100);
       std::vector<std::int32_t> rest = trials;
-      std::vector<std::int64_t> counts(512);
+      std::vector<std::int32_t> counts(512);
       const std::vector<std::size_t> escapes =
           table.look_up_many(rest, words.data(), counts.data());
       ASSERT_EQ(std::ssize(escapes), std::ranges::count(counts, BinomialTable::escape));
@@ -295,8 +295,9 @@ TEST(Multinomial, AShortBlockIsThePrefixOfAWholeOne) {
     Multinomial::Sampler part(law, Stream("prefix"));
     whole.draw(first, 512);
     part.draw(first, 301);
-    for (std::size_t bin = 0; bin < 3; ++bin)
-      EXPECT_TRUE(std::ranges::equal(whole.counts(bin).first(301), part.counts(bin).first(301)));
+    for (std::size_t bin = 0; bin < 3; ++bin) {
+      for (std::size_t i = 0; i < 301; ++i) EXPECT_EQ(whole.count(bin, i), part.count(bin, i));
+    }
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include "statistics/calculus.hpp"
 #include "statistics/estimates.hpp"
+#include "statistics/restricted.hpp"
 #include "statistics/verdict.hpp"
 #include "support/support.hpp"
 
@@ -116,21 +117,59 @@ TEST(PowerSums, VectorKernelsAgreeWithPlainSums) {
   on_every_instruction_set([] {
     RandomEngine engine(Stream("sums"), 0);
     for (const std::size_t size : {0, 1, 15, 16, 17, 512}) {
-      std::vector<double> values(size);
-      std::vector<double> levels(size);
-      PowerSums expected{};
-      std::int64_t selected = 0;
-      for (std::size_t i = 0; i < size; ++i) {
-        values[i] = engine.uniform();
-        levels[i] = static_cast<double>(engine() % 3);
-        for (std::size_t k = 0; k < 4 && levels[i] <= 1; ++k)
-          expected[k] += std::pow(values[i], k + 1);
-        selected += levels[i] <= 1 ? 1 : 0;
+      for (const double centre : {0.0, -0.25}) {
+        std::vector<double> values(size);
+        PowerSums expected{};
+        for (double& value : values) {
+          value = engine.uniform();
+          for (std::size_t k = 0; k < 4; ++k) expected[k] += std::pow(value - centre, k + 1);
+        }
+        const PowerSums found = power_sums(values, centre);
+        for (std::size_t k = 0; k < 4; ++k) EXPECT_TRUE(close(found[k], expected[k], 1e-13));
       }
-      const SelectedSums found = power_sums_up_to(values, levels, 1);
-      EXPECT_EQ(found.selected, selected);
-      for (std::size_t k = 0; k < 4; ++k) EXPECT_TRUE(close(found.sums[k], expected[k], 1e-13));
-      EXPECT_EQ(power_sums_up_to(values, levels, 2).sums, power_sums(values, 0));
+    }
+  });
+}
+
+std::vector<Tally> restricted_to(const std::vector<double>& thresholds,
+                                 const std::vector<double>& values,
+                                 const std::vector<double>& levels) {
+  std::vector<Tally> tallies(thresholds.size());
+  std::vector<Tally*> wanted(tallies.size());
+  std::ranges::transform(tallies, wanted.begin(), [](Tally& tally) { return &tally; });
+  RestrictedTallies(thresholds).add(values, power_sums(values, 0), levels.data(), wanted);
+  return tallies;
+}
+
+// Values that grow with their level would drown the others in a careless subtraction.
+TEST(RestrictedTallies, AgreeWithExactSumsWhateverTheGrid) {
+  const std::vector<double> grid{-1, 0, 1, 2.5, 3, 4, 5, 6, 9};
+  on_every_instruction_set([&] {
+    for (std::int64_t round = 0; round < 300; ++round) {
+      RandomEngine engine(Stream("restricted"), round);
+      const double growth = std::array{1.0, 3.0, 1e5}[round % 3];
+      std::vector<double> values(1 + engine() % 300);
+      std::vector<double> levels;
+      for (double& value : values) {
+        const auto level = static_cast<double>(engine() % 8);
+        value = engine.uniform() * std::pow(growth, level);
+        levels.push_back(level == 7 ? infinity : level);
+      }
+      const std::vector<Tally> found = restricted_to(grid, values, levels);
+      for (std::size_t t = 0; t < grid.size(); ++t) {
+        ASSERT_EQ(found[t], restricted_to({grid[t]}, values, levels)[0]);
+        ASSERT_EQ(found[t].realizations(), std::ssize(values));
+        ASSERT_EQ(found[t].counter(0),
+                  std::ranges::count_if(levels, [&](double level) { return level > grid[t]; }));
+        for (std::size_t power = 1; power <= 4; ++power) {
+          long double expected = 0;
+          for (std::size_t i = 0; i < values.size(); ++i)
+            expected +=
+                levels[i] <= grid[t] ? std::pow(static_cast<long double>(values[i]), power) : 0;
+          ASSERT_TRUE(close(static_cast<double>(found[t].sum(0, power).value()),
+                            static_cast<double>(expected), power <= 2 ? 1e-13 : 1e-12));
+        }
+      }
     }
   });
 }

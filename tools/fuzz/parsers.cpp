@@ -1,7 +1,8 @@
-// libFuzzer's entry for every parser of users' text. The first byte chooses one; see run.sh.
+// libFuzzer's entry for every parser of users' text. ENTROSIM_PARSER names the one to run.
 #include <unistd.h>
 
 #include <cstdint>
+#include <cstdlib>
 #include <filesystem>
 #include <fstream>
 
@@ -13,20 +14,20 @@
 
 namespace {
 
-void parse(char kind, const std::string& text) {
+void parse(std::string_view kind, const std::string& text) {
   using namespace entrosim;
-  if (kind == 'c') {
+  if (kind == "config") {
     const Node config = parse_yaml(text, "config");
     parse_yaml(yaml_text(config), "its copy");
     for (const Case& one : read_cases(config, {}))
       static_cast<void>(one.settings(one.points() - 1));
-  } else if (kind == 'n') {
+  } else if (kind == "number") {
     written_number(text, ',');
     read_grid(parse_yaml_value(text, "grid"));
-  } else if (kind == 'f') {
+  } else if (kind == "formula") {
     Formula(text, "x")(0.5);
     inner_expressions(text);
-  } else if (kind == 'd') {
+  } else if (kind == "data") {
     const auto path =
         std::filesystem::temp_directory_path() / ("entrosim-fuzz-" + std::to_string(getpid()));
     std::ofstream(path) << text;
@@ -38,9 +39,10 @@ void parse(char kind, const std::string& text) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  if (size == 0) return 0;
+  static const char* const kind = std::getenv("ENTROSIM_PARSER");
+  if (!kind) std::abort();
   try {
-    parse(static_cast<char>(data[0]), {data + 1, data + size});
+    parse(kind, {data, data + size});
   } catch (const entrosim::InputError&) {
     return 0;  // a refusal is as good as a result
   }
