@@ -2,6 +2,7 @@
 # Installs what the tests need, builds and runs them.
 #   --cluster  instead tests Slurm and MPI in a private network, which needs root or user namespaces
 #   --package  instead builds the sdist and wheel into build/dist, and tests the installed wheel
+#   --sanitize runs the usual tests under AddressSanitizer and UndefinedBehaviorSanitizer
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -41,5 +42,11 @@ case "$*" in
       PATH=$scratch/user/bin:$PATH ENTROSIM_UNDER_TEST=$scratch/user/bin/entrosim pytest tests/package
     done
     ;;
-  *) echo "usage: tools/test.sh [--cluster | --package]" >&2; exit 2 ;;
+  --sanitize)
+    tools/packages.sh build plot test
+    CMAKE_BUILD_PARALLEL_LEVEL=$(nproc) CTEST_PARALLEL_LEVEL=$(nproc) cmake --workflow --preset sanitize
+    ENTROSIM_UNDER_TEST=$PWD/build/sanitize/entrosim ENTROSIM_TEST_FLAGS=-fsanitize=address,undefined \
+      "$python" -m pytest tests/end_to_end
+    ;;
+  *) echo "usage: tools/test.sh [--cluster | --package | --sanitize]" >&2; exit 2 ;;
 esac

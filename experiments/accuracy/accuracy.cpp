@@ -8,34 +8,27 @@
 namespace entrosim::accuracy {
 namespace {
 
-class AccuracySeries final : public Series {
+class AccuracySeries final : public SeriesOf<Settings, AccuracyCell> {
  public:
-  explicit AccuracySeries(Arguments& arguments) : settings_(arguments) {}
+  using SeriesOf::SeriesOf;
 
   std::vector<Axis> axes() const override {
-    return {axis_of("estimator", settings_.labels), axis_of("n", settings_.sizes),
-            axis_of("epsilon", settings_.epsilons)};
-  }
-
-  std::unique_ptr<Cell> cell(std::int64_t n) const override {
-    return std::make_unique<AccuracyCell>(settings_, n);
+    return {axis_of("estimator", settings().labels), axis_of("n", settings().sizes),
+            axis_of("epsilon", settings().epsilons)};
   }
 
   void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
-    std::vector<std::vector<Estimate>> rmse(settings_.labels.size());
+    std::vector<std::vector<Estimate>> rmse(settings().labels.size());
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      const AccuracyCell cell(settings_, settings_.sizes[i]);
+      const AccuracyCell cell(settings(), settings().sizes[i]);
       for (std::size_t e = 0; e < rmse.size(); ++e) {
         const std::optional<ErrorSummary> errors = cell.errors(cells[i], e);
         rmse[e].push_back(errors ? errors->rmse : Estimate{});
       }
     }
     for (std::size_t e = 0; e < rmse.size(); ++e)
-      put_rate(out.at("estimator", settings_.labels[e]), rmse_rate, settings_.sizes, rmse[e]);
+      put_rate(out.at("estimator", settings().labels[e]), rmse_rate, settings().sizes, rmse[e]);
   }
-
- private:
-  Settings settings_;
 };
 
 const Registry<Experiment>::Add accuracy_experiment(

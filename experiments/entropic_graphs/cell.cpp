@@ -38,7 +38,7 @@ GraphCell::GraphCell(const Settings& settings, std::int64_t n)
     settings.cells.fail("there are more than 4e9 cells in all; use fewer on each axis");
   }
   for (std::size_t i = 0; i < settings.gammas.size(); ++i) {
-    Node plugin{Node::Kind::map, "", "", {}, settings.partition.where, settings.partition.where};
+    Node plugin = Node::map("", settings.partition.where);
     plugin.put(Node::scalar("type", "plugin", plugin.where));
     plugin.put(Node::scalar("order", number_text(settings.alpha(i)), plugin.where));
     plugins_.emplace_back(plugin, Source{n, settings.dimension(), false, settings.law.law.get(),

@@ -35,8 +35,8 @@ struct Settings {
   bool uniform;    // whether it is the uniform law there
 };
 
-/// Its task "lengths" has two parts for each γ. The graph's has the variables L/n^α and its
-/// logarithm over 1 − α, which is the entropy but for a constant; the plug-in's has its error.
+/// Its task "lengths" has three parts for each γ: L/n^α; its logarithm over 1 − α, which is the
+/// entropy but for a constant; and the plug-in's error.
 class GraphCell final : public Cell {
  public:
   GraphCell(const Settings& settings, std::int64_t n);

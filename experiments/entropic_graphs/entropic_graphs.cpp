@@ -43,43 +43,40 @@ Sketch edge_sketch(const Settings& settings) {
   return sketch;
 }
 
-class GraphSeries final : public Series {
+class GraphSeries final : public SeriesOf<Settings, GraphCell> {
  public:
-  explicit GraphSeries(Arguments& arguments) : settings_(arguments) {}
+  using SeriesOf::SeriesOf;
 
   std::vector<Axis> axes() const override {
-    return {{"estimator", {settings_.graph_name, "plugin"}},
-            axis_of("n", settings_.sizes),
-            axis_of("gamma", settings_.gammas)};
-  }
-
-  std::unique_ptr<Cell> cell(std::int64_t n) const override {
-    return std::make_unique<GraphCell>(settings_, n);
+    return {{"estimator", {settings().graph_name, "plugin"}},
+            axis_of("n", settings().sizes),
+            axis_of("gamma", settings().gammas)};
   }
 
   void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
-    out.put({"dimensions", "d"}, static_cast<double>(settings_.dimension()));
-    out.put({"on_torus", "1 if opposite faces of the cube are joined"}, settings_.torus ? 1 : 0);
-    for (std::size_t i = 0; i < settings_.gammas.size(); ++i) {
-      put_theory(i, out.at("gamma", settings_.gammas[i]));
-      put_rates(i, cells, out.at("gamma", settings_.gammas[i]));
+    out.put({"dimensions", "d"}, static_cast<double>(settings().dimension()));
+    out.put({"on_torus", "1 if opposite faces of the cube are joined"}, settings().torus ? 1 : 0);
+    for (std::size_t i = 0; i < settings().gammas.size(); ++i) {
+      put_theory(i, out.at("gamma", settings().gammas[i]));
+      put_rates(i, cells, out.at("gamma", settings().gammas[i]));
     }
-    if (out.keeps_sketches()) out.sketch(edge_sketch(settings_));
+    if (out.keeps_sketches()) out.sketch(edge_sketch(settings()));
   }
 
  private:
   [[nodiscard]] Rates rates(std::size_t index) const {
-    return {static_cast<double>(settings_.dimension()), settings_.gammas[index]};
+    return {static_cast<double>(settings().dimension()), settings().gammas[index]};
   }
 
   void put_theory(std::size_t index, const Recorder& out) const {
     const Rates theory = rates(index);
-    const Estimate beta = settings_.graph.constant(settings_.dimension(), settings_.gammas[index]);
+    const Estimate beta =
+        settings().graph.constant(settings().dimension(), settings().gammas[index]);
     out.put({"alpha", "1 - gamma/d, the order of the entropy"}, theory.alpha);
-    out.put({"truth", "Renyi's entropy of that order", 1}, settings_.entropies[index]);
+    out.put({"truth", "Renyi's entropy of that order", 1}, settings().entropies[index]);
     out.put({"beta", "the limit of L/n^alpha for uniform points"}, beta);
     out.put({"normalized_length_limit", "its limit for this law"},
-            beta.scaled(std::exp((1 - theory.alpha) * settings_.entropies[index])));
+            beta.scaled(std::exp((1 - theory.alpha) * settings().entropies[index])));
     out.put({"r1", "the worst-case rate of the graph's error"}, theory.r1);
     if (approximates())
       out.put({"r2", "that of the partition approximation, with the best m"}, theory.r2);
@@ -88,7 +85,7 @@ class GraphSeries final : public Series {
   }
 
   [[nodiscard]] bool approximates() const {
-    return GraphCell(settings_, settings_.sizes.back()).cells_an_axis() > 1;
+    return GraphCell(settings(), settings().sizes.back()).cells_an_axis() > 1;
   }
 
   void put_rates(std::size_t index, std::span<const Outcomes> cells, const Recorder& out) const {
@@ -100,24 +97,24 @@ class GraphSeries final : public Series {
       if (const Tally* tally = cells[c].tally("lengths", plugin_part(index)))
         plugin[c] = ErrorSummary(*tally).rmse;
       if (const Tally* tally = cells[c].tally("lengths", entropy_part(index)))
-        graph[c] = graph_errors(settings_, index, *tally).rmse;
+        graph[c] = graph_errors(settings(), index, *tally).rmse;
       const Tally* tally = cells[c].tally("lengths", length_part(index));
       if (!tally) continue;
       variances[c] = Moments(*tally).variance().scaled(
-          std::pow(static_cast<double>(settings_.sizes[c]), 2 * settings_.alpha(index)));
+          std::pow(static_cast<double>(settings().sizes[c]), 2 * settings().alpha(index)));
       few = few || tally->successes() < 30;
     }
-    put_rate(out.at("estimator", "plugin"), rmse_rate, settings_.sizes, plugin);
+    put_rate(out.at("estimator", "plugin"), rmse_rate, settings().sizes, plugin);
     const auto error =
-        put_rate(out.at("estimator", settings_.graph_name), rmse_rate, settings_.sizes, graph);
+        put_rate(out.at("estimator", settings().graph_name), rmse_rate, settings().sizes, graph);
     const auto growth =
         put_rate(out, {"length_variance_rate", "the slope of log length_variance in log n"},
-                 settings_.sizes, variances);
+                 settings().sizes, variances);
 
     const Rates theory = rates(index);
-    const double gamma = settings_.gammas[index];
-    const auto d = static_cast<double>(settings_.dimension());
-    const bool regular = d >= 2 && gamma >= 1 && gamma <= d - 1 && settings_.in_cube;
+    const double gamma = settings().gammas[index];
+    const auto d = static_cast<double>(settings().dimension());
+    const bool regular = d >= 2 && gamma >= 1 && gamma <= d - 1 && settings().in_cube;
     if (!regular)
       out.note("the rates assume a law on the unit cube, d >= 2 and 1 <= gamma <= d - 1");
     if (growth) {
@@ -125,19 +122,21 @@ class GraphSeries final : public Series {
                 Comparison::at_most(*growth, {theory.alpha}).doubted_if(few).assuming(regular));
     }
     if (!error) return;
-    if (!approximates()) {
-      out.judge({"rate_r1", "the graph's rmse_rate <= -r1"},
-                Comparison::at_most(*error, {-theory.r1}).doubted_if(few).assuming(regular));
-      return;
-    }
-    // A bound with an unknown constant is not refuted by a slope over a few, coarsely rounded m.
-    out.judge({"rate_r2", "the graph's rmse_rate <= -r2; it needs gamma < d - 1"},
-              Comparison::at_most(*error, {-theory.r2})
-                  .doubted_if(true)
-                  .assuming(regular && gamma < d - 1));
+    // Nothing checks that the density is smooth, so a slope that falls short refutes neither bound.
+    const auto at_most = [&](double rate) {
+      return Comparison::at_most(*error, {-rate}).doubted_if(true);
+    };
+    if (!approximates())
+      return out.judge({"rate_r1", "the graph's rmse_rate <= -r1"},
+                       at_most(theory.r1).assuming(regular));
+    const auto cells_at = [&](std::int64_t n) {
+      return read_number(settings().cells, {}, size_variables(n, settings().dimension()));
+    };
+    const bool grows = cells_at(limit::points) > cells_at(settings().sizes.front());
+    out.judge({"rate_r2",
+               "the graph's rmse_rate <= -r2; it needs gamma < d - 1, and cells that grow with n"},
+              at_most(theory.r2).assuming(regular && gamma < d - 1 && grows));
   }
-
-  Settings settings_;
 };
 
 Graph read_graph(const Node& node) {

@@ -9,31 +9,26 @@
 namespace entrosim::fano {
 namespace {
 
-class FanoSeries final : public Series {
+class FanoSeries final : public SeriesOf<Settings, FanoCell> {
  public:
-  explicit FanoSeries(Arguments& arguments) : settings_(arguments) {}
+  using SeriesOf::SeriesOf;
 
   std::vector<Axis> axes() const override {
-    std::vector<std::int64_t> members(settings_.family.size());
-    std::iota(members.begin(), members.end(), 1);
-    return {axis_of("estimator", rule_names), axis_of("n", settings_.sizes),
-            axis_of("member", members), axis_of("other", members)};
-  }
-
-  std::unique_ptr<Cell> cell(std::int64_t n) const override {
-    return std::make_unique<FanoCell>(settings_, n);
+    const std::size_t members = settings().family.size();
+    return {axis_of("estimator", rule_names), axis_of("n", settings().sizes),
+            numbered_axis("member", members), numbered_axis("other", members)};
   }
 
   void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
     put_distances(out);
-    const double delta = settings_.delta;
-    const double delta_l1 = settings_.delta_l1;
+    const double delta = settings().delta;
+    const double delta_l1 = settings().delta_l1;
     put_size(out, "recovery", "the worst error can be below delta",
              [&](const Separation& own) { return own.recovery_threshold(delta); });
     put_size(out, "estimation", "the worst L1 risk can be below delta_l1",
              [&](const Separation& own) { return own.estimation_threshold(delta_l1); });
     out.put({"target_error", "delta"}, delta);
-    if (settings_.family.size() > most_for_every_subset) {
+    if (settings().family.size() > most_for_every_subset) {
       out.note(fmt::format(
           "with more than {} members the search for the best subfamily is not exhaustive",
           most_for_every_subset));
@@ -42,13 +37,13 @@ class FanoSeries final : public Series {
     if (!found) return;
     out.put({"n_bayes", "the least n at which the Bayes error is at most delta"}, found->front());
     out.judge({"n_recovery_is_necessary", "n_recovery <= n_bayes"},
-              Comparison::at_most({least_size(settings_.separation.recovery_threshold(delta))},
+              Comparison::at_most({least_size(settings().separation.recovery_threshold(delta))},
                                   {found->front()}));
   }
 
  private:
   void put_distances(const Recorder& out) const {
-    const NormalFamily& family = settings_.family;
+    const NormalFamily& family = settings().family;
     double l1_min = infinity;
     for (std::size_t a = 0; a < family.size(); ++a) {
       const Recorder member = out.at("member", static_cast<std::int64_t>(a + 1));
@@ -63,31 +58,29 @@ class FanoSeries final : public Series {
         if (a != b) l1_min = std::min(l1_min, family.l1[a][b]);
       }
     }
-    out.put({"kl_max", "beta, the largest divergence", 1}, settings_.separation.kl_max);
-    out.put({"kl_mean", "the mean divergence over all ordered pairs", 1}, settings_.kl_mean);
+    out.put({"kl_max", "beta, the largest divergence", 1}, settings().separation.kl_max);
+    out.put({"kl_mean", "the mean divergence over all ordered pairs", 1}, settings().kl_mean);
     out.put({"alpha", "twice the least squared Hellinger distance, a lower bound on l1_min"},
-            settings_.separation.alpha);
+            settings().separation.alpha);
     out.put({"l1_min", "the least L1 distance"}, l1_min);
   }
 
   void put_size(const Recorder& out, const std::string& task, const std::string& aim,
                 const std::function<double(const Separation&)>& threshold) const {
     out.put({task + "_threshold", "what n must exceed before " + aim},
-            threshold(settings_.separation));
+            threshold(settings().separation));
     out.put({"n_" + task, "the least n at which " + aim},
-            least_size(threshold(settings_.separation)));
-    const Subfamily best = best_subfamily(settings_.family, threshold);
+            least_size(threshold(settings().separation)));
+    const Subfamily best = best_subfamily(settings().family, threshold);
     out.put({fmt::format("n_{}_subfamily", task),
              "the same from the best subfamily, which holds for the whole family too"},
             least_size(best.threshold));
-    for (std::size_t member = 0; member < settings_.family.size(); ++member) {
+    for (std::size_t member = 0; member < settings().family.size(); ++member) {
       out.at("member", static_cast<std::int64_t>(member + 1))
           .put({fmt::format("in_{}_subfamily", task), "1 for the members of that subfamily"},
                static_cast<double>(std::ranges::count(best.members, member)));
     }
   }
-
-  Settings settings_;
 };
 
 const Registry<Experiment>::Add fano_experiment(

@@ -64,33 +64,26 @@ Sketch probabilities_sketch(const Bins& bins) {
   return {"bins", {{"bin", numbers}, {"probability", probabilities}}};
 }
 
-class HistogramSeries final : public Series {
+class HistogramSeries final : public SeriesOf<Settings, HistogramCell> {
  public:
-  explicit HistogramSeries(Arguments& arguments) : settings_(arguments) {}
+  using SeriesOf::SeriesOf;
 
   std::vector<Axis> axes() const override {
-    return {axis_of("estimator", settings_.labels), axis_of("n", settings_.sizes),
-            axis_of("eta", settings_.etas)};
-  }
-
-  std::unique_ptr<Cell> cell(std::int64_t n) const override {
-    return std::make_unique<HistogramCell>(settings_, n);
+    return {axis_of("estimator", settings().labels), axis_of("n", settings().sizes),
+            axis_of("eta", settings().etas)};
   }
 
   void conclude(std::span<const Outcomes> /*cells*/, const Recorder& out) const override {
-    out.put(measure::entropy, settings_.entropy);
+    out.put(measure::entropy, settings().entropy);
     if (!out.keeps_sketches()) return;
-    const Distribution& law = *settings_.law.law;
-    const HistogramCell first(settings_, settings_.sizes.front());
+    const Distribution& law = *settings().law.law;
+    const HistogramCell first(settings(), settings().sizes.front());
     out.sketch(probabilities_sketch(first.model().bins));
     if (law.atoms() || law.dimension() > 2) return;
     out.sketch(density_sketch(law, *first.partition()));
     for (std::size_t axis = 0; axis < law.dimension(); ++axis)
       out.sketch(edges_sketch(law, *first.partition(), axis));
   }
-
- private:
-  Settings settings_;
 };
 
 const Registry<Experiment>::Add histogram_experiment(

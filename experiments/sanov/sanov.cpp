@@ -8,25 +8,19 @@
 namespace entrosim::sanov {
 namespace {
 
-class SanovSeries final : public Series {
+class SanovSeries final : public SeriesOf<Settings, SanovCell> {
  public:
-  explicit SanovSeries(Arguments& arguments) : settings_(arguments) {}
+  using SeriesOf::SeriesOf;
 
   std::vector<Axis> axes() const override {
-    Axis constraints{"constraint", {}};
-    for (std::size_t k = 1; k <= settings_.event.nearest().constraints.size(); ++k)
-      constraints.labels.emplace_back(static_cast<std::int64_t>(k));
-    return {axis_of("n", settings_.sizes), settings_.letters, constraints};
-  }
-
-  std::unique_ptr<Cell> cell(std::int64_t n) const override {
-    return std::make_unique<SanovCell>(settings_, n);
+    return {axis_of("n", settings().sizes), settings().letters,
+            numbered_axis("constraint", settings().event.nearest().constraints.size())};
   }
 
   void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
-    const Projection& projection = settings_.event.nearest().projection;
+    const Projection& projection = settings().event.nearest().projection;
     out.put({"rate_limit", "D(projection || law)", 1}, projection.divergence);
-    put_by_letter(out, {"law", "the sampled law"}, settings_.probabilities());
+    put_by_letter(out, {"law", "the sampled law"}, settings().probabilities());
     put_maximum_entropy(out);
     if (projection.kind == Projection::Kind::infeasible) {
       return out.note(
@@ -48,7 +42,7 @@ class SanovSeries final : public Series {
               {"theta", "the tilt that meets each constraint; at_most tilts the negated statistic"},
               projection.theta[k]);
     }
-    if (settings_.event.has_rival())
+    if (settings().event.has_rival())
       out.note(
           "several laws in the event are equally near; the projection shown is the first, and the "
           "conditional law tends to a mixture");
@@ -59,13 +53,13 @@ class SanovSeries final : public Series {
   void put_by_letter(const Recorder& out, const Measure& measure,
                      std::span<const double> law) const {
     for (std::size_t x = 0; x < law.size(); ++x)
-      out.at("x", settings_.letters.labels[x]).put(measure, law[x]);
+      out.at("x", settings().letters.labels[x]).put(measure, law[x]);
   }
 
   void put_maximum_entropy(const Recorder& out) const {
-    const std::size_t letters = settings_.letters.labels.size();
+    const std::size_t letters = settings().letters.labels.size();
     Projection best{Projection::Kind::infeasible, {}, {}, infinity};
-    for (const Piece& piece : settings_.event.pieces) {
+    for (const Piece& piece : settings().event.pieces) {
       Projection own =
           i_projection(std::vector(letters, 1 / static_cast<double>(letters)), piece.constraints);
       if (own.divergence < best.divergence * (1 - 1e-10)) best = std::move(own);
@@ -76,14 +70,14 @@ class SanovSeries final : public Series {
 
   /// Both theorems need a positive law, and an event that is the closure of its interior.
   void judge_limits(std::span<const Outcomes> cells, const Recorder& out) const {
-    const Piece& nearest = settings_.event.nearest();
-    const bool regular = std::ranges::min(settings_.probabilities()) > 0 &&
+    const Piece& nearest = settings().event.nearest();
+    const bool regular = std::ranges::min(settings().probabilities()) > 0 &&
                          nearest.projection.kind == Projection::Kind::interior &&
                          std::ranges::none_of(nearest.constraints, &Constraint::equality);
     const auto rate_gap = [&](std::size_t i) {
-      const std::int64_t n = settings_.sizes[i];
+      const std::int64_t n = settings().sizes[i];
       return distance_from(
-          SanovCell(settings_, n).routes(cells[i]).best_rate(static_cast<double>(n)),
+          SanovCell(settings(), n).routes(cells[i]).best_rate(static_cast<double>(n)),
           nearest.projection.divergence);
     };
     judge_approach(out, {"sanov", "Theorem 1: the rate nears rate_limit as n grows", 1},
@@ -100,10 +94,8 @@ class SanovSeries final : public Series {
     judge_approach(
         out, {"conditional_limit", "Theorem 2: conditional_exact nears the projection as n grows"},
         variation(cells.front()), variation(cells.back()),
-        regular && settings_.event.pieces.size() == 1 && nearest.projection.divergence > 0);
+        regular && settings().event.pieces.size() == 1 && nearest.projection.divergence > 0);
   }
-
-  Settings settings_;
 };
 
 const Registry<Experiment>::Add sanov_experiment(

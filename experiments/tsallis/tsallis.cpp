@@ -10,35 +10,29 @@
 namespace entrosim::tsallis {
 namespace {
 
-class TsallisSeries final : public Series {
+class TsallisSeries final : public SeriesOf<Settings, TsallisCell> {
  public:
-  explicit TsallisSeries(Arguments& arguments) : settings_(arguments) {}
+  using SeriesOf::SeriesOf;
 
   std::vector<Axis> axes() const override {
-    Axis roots{"root", {}};
-    for (std::size_t root = 1; !settings_.ks.empty() && root <= most_roots; ++root)
-      roots.labels.emplace_back(static_cast<std::int64_t>(root));
-    return {axis_of("n", settings_.sizes), axis_of("v", settings_.vs), axis_of("k", settings_.ks),
-            roots};
-  }
-
-  std::unique_ptr<Cell> cell(std::int64_t n) const override {
-    return std::make_unique<TsallisCell>(settings_, n);
+    return {axis_of("n", settings().sizes), axis_of("v", settings().vs),
+            axis_of("k", settings().ks),
+            numbered_axis("root", settings().ks.empty() ? 0 : most_roots)};
   }
 
   void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
-    out.put({"beta", "the least variance of the mixture's normal components"}, settings_.beta);
-    if (!settings_.runs_exact && settings_.common.exact != CommonSettings::Exact::never) {
+    out.put({"beta", "the least variance of the mixture's normal components"}, settings().beta);
+    if (!settings().runs_exact && settings().common.exact != CommonSettings::Exact::never) {
       out.note(
           "exact values are left out; they are known on the line, for mixtures of normals and for "
           "products");
     }
-    for (std::size_t i = 0; i < settings_.vs.size(); ++i) {
+    for (std::size_t i = 0; i < settings().vs.size(); ++i) {
       if (const auto* exact = cells[0].values("exact", i))
-        conclude_v(*exact, out.at("v", settings_.vs[i]));
+        conclude_v(*exact, out.at("v", settings().vs[i]));
     }
-    for (std::size_t i = 0; i < settings_.ks.size(); ++i) {
-      if (const auto* exact = cells[0].values("exact", settings_.vs.size() + i))
+    for (std::size_t i = 0; i < settings().ks.size(); ++i) {
+      if (const auto* exact = cells[0].values("exact", settings().vs.size() + i))
         conclude_k(i, *exact, out);
     }
   }
@@ -58,7 +52,7 @@ class TsallisSeries final : public Series {
   }
 
   void conclude_k(std::size_t index, std::span<const double> exact, const Recorder& series) const {
-    const double k = settings_.ks[index];
+    const double k = settings().ks[index];
     const Recorder out = series.at("k", k);
     const std::span<const double> roots = exact.subspan(1, static_cast<std::size_t>(exact[0]));
     out.put({"roots_exact", "the number of v at which R = 1/k"}, exact[0]);
@@ -69,15 +63,13 @@ class TsallisSeries final : public Series {
           .put({"measure_v_roots_exact", "V at each root"}, measure_v(roots[root], k));
     }
     out.judge({"v_at_least_beta", "Lemma 5: measure_v_exact >= beta, for a mixture of normals"},
-              Comparison::at_least({measure_v(roots[0], k)}, {settings_.beta})
-                  .assuming(!std::isnan(settings_.beta)));
+              Comparison::at_least({measure_v(roots[0], k)}, {settings().beta})
+                  .assuming(!std::isnan(settings().beta)));
     if (index > 0) return;
     std::vector<double> vs;
     for (int i = 1; i <= tangent_points; ++i) vs.push_back(roots[0] * 2 * i / tangent_points);
     series.sketch({"tangent", {{"v", vs}, {"s2", {exact.end() - tangent_points, exact.end()}}}});
   }
-
-  Settings settings_;
 };
 
 const Registry<Experiment>::Add tsallis_experiment(

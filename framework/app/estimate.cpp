@@ -72,7 +72,7 @@ Results as_results(const DataTable& table, const std::vector<std::string>& label
 }  // namespace
 
 void EstimateCommand::execute() const {
-  Node list{Node::Kind::list, "estimators", "", {}, {}, {}};
+  Node list = Node::list("estimators", {});
   for (const std::string& text : estimators)
     list.children.push_back(parse_yaml_value(text, "-e " + text));
   const std::vector<std::string> labels = estimator_labels(list);

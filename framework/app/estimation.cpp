@@ -8,6 +8,7 @@
 #include "core/machine.hpp"
 #include "estimators/graphs.hpp"
 #include "estimators/standard_error.hpp"
+#include "geometry/flatness.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim {
@@ -27,6 +28,11 @@ void require_spread(const DataTable& data) {
     if (i < data.values.size()) continue;
     throw InputError(fmt::format(
         "the column '{}' is constant, so there is no density; leave it out", data.names[column]));
+  }
+  if (lie_flat({data.values, width})) {
+    throw InputError(
+        "a column is a linear function of the others, so the points lie in a lower dimension and "
+        "have no density; leave one such column out");
   }
 }
 
@@ -51,8 +57,7 @@ std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estim
   if (has_text && !options.discrete && std::ranges::count(data.categorical, false) > 0) {
     throw InputError(
         fmt::format("the column '{}' is text and others are numbers; choose columns of one kind "
-                    "with --columns, or take "
-                    "numbers for categories too with --discrete",
+                    "with --columns, or take numbers for categories too with --discrete",
                     data.names[static_cast<std::size_t>(text - data.categorical.begin())]));
   }
   const Source source{data.rows(), width, options.discrete || has_text};

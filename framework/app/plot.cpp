@@ -7,6 +7,7 @@
 #include "app/embedded.hpp"
 #include "app/loading.hpp"
 #include "app/process.hpp"
+#include "core/input.hpp"
 #include "storage/files.hpp"
 
 namespace entrosim {

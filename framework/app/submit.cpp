@@ -8,6 +8,7 @@
 #include "app/loading.hpp"
 #include "app/process.hpp"
 #include "config/yaml.hpp"
+#include "core/input.hpp"
 #include "core/text.hpp"
 #include "storage/files.hpp"
 

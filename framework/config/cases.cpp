@@ -52,7 +52,7 @@ std::vector<Label> labels_of(const std::vector<Node>& values) {
 }  // namespace
 
 Case::Case(const Node& config, const Node* own, std::span<const std::string> grid_keys)
-    : settings_{Node::Kind::map, "", "", {}, config.where, config.where} {
+    : settings_(Node::map("", config.where)) {
   for (const Node& entry : config.children) {
     if (entry.key != "cases") settings_.children.push_back(entry);
   }

@@ -12,6 +12,14 @@ Node Node::scalar(std::string key, std::string text, const Location& where) {
   return {Kind::scalar, std::move(key), std::move(text), {}, where, where};
 }
 
+Node Node::list(std::string key, const Location& where) {
+  return {Kind::list, std::move(key), "", {}, where, where};
+}
+
+Node Node::map(std::string key, const Location& where) {
+  return {Kind::map, std::move(key), "", {}, where, where};
+}
+
 const Node* Node::find(std::string_view name) const {
   const auto found = std::ranges::find(children, name, &Node::key);
   return is_map() && found != children.end() ? &*found : nullptr;

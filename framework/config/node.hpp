@@ -22,6 +22,9 @@ struct Node {
   Location key_where;
 
   static Node scalar(std::string key, std::string text, const Location& where);
+  /// Still empty.
+  static Node list(std::string key, const Location& where);
+  static Node map(std::string key, const Location& where);
 
   [[nodiscard]] bool is_scalar() const { return kind == Kind::scalar; }
   [[nodiscard]] bool is_list() const { return kind == Kind::list; }

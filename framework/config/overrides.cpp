@@ -12,10 +12,6 @@
 namespace entrosim {
 namespace {
 
-Node collection(Node::Kind kind, const std::string& key, const Location& where) {
-  return {kind, key, "", {}, where, where};
-}
-
 Node renamed(Node value, const std::string& key, const Location& asked) {
   value.key = key;
   value.key_where = asked;
@@ -47,7 +43,7 @@ struct Edit {
 
   void apply_to_values(Node& settings) const {
     if (!path.starts_with("sweep.")) return set_path(settings, path, value, asked);
-    if (!settings.find("sweep")) settings.put(collection(Node::Kind::map, "sweep", asked));
+    if (!settings.find("sweep")) settings.put(Node::map("sweep", asked));
     Node& sweep = *settings.find("sweep");
     if (!sweep.is_map()) return;               // reported when the sweep is read
     const std::string swept = path.substr(6);  // one key, dots and all
@@ -67,7 +63,7 @@ struct Edit {
         sweep->erase(path);
         return false;
       }
-      Node only = collection(Node::Kind::list, path, asked);
+      Node only = Node::list(path, asked);
       only.children.push_back(*value);
       // A list for a swept number is its new axis: --set 'n=[10, 20]'.
       const Node& present = *sweep->find(path);
@@ -156,7 +152,7 @@ void set_path(Node& root, const std::string& path, const std::optional<Node>& va
     }
     if (!value && (&step == &steps.back() || !node->find(step))) return node->erase(step);
     Node* present = node->find(step);
-    node = present ? present : &node->put(collection(Node::Kind::map, step, asked));
+    node = present ? present : &node->put(Node::map(step, asked));
   }
   if (value) *node = renamed(*value, node->key, asked);
 }

@@ -7,12 +7,13 @@
 #include <algorithm>
 #include <boost/locale/encoding_utf.hpp>
 #include <cerrno>
-#include <fstream>
+
 #include <map>
 #include <optional>
 #include <sstream>
 #include <system_error>
 
+#include "core/input.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
 
@@ -231,18 +232,8 @@ Node parse_yaml_value(const std::string& text, const std::string& source) {
 }
 
 Node load_yaml(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  std::string text;
-  std::array<char, 1 << 14> chunk{};
-  while (file && std::ssize(text) <= limit::config_bytes) {
-    file.read(chunk.data(), chunk.size());
-    text.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
-  }
+  std::string text = read_bytes(path, limit::config_bytes + 1);
   const Location where = Location::in(path);
-  if (!file.is_open() || file.bad()) {
-    throw InputError(where, fmt::format("cannot be read ({}); give the path of a YAML config",
-                                        std::generic_category().message(errno)));
-  }
   if (text.starts_with("\x89HDF")) {
     throw InputError(where, "this is a result file; give a YAML config, or use 'entrosim show'");
   }
@@ -251,6 +242,8 @@ Node load_yaml(const std::string& path) {
                                         "long lists",
                                         limit::config_bytes >> 20));
   }
+  if (text.find('\n') == std::string::npos)
+    std::ranges::replace(text, '\r', '\n');  // yaml-cpp knows no lone CR
   return parse_yaml(text, path);
 }
 

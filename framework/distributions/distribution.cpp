@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <fmt/format.h>
+
 #include "core/limits.hpp"
 #include "distributions/numerical.hpp"
 #include "distributions/product.hpp"
@@ -10,6 +12,19 @@
 
 namespace entrosim {
 namespace {
+
+/// A list of probabilities is short for a categorical law.
+Node as_categorical(const Node& list) {
+  const Node& first = list.items().front();
+  if (first.find("type") || first.is_list() || Registry<Family>::all().contains(first.text)) {
+    list.fail(fmt::format(
+        "'{0}' is one law; compare several with 'cases', or with sweep: {{{0}: [...]}}", list.key));
+  }
+  Node law = Node::map(list.key, list.where);
+  law.put(Node::scalar("type", "categorical", list.where));
+  law.children.emplace_back(list).key = "probabilities";
+  return law;
+}
 
 Law read_truncation(Arguments& arguments, const Law& law) {
   const Node& node = arguments.node("truncate");
@@ -41,6 +56,7 @@ std::vector<Parameter> Family::common_parameters() {
 }
 
 NamedLaw read_distribution(const Node& node) {
+  if (node.is_list()) return read_distribution(as_categorical(node));
   const Family& family = Registry<Family>::find(node);
   Arguments arguments(node, family.about.name, family.about.parameters);
   return node.locate([&] {

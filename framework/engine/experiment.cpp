@@ -71,6 +71,12 @@ std::vector<std::int64_t> read_sizes(Arguments& arguments, std::int64_t least, s
   return read_integer_grid(arguments.node("n"), least, most);
 }
 
+Axis numbered_axis(std::string name, std::size_t count) {
+  Axis axis{std::move(name), {}};
+  while (axis.labels.size() < count) axis.labels.emplace_back(std::ssize(axis.labels) + 1);
+  return axis;
+}
+
 std::vector<std::string> parts_of(std::string_view name, std::span<const double> values) {
   std::vector<std::string> parts;
   for (const double value : values) parts.push_back(fmt::format("{}={}", name, number_text(value)));

@@ -75,6 +75,23 @@ class Series {
   virtual void conclude(std::span<const Outcomes> cells, const Recorder& out) const = 0;
 };
 
+/// The usual series: it reads its settings once, and makes each cell from them and an n.
+template <class Settings, class OwnCell>
+class SeriesOf : public Series {
+ public:
+  explicit SeriesOf(Arguments& arguments) : settings_(arguments) {}
+
+  [[nodiscard]] std::unique_ptr<Cell> cell(std::int64_t n) const final {
+    return std::make_unique<OwnCell>(settings_, n);
+  }
+
+ protected:
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+
+ private:
+  Settings settings_;
+};
+
 /// A kind of study. Add one with a Registry<Experiment>::Add in a folder of its own.
 struct Experiment {
   Description about;
@@ -120,6 +137,9 @@ template <class Value>
 Axis axis_of(std::string name, const std::vector<Value>& values) {
   return {std::move(name), {values.begin(), values.end()}};
 }
+
+/// With the labels 1, 2, ..., `count`.
+Axis numbered_axis(std::string name, std::size_t count);
 
 /// "eta=0.05", "eta=0.1", ...
 std::vector<std::string> parts_of(std::string_view name, std::span<const double> values);

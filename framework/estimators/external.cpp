@@ -78,7 +78,7 @@ ExternalFunction::~ExternalFunction() {
 
 Node ExternalFunction::settings() const {
   const Location where = Location::in(fmt::format("the estimator '{}'", description_.name));
-  Node node{Node::Kind::map, "estimators", "", {}, where, where};
+  Node node = Node::map("estimators", where);
   for (const auto& [key, value] : std::initializer_list<std::pair<const char*, std::string>>{
            {"type", "external"},
            {"name", description_.name},
@@ -94,10 +94,12 @@ Node ExternalFunction::settings() const {
 void ExternalFunction::add_to(Node& config) const {
   const auto append = [&](Node& owner) {
     const Node* present = owner.find("estimators");
-    Node list{Node::Kind::list, "estimators", "", {}, owner.where, owner.where};
+    Node list = Node::list("estimators", owner.where);
     if (present) list.children = present->is_list() ? present->children : std::vector{*present};
     std::erase_if(list.children, [&](const Node& item) {
-      return item.find("function") && item.find("function")->text == description_.name;
+      const Node* function = item.find("function");
+      return (function ? *function : item).text == description_.name &&
+             !Registry<Method>::all().contains(item.text);
     });
     list.children.push_back(settings());
     owner.put(std::move(list));

@@ -27,7 +27,8 @@ class ExternalFunction {
   ExternalFunction& operator=(const ExternalFunction&) = delete;
   ~ExternalFunction();
 
-  /// Appends it to every list of estimators in the config, in place of any earlier one of its name.
+  /// Appends it to every list of estimators in the config, in place of any earlier one or mere
+  /// mention of its name.
   void add_to(Node& config) const;
 
   /// Whether a part of stored work comes from this function and must be redone: it has no version,

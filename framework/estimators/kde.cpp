@@ -34,8 +34,8 @@ double standardise(std::span<double> points, std::size_t d) {
     each([&](double& x, const double*) { squares += static_cast<long double>(x) * x; });
     if (!(squares > 1e-20L * before)) {
       throw ValueError(
-          "the points lie in a lower dimension, so Scott's rule gives no bandwidth; leave out "
-          "a coordinate that the others fix");
+          "the points' covariance is singular to rounding, so Scott's rule fails; remove far "
+          "outliers, or give a 'bandwidth'");
     }
     const auto sd = static_cast<double>(std::sqrt(squares / (n - 1)));
     each([&](double& x, const double*) { x /= sd; });

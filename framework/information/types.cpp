@@ -9,7 +9,6 @@
 #include "core/numbers.hpp"
 #include "information/convolve.hpp"
 #include "random/multinomial.hpp"
-#include "statistics/special.hpp"
 
 namespace entrosim {
 namespace {
@@ -59,12 +58,6 @@ Window convolved(const Window& a, const Window& b, double cutoff) {
 }
 
 }  // namespace
-
-double log_class_size(std::span<const double> counts) {
-  double log_size = log_gamma(sum_of(counts) + 1);
-  for (const double k : counts) log_size -= log_gamma(k + 1);
-  return log_size;
-}
 
 double count_types(std::int64_t n, std::span<const double> law, double log_floor) {
   const auto size = static_cast<double>(n);

@@ -11,9 +11,6 @@
 /// The method of types: exact laws of the counts of n letters.
 namespace entrosim {
 
-/// ln of n!/Π k!, the number of sequences with these counts.
-double log_class_size(std::span<const double> counts);
-
 /// About how many types `for_each_type` visits; exactly C(n + M − 1, M − 1) if it leaves out none.
 double count_types(std::int64_t n, std::span<const double> law, double log_floor);
 

@@ -8,12 +8,12 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "core/input.hpp"
 #include "core/limits.hpp"
 #include "core/machine.hpp"
 #include "core/numbers.hpp"
 #include "core/text.hpp"
 #include "storage/delimited.hpp"
-#include "storage/files.hpp"
 #include "storage/hdf5.hpp"
 #include "storage/written_number.hpp"
 

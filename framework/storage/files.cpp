@@ -8,7 +8,7 @@
 
 #include <array>
 #include <cerrno>
-#include <fstream>
+
 #include <random>
 #include <system_error>
 
@@ -38,22 +38,6 @@ bool still_named(int file, const std::string& path) {
 }
 
 }  // namespace
-
-std::string read_bytes(const fs::path& path, std::size_t most) {
-  std::ifstream file(path, std::ios::binary);
-  std::string bytes;
-  std::array<char, 1 << 16> chunk{};
-  while (file && bytes.size() < most) {
-    file.read(chunk.data(),
-              static_cast<std::streamsize>(std::min(chunk.size(), most - bytes.size())));
-    bytes.append(chunk.data(), static_cast<std::size_t>(file.gcount()));
-  }
-  if (!file.is_open() || file.bad()) {
-    throw InputError(
-        fmt::format("{}: cannot be read ({}); check the path", path.string(), last_error()));
-  }
-  return bytes;
-}
 
 OutputFile::OutputFile(const fs::path& path) : shown_(path) {
   std::error_code error;

@@ -6,9 +6,6 @@
 
 namespace entrosim {
 
-/// Throws InputError. Reads at most `most` bytes.
-std::string read_bytes(const std::filesystem::path& path, std::size_t most = SIZE_MAX);
-
 /// The sole right to replace a file, held through a lock on FILE.lock. The system drops the lock
 /// when the process dies, so a crash blocks nobody. On a file system without locks, writing goes
 /// ahead.

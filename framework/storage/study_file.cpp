@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "core/build.hpp"
+#include "core/input.hpp"
 #include "core/text.hpp"
-#include "storage/files.hpp"
 #include "storage/result_arrays.hpp"
 
 namespace entrosim {

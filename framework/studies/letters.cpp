@@ -7,13 +7,6 @@
 namespace entrosim {
 
 NamedLaw read_finite_law(const Node& node) {
-  if (node.is_list()) {  // short for a categorical law
-    Node law{
-        Node::Kind::map, node.key,      "", {Node::scalar("type", "categorical", node.where), node},
-        node.where,      node.key_where};
-    law.children.back().key = "probabilities";
-    return read_finite_law(law);
-  }
   NamedLaw named = read_distribution(node);
   if (!named.law->atoms() || named.law->atoms()->probabilities.size() > most_letters) {
     node.fail(fmt::format(

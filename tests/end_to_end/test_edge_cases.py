@@ -121,3 +121,77 @@ def test_the_rmse_scales_with_the_law():
 
     # Each is known to about 2.5%, so this fails by chance less than once in 10,000.
     assert rmse(1e-100) == pytest.approx(rmse(1), rel=0.15)
+
+
+def save_points(points):
+    np.savetxt("points.txt", points, fmt="%.17g")
+    return "points.txt"
+
+
+@pytest.mark.parametrize("estimator", ["knn", "kde", "mst"])
+def test_points_in_a_lower_dimension_are_refused(estimator):
+    x, y = np.random.default_rng(1).normal(size=(2, 200))
+    for flat in ([x, 2 * x + 1], [1e-30 * x, y, 1e3 + 0.1 * x - y]):
+        assert "lower dimension" in refusal(
+            "estimate", save_points(np.transpose(flat)), "-e", estimator
+        )
+
+
+@pytest.mark.parametrize("place", [0, 100])
+def test_an_outlier_or_a_thin_spread_is_not_taken_for_a_lower_dimension(place):
+    x, y = np.random.default_rng(1).normal(size=(2, 200))
+    entrosim("estimate", save_points(np.transpose([1e-30 * x, x + 1e-6 * y])), "-e", "knn")
+    x[place] = y[place] = 1e12
+    entrosim("estimate", save_points(np.transpose([x, y])), "-e", "knn")
+    assert "outliers" in refusal("estimate", "points.txt", "-e", "kde")
+
+
+def test_a_list_of_probabilities_is_a_law_in_any_experiment():
+    found = study(
+        "{experiment: accuracy, distribution: [1, 3], n: 9, estimators: plugin, realizations: 9}"
+    )
+    assert value(found, "truth") == pytest.approx(np.log(4) - 0.75 * np.log(3))
+    assert "with 'cases'" in refusal(
+        "check", "study.yaml", "--set", "distribution=[normal, uniform]"
+    )
+
+
+def test_the_approximations_rate_is_judged_only_if_its_cells_grow():
+    def verdict(cells):
+        config = f"""{{experiment: entropic_graphs, n: [100, 1000], cells: "{cells}",
+            distribution: {{type: beta, a: 2, b: 2, dimension: 3}}, realizations: 40}}"""
+        entrosim("run", write(config), "--overwrite")
+        return rows("results/study.h5", "--checks", "--quantity", "rate_r2")[0]["verdict"]
+
+    assert verdict("2") == "assumption_not_met"
+    assert verdict("ceil(n^(1/7))") in ("holds", "inconclusive")
+
+
+def test_a_replay_of_steins_test_gives_the_samples_that_it_judged():
+    found = study(
+        "{experiment: stein, p0: [1, 1], p1: [1, 3], n: 21, level: 0.3, realizations: 30}"
+    )
+    threshold = value(found, "threshold")
+    accepted = on_boundary = 0
+    for realization in range(30):
+        printed = entrosim("replay", "study.h5", "--realization", realization).stdout
+        p0, p1, null, alternative = np.loadtxt(printed.splitlines()[1:], delimiter=",").T
+        assert null.sum() == alternative.sum() == 21
+        excess = alternative @ np.log(p1 / p0) - threshold
+        accepted += excess < -1e-9
+        on_boundary += abs(excess) < 1e-9
+    assert accepted <= round(30 * value(found, "beta")) <= accepted + on_boundary
+
+
+# A bin of probability 1e-7 is never hit in 100 realizations, yet it gives all of the variance.
+@pytest.mark.parametrize("quantity", ["variance", "rmse", "chi4"])
+def test_limits_allow_for_a_bin_that_was_never_hit(quantity):
+    found = study("{distribution: [1, 1e-7], n: 50, realizations: 100}")
+    exact = value(found, f"{quantity}_exact")
+    assert value(found, quantity, "ci_low") <= exact <= value(found, quantity, "ci_high")
+
+
+def test_a_chained_comparison_is_refused():
+    config = """{distribution: {type: formula, pdf: "0.2 < x < 0.4", support: [0, 1]},
+        partition: {bins: 5}, n: 9, realizations: 9}"""
+    assert "chains two comparisons" in refusal("check", write(config))

@@ -109,6 +109,13 @@ TEST(Types, EntropyDivergenceAndLikelihoodObeyTheirIdentities) {
   }));
 }
 
+/// ln of n!/Π k!, the number of sequences with these counts.
+double log_class_size(std::span<const double> counts) {
+  double log_size = std::lgamma(sum_of(counts) + 1);
+  for (const double k : counts) log_size -= std::lgamma(k + 1);
+  return log_size;
+}
+
 TEST(Types, ClassesMatchTheReferenceAndTheirBounds) {
   const Node all = reference("types");
   for (const Node& row : table(all, "type_classes")) {

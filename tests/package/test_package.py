@@ -82,6 +82,9 @@ def test_results_are_the_files_and_the_commands():
         )
     assert str(results) == harness.entrosim("show", results.path).stdout.strip("\n")
     assert len(results.plot().axes) == 6
+    copy = pickle.loads(pickle.dumps(results))
+    assert (str(copy), copy.path, copy.config) == (str(results), results.path, results.config)
+    assert copy["TE"].identical(results["TE"])
 
 
 @pytest.mark.parametrize(
@@ -155,6 +158,17 @@ def test_an_own_estimator_sees_the_same_samples_and_gets_verdicts():
     )
     assert abs(results["default"].bias_difference.sel(estimator="mine")).max() < 1e-12
     assert list(results.verdicts.query("estimator == 'mine'").verdict) == ["holds", "holds"]
+
+
+def test_a_config_may_name_an_own_estimator():
+    study = STUDY | {"estimators": ["mine", "van_es"], "baseline": "mine", "realizations": 10}
+    found = entrosim.run(study, estimators={"mine": van_es})["default"]
+    assert set(found.estimator.values) == {"mine", "van_es"}
+
+
+def test_an_error_in_a_batch_names_its_sample():
+    with pytest.raises(ValueError, match=r"sample 1 of the batch: .* constant"):
+        entrosim.estimate([B, 0 * B], "knn", k=1, batched=True)
 
 
 def test_shards_with_an_own_estimator_merge():

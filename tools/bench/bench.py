@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import textwrap
 import time
 from importlib.metadata import version
 from pathlib import Path
@@ -21,10 +22,25 @@ PROGRAM = ROOT / "build/entrosim"
 ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
 
 
-def measure(arguments: list[str | Path]) -> tuple[float, float]:
+AVX2 = {
+    "ENTROSIM_NO_AVX512": "1",
+    "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
+    "NUMBA_CPU_NAME": "haswell",
+    "NUMBA_CPU_FEATURES": "",
+}
+
+
+def measure(
+    arguments: list[str | Path], settings: dict[str, str] | None = None
+) -> tuple[float, float]:
     """The seconds and peak megabytes of one entrosim process."""
     start = time.perf_counter()
-    child = subprocess.Popen([PROGRAM, *arguments], cwd=ROOT, stdout=subprocess.DEVNULL)
+    child = subprocess.Popen(
+        [PROGRAM, *arguments],
+        cwd=ROOT,
+        env=os.environ | (settings or {}),
+        stdout=subprocess.DEVNULL,
+    )
     _, status, usage = os.wait4(child.pid, 0)
     if status != 0:
         sys.exit(f"failed: entrosim {' '.join(map(str, arguments))}")
@@ -40,16 +56,16 @@ def run_arguments(ours: Ours, folder: Path, output: str = "out.h5") -> list[str 
     return ["run", config, "-o", folder / output, "--overwrite", "--quiet", *options]
 
 
-def seconds_each(side: Ours | Peer, folder: Path) -> float:
+def seconds_each(side: Ours | Peer, folder: Path, settings: dict[str, str]) -> float:
     if isinstance(side, Ours):
-        return measure(run_arguments(side, folder))[0] / side.realizations
+        return measure(run_arguments(side, folder), settings)[0] / side.realizations
     launcher = (
         [ROOT / "build/bench_floor"]
         if side.compiled
         else [sys.executable, ROOT / "tools/bench/peers.py"]
     )
     command = [*map(str, launcher), *side.arguments.split()]
-    printed = subprocess.check_output(command, env=os.environ | ONE_THREAD, text=True)
+    printed = subprocess.check_output(command, env=os.environ | ONE_THREAD | settings, text=True)
     return float(printed.split()[0]) / side.realizations
 
 
@@ -60,15 +76,23 @@ def duration(seconds: float) -> str:
     return f"{seconds / (size or 1e-9):.3g} {unit}"
 
 
+def ratio(turns: list[list[float]], peer: int) -> str:
+    median = statistics.median(turn[peer] / turn[0] for turn in turns)
+    return f"{float(f'{median:.2g}' if median < 100 else f'{median:.3g}'):,g}×"
+
+
 def race_rows(race: Race, folder: Path, rounds: int) -> str:
     sides = [race.ours, *race.peers.values()]
-    times = [[seconds_each(side, folder) for side in sides] for _ in range(rounds)]
-    medians = [statistics.median(column) for column in zip(*times, strict=True)]
+    best, avx2 = (
+        [[seconds_each(side, folder, settings) for side in sides] for _ in range(rounds)]
+        for settings in ({}, AVX2)
+    )
+    medians = [statistics.median(column) for column in zip(*best, strict=True)]
     rows = []
     for index, name in enumerate(race.peers, start=1):
-        ratio = statistics.median(turn[index] / turn[0] for turn in times)
-        head = f"{race.name} | {duration(medians[0])}" if index == 1 else " | "
-        rows.append(f"| {head} | {name} | {duration(medians[index])} | {ratio:.3g}× |")
+        head = f"{race.name} | {duration(medians[0])} " if index == 1 else "| "
+        ratios = f"{ratio(best, index)} | {ratio(avx2, index)}"
+        rows.append(f"| {head}| {name} | {duration(medians[index])} | {ratios} |")
     return "\n".join(rows)
 
 
@@ -89,33 +113,38 @@ def budget_row(budget: Budget, folder: Path, rounds: int) -> str:
     return f"| {name} | {duration(statistics.median(seconds))} | {max(megabytes):.0f} MB |"
 
 
+def printed_by(*command: str | Path) -> str:
+    return subprocess.check_output(command, text=True).strip()
+
+
 def setting() -> str:
+    """The hardware and versions."""
     cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    program = subprocess.check_output([PROGRAM, "--version"], text=True).strip()
+    cache = (ROOT / "build/CMakeCache.txt").read_text()
+    compiler = cache.split("CMAKE_CXX_COMPILER:", 1)[1].split("=", 1)[1].splitlines()[0]
     packages = (ROOT / "tools/bench/requirements.txt").read_text().split()
-    peers = ", ".join(f"{package} {version(package)}" for package in packages)
-    cores = len(os.sched_getaffinity(0))
-    return f"{cpu[1] if cpu else platform.machine()}, {cores} cores; {program}; {peers}."
+    facts = [
+        f"{cpu[1] if cpu else platform.machine()}, {len(os.sched_getaffinity(0))} cores",
+        printed_by(PROGRAM, "--version"),
+        printed_by(compiler, "--version").splitlines()[0],
+        *(f"{package} {version(package)}" for package in packages),
+        f"GSL {printed_by('gsl-config', '--version')}",
+    ]
+    return textwrap.fill("; ".join(facts) + ".", 100)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pattern", nargs="?", default="", help="run only the rows that match it")
     parser.add_argument("--rounds", type=int, default=3, help="the median is of this many")
-    parser.add_argument("--avx2", action="store_true", help="keep entrosim and NumPy off AVX-512")
     options = parser.parse_args()
-    if options.avx2:
-        os.environ |= {
-            "ENTROSIM_NO_AVX512": "1",
-            "NPY_DISABLE_CPU_FEATURES": "X86_V4 AVX512_ICL AVX512_SPR",
-        }
-    print(setting())
+    print(f"## Beside peers\n\n{setting()}\n")
     with tempfile.TemporaryDirectory() as name:
-        print("\n| Work | entrosim | Peer | Its time | Ratio |\n|---|--:|---|--:|--:|")
+        print("| Work | entrosim | Peer | Its time | Ratio | AVX2 |\n|---|--:|---|--:|--:|--:|")
         for race in RACES:
             if re.search(options.pattern, race.name):
                 print(race_rows(race, Path(name), options.rounds), flush=True)
-        print("\n| Work | Time | Peak memory |\n|---|--:|--:|")
+        print("\n## Whole runs\n\n| Work | Time | Peak memory |\n|---|--:|--:|")
         for budget in BUDGETS:
             if re.search(options.pattern, budget.name):
                 print(budget_row(budget, Path(name), options.rounds), flush=True)

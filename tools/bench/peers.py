@@ -111,6 +111,32 @@ def scipy_vasicek(n: int, count: int) -> Work:
     ]
 
 
+def numpy_vasicek(n: int, count: int) -> Work:
+    """Written out, in batches that fit the cache."""
+    m = round(n**0.5)
+
+    def batch() -> object:
+        x = np.pad(np.sort(RNG.standard_normal((20, n))), ((0, 0), (m, m)), "edge")
+        return np.log(x[:, 2 * m :] - x[:, : -2 * m]).mean(axis=1)
+
+    return lambda: [batch() for _ in range(count // 20)]
+
+
+def numpy_knn_on_line(n: int, count: int, k: int = 4) -> Work:
+    """By sorting, as entrosim does: the k nearest are j on the left and k - j on the right."""
+
+    def batch() -> object:
+        x = np.sort(RNG.standard_normal((20, n)))
+        wide = np.pad(x, ((0, 0), (k, k)), constant_values=(-np.inf, np.inf))
+        least = np.full_like(x, np.inf)
+        for j in range(k + 1):
+            reach = np.maximum(x - wide[:, j : j + n], wide[:, k + j : k + j + n] - x)
+            np.minimum(least, reach, out=least)
+        return np.log(least).mean(axis=1)
+
+    return lambda: [batch() for _ in range(count // 20)]
+
+
 def scipy_knn(n: int, d: int, count: int) -> Work:
     def estimate(x: Floats) -> object:
         return np.log(spatial.cKDTree(x).query(x, [5])[0]).mean()
@@ -146,6 +172,19 @@ def numpy_s2(n: int, count: int) -> Work:
         return np.exp(squares, out=squares).mean()
 
     return on_normal_samples(estimate, n, 1, count)
+
+
+def numba_s2(n: int, count: int) -> Work:
+    import numba
+
+    def pair_sum(x: Floats) -> float:
+        total = 0.0
+        for i in range(len(x)):
+            for j in range(i):
+                total += np.exp((x[i, 0] - x[j, 0]) ** 2 * (-1 / (4 * KERNEL_VARIANCE)))
+        return total
+
+    return on_normal_samples(numba.njit(pair_sum, fastmath=True), n, 1, count)
 
 
 def scipy_v(n: int, count: int) -> Work:

@@ -81,13 +81,13 @@ def point_race(estimator: str, n: int, d: int, count: int, peers: dict[str, str]
     )
 
 
-SCIPY_KNN = {"SciPy's cKDTree": "scipy_knn"}
+INFOMEASURE_KNN = {"infomeasure": "infomeasure_knn"}
 QUITEFAST_KNN = {"quitefastmst": "quitefast_knn"}
 QUITEFAST_MST = {"quitefastmst": "quitefast_mst"}
 
 RACES = [
     Race(
-        "The paper's study, 1e7 realizations",
+        "The histogram paper's study, 1e7 realizations",
         SIMULATED,
         {
             "NumPy, the same study": NUMPY_STUDY,
@@ -99,7 +99,7 @@ RACES = [
     ),
     Race("The same on two threads", replace(SIMULATED, threads=2), {"One thread": SIMULATED}),
     Race(
-        "The paper's study as shipped, with exact",
+        "That study as shipped, with `exact`",
         Ours(PAPER, 9e6),
         {"NumPy, the simulation": NUMPY_STUDY},
     ),
@@ -108,13 +108,24 @@ RACES = [
     Race(
         "`vasicek`, n = 1,000",
         on_samples("vasicek", 1000, 1, 200_000),
-        {"SciPy": Peer("scipy_vasicek 1000 30000", 30_000)},
+        {
+            "SciPy": Peer("scipy_vasicek 1000 20000", 20_000),
+            "NumPy, written out": Peer("numpy_vasicek 1000 40000", 40_000),
+        },
     ),
-    point_race("knn, k: 4", 1000, 1, 20_000, SCIPY_KNN),
-    point_race("knn, k: 4", 1000, 2, 4000, QUITEFAST_KNN | {"infomeasure": "infomeasure_knn"}),
-    point_race("knn, k: 4", 1000, 3, 4000, QUITEFAST_KNN),
-    point_race("knn, k: 4", 100_000, 2, 40, QUITEFAST_KNN),
-    point_race("knn, k: 4", 100_000, 3, 24, QUITEFAST_KNN),
+    Race(
+        "`knn`, n = 1,000, d = 1",
+        on_samples("knn", 1000, 1, 100_000),
+        {
+            "SciPy's cKDTree": Peer("scipy_knn 1000 1 2000", 2000),
+            "infomeasure": Peer("infomeasure_knn 1000 1 1000", 1000),
+            "NumPy, by sorting": Peer("numpy_knn_on_line 1000 30000", 30_000),
+        },
+    ),
+    point_race("knn", 1000, 2, 4000, QUITEFAST_KNN | INFOMEASURE_KNN),
+    point_race("knn", 1000, 3, 4000, QUITEFAST_KNN | INFOMEASURE_KNN),
+    point_race("knn", 100_000, 2, 40, QUITEFAST_KNN),
+    point_race("knn", 100_000, 3, 24, QUITEFAST_KNN),
     point_race("mst", 100, 2, 40_000, QUITEFAST_MST),
     point_race("mst", 100, 3, 40_000, QUITEFAST_MST),
     point_race("mst", 1000, 2, 2000, QUITEFAST_MST),
@@ -122,23 +133,26 @@ RACES = [
     point_race("mst", 100_000, 3, 12, QUITEFAST_MST),
     point_race("mst", 100_000, 2, 16, QUITEFAST_MST),
     Race(
-        "V, n = 1,000",
+        "V, k = 2, n = 1,000",
         on_samples("measure_v, k: 2", 1000, 1, 2000),
-        {"The same sum in SciPy's brentq": Peer("scipy_v 1000 40", 40)},
+        {"The direct sum in SciPy's brentq": Peer("scipy_v 1000 40", 40)},
     ),
     Race(
-        "S₂, n = 1,000",
+        "S₂, v = 0.1, n = 1,000",
         on_samples("tsallis_kernel, v: 0.1", 1000, 1, 40_000),
-        {"NumPy with pdist": Peer("numpy_s2 1000 500", 500)},
+        {
+            "NumPy with pdist": Peer("numpy_s2 1000 500", 500),
+            "Numba": Peer("numba_s2 1000 300", 300),
+        },
     ),
 ]
 
 BUDGETS = [
-    Budget("The paper's study, 1e7 realizations", SIMULATED),
-    Budget("exact: the paper's 9 cells and 19 η", Ours(PAPER, settings=("methods=exact",))),
-    Budget("exact: n = 1e5, 50 bins, one η", uniform("50", "n: 1e5, eta: 0.2, methods: exact")),
+    Budget("The histogram paper's study, 1e7 realizations", SIMULATED),
+    Budget("`exact`:  the paper's 9 cells and 19 η", Ours(PAPER, settings=("methods=exact",))),
+    Budget("`exact`:  n = 1e5, 50 bins, one η", uniform("50", "n: 1e5, eta: 0.2, methods: exact")),
     Budget(
-        "importance: 1,000 bins, 1e5 realizations",
+        "`importance`:  1,000 bins, 1e5 realizations",
         uniform("1000", "n: 1e6, eta: 0.3, methods: importance, realizations: 1e5"),
     ),
     Budget(
@@ -153,7 +167,7 @@ BUDGETS = [
     sweep("1e5"),
     *(
         Budget(
-            f"merge of {shards:,} shards of the paper's study at 1e7",
+            f"`merge` of {shards:,} shards of the paper's study at 1e7",
             Ours(PAPER, settings=("realizations=1e7",)),
             shards,
         )

@@ -15,7 +15,7 @@ head -n 9 examples/penguins.csv >$corpus/data/table
 printf '# x y\n1,5;2\n"3";NA\n' >$corpus/data/semicolons
 
 read -r -a hdf5 <<<"$(pkg-config --cflags --libs hdf5)"
-sources=(tools/fuzz/parsers.cpp framework/config/*.cpp framework/core/{machine,results,text}.cpp
+sources=(tools/fuzz/parsers.cpp framework/config/*.cpp framework/core/{input,machine,results,text}.cpp
   framework/storage/{data_file,delimited,files,hdf5,table_layout,written_number}.cpp)
 printf '#include "%s"\n' "${sources[@]/#/$PWD/}" >build/fuzz/all.cpp
 clang++-19 -std=c++20 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \

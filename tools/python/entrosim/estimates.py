@@ -28,13 +28,21 @@ class Estimate:
         compute: Callable[[Floats, bool], Answer],
     ) -> None:
         self._samples, self._batched, self._compute = samples, batched, compute
-        answers = [compute(sample, False) for sample in samples]
+        answers = [self._answer(index) for index in range(len(samples))]
         self.value = self._shaped([answer[0] for answer in answers])
         self.unit, self.target = answers[0][2:4]
         self.rows_used = self._shaped([len(sample) for sample in samples])
         self.rows_skipped = rows - self.rows_used
         #: Other numbers that the estimator gives, such as the length of a tree.
         self.details = self._shaped([dict(answer[4]) for answer in answers])
+
+    def _answer(self, index: int) -> Answer:
+        try:
+            return self._compute(self._samples[index], False)
+        except _core.InputError as error:
+            if self._batched:
+                error.args = (f"sample {index} of the batch: {error}",)
+            raise
 
     def _shaped(self, values: list[Any]) -> Any:
         return np.array(values) if self._batched else values[0]

@@ -6,6 +6,7 @@ import functools
 import io
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,10 +25,27 @@ if TYPE_CHECKING:
 VERDICTS = ["holds", "violated", "inconclusive", "vacuous", "assumption_not_met"]
 
 
+@dataclass(frozen=True)
+class _Copy:
+    """What `_core.Loaded` offers, in a form that pickles."""
+
+    config: str
+    unfinished: str
+    file: str
+    text: str
+    arrays: bytes
+
+    def summary(self) -> str:
+        return self.text
+
+    def image(self) -> bytes:
+        return self.arrays
+
+
 class Results(Mapping[str, "xr.Dataset"]):
     """Maps each case's name to its Dataset. Printed, it is the command's summary."""
 
-    def __init__(self, loaded: _core.Loaded) -> None:
+    def __init__(self, loaded: _core.Loaded | _Copy) -> None:
         self._loaded = loaded
         #: The config as it ran, in YAML.
         self.config = loaded.config
@@ -110,6 +128,10 @@ class Results(Mapping[str, "xr.Dataset"]):
         from .figures import draw
 
         return draw(self._study)
+
+    def __reduce__(self) -> tuple[type[Results], tuple[_Copy]]:
+        own = self._loaded
+        return Results, (_Copy(own.config, own.unfinished, own.file, own.summary(), own.image()),)
 
     def __repr__(self) -> str:
         return f"{self._loaded.unfinished}\n\n{self._loaded.summary()}".strip("\n")

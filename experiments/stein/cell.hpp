@@ -1,0 +1,50 @@
+#pragma once
+
+#include "stein/neyman_pearson.hpp"
+#include "studies/letters.hpp"
+#include "studies/routes.hpp"
+
+namespace entrosim::stein {
+
+/// What the cells of a series share.
+struct Settings {
+  explicit Settings(Arguments& arguments);
+
+  CommonSettings common;
+  NamedLaw null;
+  NamedLaw alternative;
+  Hypotheses hypotheses;
+  double level;
+  std::vector<std::int64_t> sizes;
+};
+
+class SteinCell final : public Cell {
+ public:
+  SteinCell(const Settings& settings, std::int64_t n);
+
+  [[nodiscard]] std::vector<Task> tasks() const override;
+  [[nodiscard]] Routes routes(const Outcomes& outcomes) const;
+  void report(const Outcomes& outcomes, const Recorder& out) const override;
+  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override;
+
+ private:
+  [[nodiscard]] const Test& test() const;
+
+  /// Counts the rejections, or the acceptances, of samples from one of the laws.
+  [[nodiscard]] Task simulation(const std::string& name, const TypeDraws& draws,
+                                bool rejections) const;
+
+  /// Draws from P₀, where the threshold is typical, and weights by the likelihood ratio.
+  [[nodiscard]] Task importance() const;
+
+  const Settings* settings_;
+  double n_;
+  std::string tested_;
+  std::string key_;
+  TypeDraws under_null_;
+  TypeDraws under_alternative_;
+  NeymanPearson tests_;
+  Lazy<Test> test_;
+};
+
+}  // namespace entrosim::stein

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "studies/letters.hpp"
+#include "wilks/families.hpp"
+
+namespace entrosim::wilks {
+
+/// What the cells of a series share.
+struct Settings {
+  explicit Settings(Arguments& arguments);
+
+  CommonSettings common;
+  NamedLaw law;
+  ExponentialFamily model;
+  ExponentialFamily null;
+  double degrees;  // of freedom
+  std::vector<double> levels;
+  std::vector<double> critical_values;
+  std::vector<std::int64_t> sizes;
+};
+
+/// Its tasks have a part for the statistic and then one for each level; the simulation's last is
+/// for the estimate of θ.
+class WilksCell final : public Cell {
+ public:
+  WilksCell(const Settings& settings, std::int64_t n);
+
+  [[nodiscard]] std::vector<Task> tasks() const override;
+  void report(const Outcomes& outcomes, const Recorder& out) const override;
+  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override;
+
+ private:
+  [[nodiscard]] std::span<const double> probabilities() const;
+  [[nodiscard]] double fit_cost() const;
+  [[nodiscard]] double operations() const;
+  [[nodiscard]] double statistic(const Projection& estimate, std::span<const double> counts) const;
+  [[nodiscard]] Task simulation(std::vector<std::string> parts) const;
+
+  /// The statistic's mean, then the size at each level.
+  [[nodiscard]] std::vector<double> enumerate() const;
+
+  const Settings* settings_;
+  std::int64_t n_;
+  std::string tested_;
+  TypeDraws draws_;
+  Lazy<std::vector<double>> enumerated_;
+};
+
+/// From the tally of that part. A spread that the realizations cannot show is infinite.
+Estimate mean_statistic(const Tally& tally);
+Estimate theta_rmse(const Tally& tally);
+
+}  // namespace entrosim::wilks
