@@ -6,7 +6,8 @@
 namespace entrosim::build {
 
 std::string instruction_set() {
-  return hwy::TargetName(hwy::SupportedAndGeneratedTargets().front());
+  const auto best = hwy::SupportedAndGeneratedTargets().front();
+  return best == HWY_AVX3 ? "AVX-512" : hwy::TargetName(best);
 }
 
 std::string description() {

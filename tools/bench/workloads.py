@@ -130,8 +130,8 @@ RACES = [
     point_race("mst", 100, 3, 40_000, QUITEFAST_MST),
     point_race("mst", 1000, 2, 2000, QUITEFAST_MST),
     point_race("mst", 1000, 3, 2000, QUITEFAST_MST),
-    point_race("mst", 100_000, 3, 12, QUITEFAST_MST),
     point_race("mst", 100_000, 2, 16, QUITEFAST_MST),
+    point_race("mst", 100_000, 3, 12, QUITEFAST_MST),
     Race(
         "V, k = 2, n = 1,000",
         on_samples("measure_v, k: 2", 1000, 1, 2000),
@@ -149,10 +149,10 @@ RACES = [
 
 BUDGETS = [
     Budget("The histogram paper's study, 1e7 realizations", SIMULATED),
-    Budget("`exact`:  the paper's 9 cells and 19 η", Ours(PAPER, settings=("methods=exact",))),
-    Budget("`exact`:  n = 1e5, 50 bins, one η", uniform("50", "n: 1e5, eta: 0.2, methods: exact")),
+    Budget("`exact`: the paper's 9 cells and 19 η", Ours(PAPER, settings=("methods=exact",))),
+    Budget("`exact`: n = 1e5, 50 bins, one η", uniform("50", "n: 1e5, eta: 0.2, methods: exact")),
     Budget(
-        "`importance`:  1,000 bins, 1e5 realizations",
+        "`importance`: 1,000 bins, 1e5 realizations",
         uniform("1000", "n: 1e6, eta: 0.3, methods: importance, realizations: 1e5"),
     ),
     Budget(
