@@ -5,13 +5,11 @@
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <boost/locale/encoding_utf.hpp>
-#include <cerrno>
-
 #include <map>
 #include <optional>
 #include <sstream>
-#include <system_error>
 
 #include "core/input.hpp"
 #include "core/limits.hpp"
@@ -244,6 +242,7 @@ Node load_yaml(const std::string& path) {
   }
   if (text.find('\n') == std::string::npos)
     std::ranges::replace(text, '\r', '\n');  // yaml-cpp knows no lone CR
+  boost::replace_all(text, "\u00a0", " ");   // text pasted from a web page has no-break spaces
   return parse_yaml(text, path);
 }
 

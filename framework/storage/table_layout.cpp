@@ -171,7 +171,7 @@ TableLayout find_layout(std::string_view text, const LayoutHints& hints, const L
   for (; rows.size() > 1 && is_title(rows[0], rows[1]); rows = rows.subspan(1))
     ++layout.title_lines;
 
-  if (hints.header ? *hints.header : rows.size() > 1 && is_header(rows, file)) {
+  if (hints.header ? *hints.header : is_header(rows, file)) {
     layout.names = rows[0].fields;
     layout.names.resize(layout.width);
     if (layout.names[0].starts_with('#'))

@@ -152,6 +152,7 @@ def test_one_column_with_decimal_commas_is_not_taken_for_two():
         ('x,y\n1,2.5\n2,1.5\n"3,4\n', "never closed"),
         ("x\0\n", "UTF-8"),
         ("", "no data"),
+        ("x,y\n", "a header but no data"),
     ],
 )
 def test_an_ambiguous_or_broken_file_names_the_cause(saved, cause):

@@ -113,6 +113,7 @@ def test_a_config_as_editors_save_it_gives_the_same_study(config):
         clean.replace("\n", "\r\n").encode("utf-8-sig"),
         clean.encode("utf-16"),
         clean.replace("\n", "\r").encode(),
+        clean.replace(" ", "\u00a0").encode(),
         f"---\n{clean}...\n".encode(),
         clean.rstrip().encode(),
     ):
