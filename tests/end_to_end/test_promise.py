@@ -178,6 +178,20 @@ def test_a_signal_does_not_wait_for_slow_work():
             run.kill()
 
 
+def test_a_signal_does_not_wait_for_results_to_be_derived():
+    """The simulation takes milliseconds; then the tree's constant is calibrated for far longer."""
+    config = write(
+        "{experiment: entropic_graphs, distribution: {type: uniform, dimension: 12}, n: 50,"
+        " realizations: 10}"
+    )
+    with start("run", config) as run:
+        wait_until(lambda: any(Path("results").glob("*.lock")))
+        time.sleep(1)
+        run.terminate()
+    assert run.returncode == 128 + signal.SIGTERM
+    assert Path(RESULT).exists()
+
+
 def test_an_extension_computes_only_what_is_missing():
     config = write(SMALL + "methods: monte_carlo\n")
     entrosim("run", config, "--set", "realizations=2048")
