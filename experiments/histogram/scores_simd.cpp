@@ -10,9 +10,10 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::histogram::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 #if HWY_MAX_BYTES >= 32
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 // A table's entry is one vector, so a bin costs a load, a sum and a maximum; gathers cost more.
 // Four realizations are then transposed into the fields.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "information/entropy.hpp"
@@ -28,8 +29,20 @@ Estimate with_known_spread(Estimate estimate, const Tally& tally) {
 
 }  // namespace
 
-Estimate mean_statistic(const Tally& tally) {
-  return with_known_spread(Moments(tally).mean(), tally);
+// A letter with np < 1 adds up to 2 ln(1/np) when it shows, and may have shown too seldom to tell.
+Estimate mean_statistic(const Tally& tally, const Settings& settings, std::int64_t n) {
+  double showings = 0;
+  double added = 0;
+  for (const double p : settings.law.law->atoms()->probabilities) {
+    const double expected = static_cast<double>(n) * p;
+    if (expected <= 0 || expected >= 1) continue;
+    showings += expected;
+    added -= 2 * expected * std::log(expected);
+  }
+  const double unseen_share =
+      std::min(1.0, unseen_events / (showings * static_cast<double>(tally.realizations())));
+  return with_known_spread(Moments(tally).mean().widened(unseen_share * added).clamped(0, infinity),
+                           tally);
 }
 
 Estimate theta_rmse(const Tally& tally) {
@@ -64,11 +77,12 @@ void WilksCell::report(const Outcomes& outcomes, const Recorder& out) const {
   constexpr std::string_view mean = "the mean of 2n D(estimate || estimate under the hypothesis)";
   const Tally* statistic = outcomes.tally("counts");
   const std::vector<double>* exact = outcomes.values("exact");
-  if (statistic) out.put({"mean_statistic", mean}, mean_statistic(*statistic));
+  const Estimate simulated = statistic ? mean_statistic(*statistic, *settings_, n_) : Estimate{};
+  if (statistic) out.put({"mean_statistic", mean}, simulated);
   if (exact) out.put({"mean_statistic_exact", mean}, exact->front());
   if (statistic && exact) {
     out.judge({"agree_mean_statistic", "mean_statistic = mean_statistic_exact"},
-              Comparison::equal(mean_statistic(*statistic), {exact->front()})
+              Comparison::equal(simulated, {exact->front()})
                   .doubted_if(Moments(*statistic).count() < enough_realizations));
   }
   for (std::size_t i = 0; i < settings_->levels.size(); ++i) {

@@ -47,7 +47,7 @@ class WilksCell final : public Cell {
 };
 
 /// From the tally of that part. A spread that the realizations cannot show is infinite.
-Estimate mean_statistic(const Tally& tally);
+Estimate mean_statistic(const Tally& tally, const Settings& settings, std::int64_t n);
 Estimate theta_rmse(const Tally& tally);
 
 }  // namespace entrosim::wilks

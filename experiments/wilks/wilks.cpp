@@ -25,12 +25,13 @@ class WilksSeries final : public SeriesOf<Settings, WilksCell> {
     std::vector<Estimate> errors;
     std::vector<Estimate> gaps;
     for (const Outcomes& outcomes : cells) {
+      const std::int64_t n = settings().sizes[errors.size()];
       const Tally* theta = outcomes.tally("counts", 1 + settings().levels.size());
       errors.push_back(theta ? theta_rmse(*theta) : Estimate{});
       const std::vector<double>* exact = outcomes.values("exact");
       const Tally* simulated = outcomes.tally("counts");
       gaps.push_back(distance_from(exact       ? Estimate{exact->front()}
-                                   : simulated ? mean_statistic(*simulated)
+                                   : simulated ? mean_statistic(*simulated, settings(), n)
                                                : Estimate{},
                                    settings().degrees));
     }

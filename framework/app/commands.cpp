@@ -38,6 +38,13 @@ void print_summary(std::ostream& out, Results results, const std::string& file) 
                      results.units);
   if (std::ranges::all_of(results.cases, [](const CaseResults& one) { return one.claims.empty(); }))
     return;
+  if (const std::vector<std::string> violated = violations(results); !violated.empty()) {
+    out << fmt::format(
+        "Violated: {}{}; see 'show --checks'.\nA true claim fails by chance up to 1% of the time; "
+        "a false one fails under other seeds too.\n",
+        violated.front(),
+        violated.size() > 1 ? " and " + grouped_text(std::ssize(violated) - 1) + " more" : "");
+  }
   out << "Verdicts: " << verdict_counts(results) << "\n";
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <iostream>
 
@@ -40,7 +41,7 @@ void print_for_people(const DataTable& table, std::span<const std::string> label
                            grouped_text(table.skipped));
   bool any_error = false;
   for (std::size_t i = 0; i < found.size(); ++i) {
-    const auto& [target, unit, estimate, details] = found[i];
+    const auto& [target, unit, estimate, details, caution] = found[i];
     any_error = any_error || !std::isnan(estimate.se);
     std::cout << fmt::format(
         "{}: {:.7g}{}{}, {} ({})\n", labels[i], estimate.value, unit.empty() ? "" : " ", unit,
@@ -79,6 +80,8 @@ void EstimateCommand::execute() const {
   const DataTable table = read_data({or_shipped(data), columns, dataset, hints_of(*this)});
   const std::vector<DataEstimate> found =
       estimate_from(table, list, {discrete, resolution, seed, units});
+  const auto cautious = std::ranges::max_element(found, {}, &DataEstimate::caution);
+  if (cautious != found.end() && !cautious->caution.empty()) std::cerr << cautious->caution << '\n';
   if (format == Format::text) return print_for_people(table, labels, found);
   print_results(std::cout, as_results(table, labels, found), {format, false, {}});
 }

@@ -8,7 +8,7 @@
 #include "core/machine.hpp"
 #include "estimators/graphs.hpp"
 #include "estimators/standard_error.hpp"
-#include "geometry/flatness.hpp"
+#include "geometry/extent.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim {
@@ -20,20 +20,34 @@ void dither(std::span<double> values, std::span<const double> resolution, std::i
     values[i] += resolution[i % resolution.size()] * (engine.uniform() - 0.5);
 }
 
-void require_spread(const DataTable& data) {
-  const std::size_t width = data.names.size();
-  for (std::size_t column = 0; column < width && data.rows() > 1; ++column) {
-    std::size_t i = column;
-    while (i < data.values.size() && data.values[i] == data.values[column]) i += width;
-    if (i < data.values.size()) continue;
+void require_spread(const DataTable& data, std::span<const Extent> extents) {
+  for (std::size_t column = 0; column < extents.size() && data.rows() > 1; ++column) {
+    if (extents[column].spread > 0) continue;
     throw InputError(fmt::format(
         "the column '{}' is constant, so there is no density; leave it out", data.names[column]));
   }
-  if (lie_flat({data.values, width})) {
+  if (lie_flat({data.values, extents.size()}, extents)) {
     throw InputError(
-        "a column is a linear function of the others, so the points lie in a lower dimension and "
-        "have no density; leave one such column out");
+        "a column is a linear function of the others to five digits, so the points lie in a lower "
+        "dimension; leave one such column out, or subtract that function from it");
   }
+}
+
+/// Neighbours are about n^(−1/(d−1)) of the widest spread apart. Unless the narrowest is well above
+/// that, they see one dimension too few.
+std::string caution_on_scales(const DataTable& data, std::span<const Extent> extents) {
+  if (extents.size() < 2) return "";
+  const auto [narrow, wide] = std::ranges::minmax_element(extents, {}, &Extent::spread);
+  const double ratio = wide->spread / narrow->spread;
+  const double across = std::pow(data.rows(), 1 / static_cast<double>(extents.size() - 1));
+  if (!(ratio > std::max(10.0, across / 10))) return "";
+  const auto name = [&](auto extent) {
+    return data.names[static_cast<std::size_t>(extent - extents.begin())];
+  };
+  return fmt::format(
+      "The column '{}' spreads {:.3g} times as wide as '{}', which biases estimates from distances "
+      "upward. Divide each column by its spread s, and add each log s to the entropy.",
+      name(wide), ratio, name(narrow));
 }
 
 /// A graph is defined on tied points, but each tie shortens it. Beyond √n of them the bias passes
@@ -59,6 +73,10 @@ std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estim
         fmt::format("the column '{}' is text and others are numbers; choose columns of one kind "
                     "with --columns, or take numbers for categories too with --discrete",
                     data.names[static_cast<std::size_t>(text - data.categorical.begin())]));
+  }
+  if (data.rows() == 1 && width > 1) {
+    throw InputError(
+        fmt::format("the data are one row of {} columns; give a row for each point", width));
   }
   const Source source{data.rows(), width, options.discrete || has_text};
   if (!options.resolution.empty() &&
@@ -96,11 +114,17 @@ std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estim
       node.fail(
           "this estimator needs numbers, and the data are text; use an estimator of counts, such "
           "as plugin");
-    if (of_points && of_points->needs_density()) require_spread(data);
+    const bool is_graph = dynamic_cast<const GraphEstimator*>(of_points) != nullptr;
+    std::string caution;
+    if (of_points && of_points->needs_density()) {
+      const std::vector<Extent> extents = extents_of({data.values, width});
+      require_spread(data, extents);
+      if (is_graph || of_points->neighbours() > 0) caution = caution_on_scales(data, extents);
+    }
     Estimate estimate;
     try {
       estimate.value = estimator.estimate(evidence);
-      if (dynamic_cast<const GraphEstimator*>(of_points)) require_few_ties(evidence.sample);
+      if (is_graph) require_few_ties(evidence.sample);
     } catch (const TieError& error) {
       node.fail(fmt::format("{}, or give {}resolution R, the step that the data were rounded to",
                             error.what(), options.option_prefix));
@@ -117,7 +141,8 @@ std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estim
     found.push_back(
         {estimator.estimator().target(), unit,
          estimate.scaled(unit == "bits" ? std::numbers::log2e : 1),
-         of_points ? of_points->details(evidence.sample) : decltype(DataEstimate::details){}});
+         of_points ? of_points->details(evidence.sample) : decltype(DataEstimate::details){},
+         caution});
   }
   return found;
 }

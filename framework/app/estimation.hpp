@@ -25,6 +25,7 @@ struct DataEstimate {
   std::string unit;   // empty if the target has none
   Estimate estimate;  // without an error where no sound one exists
   std::vector<std::pair<std::string, double>> details;
+  std::string caution;  // on a bias that the user can remove; mostly empty
 };
 
 /// One for each estimator of the list. Throws InputError where an estimate is undefined.

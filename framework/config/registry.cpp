@@ -18,7 +18,12 @@ const Node& type_of(const Node& component, std::string_view kind) {
 }
 
 void fail_unknown(const Node& type, std::string_view kind, std::span<const std::string> known) {
-  type.fail(fmt::format("unknown {} '{}'; {}", kind, type.text, suggestion(type.text, known)));
+  const std::size_t bracket = type.text.find('(');
+  type.fail(fmt::format("unknown {} '{}'; {}", kind, type.text,
+                        bracket == std::string::npos
+                            ? suggestion(type.text, known)
+                            : fmt::format("write parameters as {{type: {}, NAME: VALUE}}",
+                                          type.text.substr(0, bracket))));
 }
 
 }  // namespace entrosim

@@ -41,10 +41,10 @@ class TreeBuilder final : public YAML::EventHandler {
     if (open_.empty()) return;
     const std::optional<Node>& key = open_.back().key;
     if (!key) throw InputError(place(mark), "an entry is empty; fill it in or remove it");
-    key->fail(
-        fmt::format("'{}' has no value; write '{}: VALUE', with a space after the colon, or "
-                    "remove it",
-                    key->text, key->text));
+    const bool joined = key->text.find(':') != std::string::npos;
+    key->fail(fmt::format(
+        "'{}' has no value; write '{}', with a space after the colon, or remove it", key->text,
+        joined ? boost::replace_first_copy(key->text, ":", ": ") : key->text + ": VALUE"));
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {

@@ -38,8 +38,8 @@ struct Task {
   std::string key;
   /// Results that can be added to a study one by one, such as "eta=0.6" or an estimator.
   std::vector<std::string> parts;
-  /// Raise it when the draws, the block size or the arithmetic change.
-  int version = 1;
+  /// Raise it when the draws, the block size or the arithmetic change: here for shared code.
+  int version = 2;
   /// Nanoseconds a realization, or a computed part, roughly. It only weights progress.
   double cost = 0;
   /// Bytes a thread, roughly.

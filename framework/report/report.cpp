@@ -110,4 +110,21 @@ std::string verdict_counts(const Results& results) {
   return join(counts, ", ");
 }
 
+std::vector<std::string> violations(const Results& results) {
+  std::vector<std::string> found;
+  for (const CaseResults& one : results.cases) {
+    for (const Claim& claim : one.claims) {
+      for (std::size_t i = 0; i < claim.verdict.size(); ++i) {
+        if (claim.verdict[i] != Verdict::violated) continue;
+        const Position at = one.position(claim.axes, i);
+        std::vector<std::string> place{"case " + one.name};
+        for (const std::size_t axis : claim.axes)
+          place.push_back(one.axes[axis].name + "=" + label_text(one.axes[axis].labels[at[axis]]));
+        found.push_back(fmt::format("{} ({})", claim.name, join(place, ", ")));
+      }
+    }
+  }
+  return found;
+}
+
 }  // namespace entrosim

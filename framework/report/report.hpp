@@ -25,4 +25,7 @@ void print_results(std::ostream& out, const Results& results, const Selection& s
 /// "1,026 holds, 0 violated, ...".
 std::string verdict_counts(const Results& results);
 
+/// Each violated claim, as "claim (case, axis=label, ...)".
+std::vector<std::string> violations(const Results& results);
+
 }  // namespace entrosim

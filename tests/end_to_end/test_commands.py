@@ -159,3 +159,23 @@ def test_plot_replaces_only_its_own_figures():
     write("my thesis", "thesis.pdf")
     assert "--overwrite" in refusal("plot", RESULT, "-o", "thesis.pdf")
     assert Path("thesis.pdf").read_text() == "my thesis"
+
+
+def test_the_summary_names_a_violated_claim():
+    config = write(
+        "{experiment: accuracy, distribution: normal, n: [30, 60], estimators: knn,"
+        " realizations: 1000, bounds: [{quantity: variance, at_most: 1e-9}]}"
+    )
+    said = entrosim("run", config).stdout
+    assert re.search(r"Violated: \w+ \(case default, estimator=knn.*, n=30\) and 1 more", said)
+
+
+@pytest.mark.parametrize(
+    ("setting", "remedy"),
+    [("distribution={type: normal, sd:2}", "'sd: 2'"), ("estimators=knn(k=3)", "{type: knn, ")],
+)
+def test_a_slip_of_syntax_gets_the_right_form(setting, remedy):
+    config = write(
+        "{experiment: accuracy, distribution: normal, n: 30, estimators: knn, realizations: 9}"
+    )
+    assert remedy in refusal("check", config, "--set", setting)

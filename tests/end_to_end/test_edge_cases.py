@@ -7,7 +7,7 @@ import math
 import numpy as np
 import pytest
 from harness import entrosim, refusal, rows, write
-from scipy import stats
+from scipy import special, stats
 
 
 def study(config):
@@ -101,6 +101,23 @@ def test_wilks_claims_no_precision_from_samples_that_are_all_alike():
     assert value(found, "mean_statistic", "ci_high") == math.inf
 
 
+def test_wilks_limits_cover_the_mean_when_a_letter_shows_a_few_times_in_all():
+    """With 95% coverage, 37 misses or more in 400 have a chance of 2e-4."""
+    config = (
+        "{experiment: wilks, distribution: [1e-5, 0.99999], n: 50, realizations: 1e4,"
+        " sweep: {seed: {from: 1, to: 400, step: 1}}}"
+    )
+    entrosim("run", write(config), "-o", "rare.h5")
+    k = np.arange(51)
+    statistic = 2 * (special.xlogy(k, k / 50e-5) + special.xlogy(50 - k, (50 - k) / 50 / 0.99999))
+    truth = stats.binom.pmf(k, 50, 1e-5) @ statistic
+    means = [row for row in rows("rare.h5") if row["quantity"] == "mean_statistic"]
+    assert len(means) == 400
+    assert (
+        sum(not 0 <= float(row["ci_low"]) <= truth <= float(row["ci_high"]) for row in means) < 37
+    )
+
+
 def test_a_graph_of_length_zero_counts_toward_the_mean_length():
     # Two points share one of 4 cells with chance 1/4, and are then 0.5214…/2 apart on average.
     found = study(
@@ -131,7 +148,14 @@ def save_points(points):
 @pytest.mark.parametrize("estimator", ["knn", "kde", "mst"])
 def test_points_in_a_lower_dimension_are_refused(estimator):
     x, y = np.random.default_rng(1).normal(size=(2, 200))
-    for flat in ([x, 2 * x + 1], [1e-30 * x, y, 1e3 + 0.1 * x - y]):
+    seconds = np.sort(1.7e9 + 3600 * x)
+    shares = np.random.default_rng(1).dirichlet([1, 1, 1], 200).astype(np.float32).T
+    for flat in (
+        [x, 2 * x + 1],
+        [1e-30 * x, y, 1e3 + 0.1 * x - y],
+        [seconds, seconds / 60],
+        shares,
+    ):
         assert "lower dimension" in refusal(
             "estimate", save_points(np.transpose(flat)), "-e", estimator
         )
@@ -140,10 +164,25 @@ def test_points_in_a_lower_dimension_are_refused(estimator):
 @pytest.mark.parametrize("place", [0, 100])
 def test_an_outlier_or_a_thin_spread_is_not_taken_for_a_lower_dimension(place):
     x, y = np.random.default_rng(1).normal(size=(2, 200))
-    entrosim("estimate", save_points(np.transpose([1e-30 * x, x + 1e-6 * y])), "-e", "knn")
+    entrosim("estimate", save_points(np.transpose([1e-30 * x, x + 1e-4 * y])), "-e", "knn")
+    idle = np.transpose([x, y])
+    idle[place : place + 60] = np.outer(0.3 + 5.6e-17 * (np.arange(60) % 2), [1, 0])
+    entrosim("estimate", save_points(idle), "-e", "kde")
     x[place] = y[place] = 1e12
     entrosim("estimate", save_points(np.transpose([x, y])), "-e", "knn")
     assert "outliers" in refusal("estimate", "points.txt", "-e", "kde")
+
+
+def test_columns_in_very_different_units_get_a_warning_where_distances_matter():
+    points = np.random.default_rng(1).normal(size=(200, 2))
+    for estimator, scale, warns in (
+        ("knn", 1e3, 1),
+        ("mst", 1e3, 1),
+        ("kde", 1e3, 0),
+        ("knn", 3, 0),
+    ):
+        said = entrosim("estimate", save_points(points * [1, scale]), "-e", estimator).stderr
+        assert said.count("times as wide as '1'") == warns
 
 
 def test_a_list_of_probabilities_is_a_law_in_any_experiment():

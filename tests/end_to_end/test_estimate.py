@@ -152,6 +152,7 @@ def test_one_column_with_decimal_commas_is_not_taken_for_two():
         ('x,y\n1,2.5\n2,1.5\n"3,4\n', "never closed"),
         ("x\0\n", "UTF-8"),
         ("", "no data"),
+        ("0.5,1.25,4.5\n", "one row of 3 columns"),
         ("x,y\n", "a header but no data"),
     ],
 )

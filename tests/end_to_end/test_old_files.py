@@ -4,7 +4,7 @@ import csv
 import shutil
 
 import pytest
-from harness import ROOT, entrosim, realizations_done, rows
+from harness import ROOT, entrosim, realizations_done, rows, write
 
 FORMAT_1 = ROOT / "tests/data/format_1"
 
@@ -25,3 +25,21 @@ def test_a_checkpoint_of_format_1_keeps_its_work_and_resumes():
         for file in ("study.h5", FORMAT_1 / "finished.h5")
     )
     assert resumed == pytest.approx(finished, rel=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("law", "last"),
+    [
+        ("normal", 0.7891175240542383),
+        ("exponential", 0.42599693485912926),
+        ("{type: beta, a: 2, b: 3}", 0.7242959078544706),
+    ],
+)
+def test_draws_change_only_with_the_version_of_stored_work(law, last):
+    """If this fails, raise `Task::version`: old and new samples must never share a tally."""
+    config = (
+        f"{{experiment: accuracy, distribution: {law}, n: 100, estimators: knn, realizations: 8}}"
+    )
+    entrosim("run", write(config), "-o", "study.h5")
+    sample = entrosim("replay", "study.h5", "--realization", 7).stdout
+    assert float(sample.split()[-1]) == pytest.approx(last, rel=1e-12)

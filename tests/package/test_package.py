@@ -166,6 +166,11 @@ def test_a_config_may_name_an_own_estimator():
     assert set(found.estimator.values) == {"mine", "van_es"}
 
 
+def test_columns_in_very_different_units_get_a_warning():
+    with pytest.warns(UserWarning, match="times as wide"):
+        entrosim.estimate(np.random.default_rng(1).normal(size=(200, 2)) * [1, 1e4], "knn")
+
+
 def test_an_error_in_a_batch_names_its_sample():
     with pytest.raises(ValueError, match=r"sample 1 of the batch: .* constant"):
         entrosim.estimate([B, 0 * B], "knn", k=1, batched=True)

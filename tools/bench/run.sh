@@ -3,8 +3,8 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-tools/packages.sh build bench
-cmake -S . -B build -G Ninja --log-level=WARNING
+tools/packages.sh build bench >&2
+cmake -S . -B build -G Ninja --log-level=WARNING >&2
 cmake --build build --target entrosim bench_floor --parallel "$(nproc)" >&2
 venv=build/bench-venv
 [[ -d $venv ]] || /usr/bin/python3 -m venv $venv

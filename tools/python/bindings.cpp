@@ -112,7 +112,7 @@ auto estimate(const Floats& points, const std::string& estimator, bool discrete,
                                            {discrete, resolution, seed, units, with_error, ""})
                                  .at(0);
   return std::tuple(found.estimate.value, found.estimate.se, found.unit, found.target,
-                    found.details);
+                    found.details, found.caution);
 }
 
 int main_of(const std::vector<std::string>& arguments) {

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal
 
@@ -14,7 +15,7 @@ from .settings import as_yaml
 
 Floats = NDArray[np.float64]
 Options = tuple[str, bool, list[float], int, str]
-Answer = tuple[float, float, str, str, list[tuple[str, float]]]
+Answer = tuple[float, float, str, str, list[tuple[str, float]], str]
 
 
 class Estimate:
@@ -35,6 +36,8 @@ class Estimate:
         self.rows_skipped = rows - self.rows_used
         #: Other numbers that the estimator gives, such as the length of a tree.
         self.details = self._shaped([dict(answer[4]) for answer in answers])
+        if caution := max(answer[5] for answer in answers):
+            warnings.warn(caution, stacklevel=3)
 
     def _answer(self, index: int) -> Answer:
         try:
