@@ -75,7 +75,9 @@ def test_results_are_the_files_and_the_commands():
         (entrosim.load(results.path).verdicts, ["--checks"]),
     ):
         printed = harness.entrosim("show", results.path, "--format", "csv", *options).stdout
-        expected = pd.read_csv(io.StringIO(printed), float_precision="round_trip")
+        reals = ("eta", "value", "se", "ci_low", "ci_high", "margin")
+        exactly = dict.fromkeys(reals, lambda text: float(text or "nan"))
+        expected = pd.read_csv(io.StringIO(printed), converters=exactly)
         assert (
             table.astype(str).replace("nan", "").fillna("").to_numpy().tolist()
             == expected.astype(str).replace("nan", "").fillna("").to_numpy().tolist()
