@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(entrosim VERSION 0.1.0 LANGUAGES C CXX)  # FindHDF5 needs C
+project(entrosim VERSION 0.2.0 LANGUAGES C CXX)  # FindHDF5 needs C
 
 option(ENTROSIM_TESTS "Build the tests" OFF)
 option(ENTROSIM_MPI "Use MPI if it is found" ON)

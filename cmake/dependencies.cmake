@@ -2,7 +2,7 @@
 find_package(Threads REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(HDF5 REQUIRED COMPONENTS C HL)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
 find_package(yaml-cpp CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)

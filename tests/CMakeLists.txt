@@ -10,4 +10,4 @@ target_compile_options(entrosim_tests PRIVATE -O1 -ffp-contract=off)
 target_link_libraries(entrosim_tests PRIVATE
   entrosim_objects GTest::gmock ${rapidcheck_LIBRARY} Boost::headers hwy::hwy fmt::fmt)
 set_target_properties(entrosim_tests PROPERTIES UNITY_BUILD ${ENTROSIM_UNITY} UNITY_BUILD_BATCH_SIZE 8)
-gtest_discover_tests(entrosim_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES)
+gtest_discover_tests(entrosim_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 900)

@@ -38,7 +38,7 @@ case "$*" in
     cp "$scratch"/raw/*.tar.gz build/dist
     "$python" -m venv "$scratch/user"
     for numpy in 'numpy>=2' 'numpy<2'; do
-      "$scratch/user/bin/pip" install --quiet --disable-pip-version-check build/dist/*.whl pytest "$numpy"
+      "$scratch/user/bin/pip" install --quiet --disable-pip-version-check build/dist/*.whl pytest scipy "$numpy"
       PATH=$scratch/user/bin:$PATH ENTROSIM_UNDER_TEST=$scratch/user/bin/entrosim pytest tests/package
     done
     ;;

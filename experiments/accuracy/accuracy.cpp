@@ -57,6 +57,8 @@ const Registry<Experiment>::Add accuracy_experiment(
 Settings::Settings(Arguments& arguments)
     : common(arguments, {"monte_carlo"}),
       law(read_distribution(arguments.node("distribution"))),
+      law_where(arguments.node("distribution").where),
+      rounding(Rounding::of(*law.law)),
       estimators(arguments.node("estimators")),
       labels(estimator_labels(estimators)),
       sizes(read_sizes(arguments, 1, limit::points)) {
@@ -70,14 +72,18 @@ Settings::Settings(Arguments& arguments)
     bounds = read_user_bounds(arguments.node("bounds"), labels, !epsilons.empty());
 }
 
-double Settings::truth_of(const SampleEstimator& estimator) const {
+Truth Settings::truth_of(const SampleEstimator& estimator) const {
   const Estimator& own = estimator.estimator();
   const std::string target =
       own.has_units() ? fmt::format("{} {}", own.target(), own.order()) : estimator.identity();
   const std::scoped_lock lock(finding_);
   const auto known = truths_.find(target);
-  return known != truths_.end() ? known->second
-                                : truths_.emplace(target, own.truth(*law.law)).first->second;
+  if (known != truths_.end()) return known->second;
+  return truths_[target] = Truth::of(
+             [&] { return own.truth(*law.law); },
+             fmt::format("this law's {} is infinite, so there is nothing to estimate; choose an "
+                         "order nearer to 1",
+                         own.target()));
 }
 
 }  // namespace entrosim::accuracy

@@ -62,8 +62,7 @@ class AccuracyCell::Runner final : public Simulator {
 
  private:
   [[nodiscard]] const BatchEstimator* batched(std::size_t e) const {
-    return needed_[e] ? dynamic_cast<const BatchEstimator*>(cell_->estimators_[e].of_points())
-                      : nullptr;
+    return needed_[e] ? cell_->batched(e) : nullptr;
   }
 
   void estimate(Block block) {
@@ -110,12 +109,15 @@ AccuracyCell::AccuracyCell(const Settings& settings, std::int64_t n)
                       settings.partition ? &*settings.partition : nullptr};
   for (const Node& node : settings.estimators.items()) {
     const SampleEstimator& estimator = estimators_.emplace_back(node, source);
-    truths_.push_back(node.locate([&] { return settings.truth_of(estimator); }));
-    if (!std::isfinite(truths_.back())) {
-      node.fail(fmt::format(
-          "this law's {} is infinite, so there is nothing to estimate; choose an order nearer to 1",
-          estimator.estimator().target()));
-    }
+    const Truth truth = settings.truth_of(estimator);
+    truths_.push_back(truth.value);
+    if (!refusal_.empty()) continue;
+    const PointEstimator* of_points = estimator.of_points();
+    const std::string ties = of_points && of_points->needs_distinct_points()
+                                 ? settings.rounding.ties_among(n, law.dimension())
+                                 : "";
+    if (!truth.refusal.empty()) refusal_ = node.where.prefix() + truth.refusal;
+    if (!ties.empty()) refusal_ = settings.law_where.prefix() + ties;
   }
   for (std::size_t e = 0; settings.baseline && e < estimators_.size(); ++e) {
     if (estimators_[e].estimator().has_units() ==
@@ -142,14 +144,13 @@ Variables AccuracyCell::variables() const {
 
 std::vector<Task> AccuracyCell::tasks() const {
   double cost = 0;
-  double neighbours = 0;
+  std::vector<Buffers> needs;
   for (const SampleEstimator& estimator : estimators_) {
     cost += estimator.of_points() ? estimator.of_points()->cost() : 10;
-    if (estimator.of_points())
-      neighbours = std::max(neighbours, static_cast<double>(estimator.of_points()->neighbours()));
+    needs.push_back(estimator.buffers(static_cast<double>(draws_.dimension())));
   }
-  Task task = draws_.task("errors", cost);
-  if (draws_.dimension() > 1) task.memory += 8 * neighbours * static_cast<double>(draws_.n());
+  Task task = draws_.task("errors", cost, needs);
+  task.refusal = refusal_;
   for (const SampleEstimator& estimator : estimators_) {
     const std::string name = "estimator=" + estimator.identity();
     task.parts.push_back(name);
@@ -159,7 +160,33 @@ std::vector<Task> AccuracyCell::tasks() const {
       task.parts.push_back(name + ", baseline=" + estimators_[*settings_->baseline].identity());
   }
   task.make_simulator = [this] { return std::make_unique<Runner>(*this); };
+  bool available = true;
+  for (std::size_t e = 0; e < estimators_.size(); ++e) {
+    if (!batched(e)) continue;
+    task.supplied_parts.push_back(e * parts_each());
+    available = available && batched(e)->available();
+  }
+  if (available) {
+    task.probe = [this, block_size = task.block_size](std::size_t part) {
+      return probe(part / parts_each(), block_size);
+    };
+  }
   return {std::move(task)};
+}
+
+const BatchEstimator* AccuracyCell::batched(std::size_t estimator) const {
+  return dynamic_cast<const BatchEstimator*>(estimators_[estimator].of_points());
+}
+
+std::vector<double> AccuracyCell::probe(std::size_t estimator, int block_size) const {
+  constexpr int most_samples = 8;
+  const std::size_t size = draws_.n() * draws_.dimension();
+  std::vector<double> samples;
+  for (int realization = 0; realization < std::min(block_size, most_samples); ++realization) {
+    samples.resize(samples.size() + size);
+    draws_.draw(realization, std::span(samples).last(size));
+  }
+  return batched(estimator)->probe({samples, draws_.dimension()}, draws_.n());
 }
 
 double AccuracyCell::shared_error(std::size_t estimator) const {
@@ -167,11 +194,20 @@ double AccuracyCell::shared_error(std::size_t estimator) const {
   return of_points ? of_points->constant_error() : 0;
 }
 
+double AccuracyCell::step(std::size_t estimator) const {
+  const Distribution& law = *settings_->law.law;
+  if (!law.atoms() || !estimators_[estimator].of_counts()) return missing;
+  return rare_point_step(symbols_.get([&] { return bin_law(law, nullptr); }),
+                         static_cast<std::int64_t>(draws_.n()),
+                         estimators_[estimator].estimator().order());
+}
+
 std::optional<ErrorSummary> AccuracyCell::errors(const Outcomes& outcomes,
                                                  std::size_t estimator) const {
   const Tally* tally = outcomes.tally("errors", estimator * parts_each());
   if (!tally) return std::nullopt;
-  return ErrorSummary(*tally, 0, 0, shared_error(estimator));
+  return ErrorSummary(Moments(*tally, 0, step(estimator)),
+                      std::isnan(truths_[estimator]) ? missing : 0, shared_error(estimator));
 }
 
 void AccuracyCell::report(const Outcomes& outcomes, const Recorder& cell) const {
@@ -185,6 +221,7 @@ void AccuracyCell::report(const Outcomes& outcomes, const Recorder& cell) const 
     const std::optional<ErrorSummary> summary = errors(outcomes, e);
     if (!summary) continue;
     summary->put(out, *outcomes.tally("errors", part));
+    if (std::isnan(truths_[e])) continue;
     for (const double epsilon : settings_->epsilons) {
       const Tally* tally = outcomes.tally("errors", ++part);
       if (tally)
@@ -197,14 +234,16 @@ void AccuracyCell::report(const Outcomes& outcomes, const Recorder& cell) const 
                               : nullptr;
     const std::optional<ErrorSummary> other =
         paired ? errors(outcomes, *settings_->baseline) : std::nullopt;
-    if (!other) continue;
+    if (!other || !other->bias.known()) continue;
     const double own_shared = shared_error(e);
     const double other_shared = shared_error(*settings_->baseline);
-    out.put(mse_difference, with_error(Moments(*paired, 0).mean(),
+    const double steps = step(e) + step(*settings_->baseline);
+    const double square_steps = steps * (steps + 2 * (summary->rmse.value + other->rmse.value));
+    out.put(mse_difference, with_error(Moments(*paired, 0, square_steps).mean(),
                                        2 * std::hypot(summary->bias.value * own_shared,
                                                       other->bias.value * other_shared)));
     out.put(bias_difference,
-            with_error(Moments(*paired, 1).mean(), std::hypot(own_shared, other_shared)));
+            with_error(Moments(*paired, 1, steps).mean(), std::hypot(own_shared, other_shared)));
   }
 }
 
@@ -241,7 +280,7 @@ void AccuracyCell::report_bounds(const Outcomes& outcomes, std::size_t estimator
                                  : found.bias;
       return (bound.upper ? Comparison::at_most(value, {limit}, 0)
                           : Comparison::at_least(value, {limit}, 0))
-          .inconclusive_if(tally->failures() > 0 || tally->successes() < 30);
+          .inconclusive_if(tally->failures() > 0);
     };
     bound.judge(out, variables(), unit, tally ? std::function(compare) : nullptr);
   }

@@ -5,9 +5,12 @@
 #include <optional>
 
 #include "accuracy/user_bounds.hpp"
+#include "core/lazy.hpp"
+#include "distributions/numerical.hpp"
 #include "estimators/on_samples.hpp"
 #include "studies/errors.hpp"
 #include "studies/point_draws.hpp"
+#include "studies/truth.hpp"
 
 namespace entrosim::accuracy {
 
@@ -16,10 +19,12 @@ struct Settings {
   explicit Settings(Arguments& arguments);
 
   /// The value that an estimator is scored against. It may take a quadrature, so it is kept.
-  [[nodiscard]] double truth_of(const SampleEstimator& estimator) const;
+  [[nodiscard]] Truth truth_of(const SampleEstimator& estimator) const;
 
   CommonSettings common;
   NamedLaw law;
+  Location law_where;
+  Rounding rounding;
   std::optional<Node> partition;
   Node estimators;  // read for each n, on which they may depend
   std::vector<std::string> labels;
@@ -30,7 +35,7 @@ struct Settings {
 
  private:
   mutable std::mutex finding_;
-  mutable std::map<std::string, double> truths_;
+  mutable std::map<std::string, Truth> truths_;
 };
 
 /// Its one task has, for each estimator, a part for its error, one for each ε and, with a baseline,
@@ -53,14 +58,21 @@ class AccuracyCell final : public Cell {
   [[nodiscard]] std::size_t parts_each() const {
     return 1 + settings_->epsilons.size() + (settings_->baseline ? 1 : 0);
   }
+  /// Null unless the calling program supplies the estimator.
+  [[nodiscard]] const BatchEstimator* batched(std::size_t estimator) const;
+  [[nodiscard]] std::vector<double> probe(std::size_t estimator, int block_size) const;
   [[nodiscard]] double shared_error(std::size_t estimator) const;
+  /// The most that a rare symbol moves its estimate; NaN if there is none, or no bound.
+  [[nodiscard]] double step(std::size_t estimator) const;
   [[nodiscard]] Variables variables() const;
   void report_bounds(const Outcomes& outcomes, std::size_t estimator, const Recorder& out) const;
 
   const Settings* settings_;
   PointDraws draws_;
   std::vector<SampleEstimator> estimators_;
-  std::vector<double> truths_;
+  std::vector<double> truths_;  // NaN where there is none
+  std::string refusal_;
+  Lazy<Bins> symbols_;
 };
 
 }  // namespace entrosim::accuracy

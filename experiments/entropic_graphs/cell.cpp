@@ -12,7 +12,7 @@
 namespace entrosim::entropic_graphs {
 namespace {
 
-struct Buffers {
+struct Workspace {
   Evidence evidence;
   CellGraphs cells;
   std::vector<double> lengths;
@@ -48,9 +48,10 @@ GraphCell::GraphCell(const Settings& settings, std::int64_t n)
 
 std::vector<Task> GraphCell::tasks() const {
   const auto n = static_cast<double>(draws_.n());
-  Task task =
-      draws_.task("lengths", settings_->graph.cost(n, static_cast<double>(draws_.dimension())));
-  task.memory += 8 * static_cast<double>(settings_->graph.k) * n;
+  const auto d = static_cast<double>(draws_.dimension());
+  Task task = draws_.task("lengths", settings_->graph.cost(n, d),
+                          std::array{settings_->graph.buffers(d), plugins_[0].buffers(d)});
+  task.refusal = settings_->refusal;
   for (std::size_t i = 0; i < plugins_.size(); ++i) {
     const std::string graph =
         fmt::format("graph={}, cells={}, torus={}, gamma={}", settings_->graph_name, m_,
@@ -59,29 +60,29 @@ std::vector<Task> GraphCell::tasks() const {
                       {graph, "logarithm of " + graph, "estimator=" + plugins_[i].identity()});
   }
   task.make_simulator = [this, n] {
-    return simulator_of(
-        [this, n, own = std::make_shared<Buffers>()](std::int64_t realization, ScoreSheet& sheet) {
-          const std::vector<double>& gammas = settings_->gammas;
-          draws_.draw(realization,
-                      own->evidence.reset(draws_.n(), draws_.dimension(), settings_->torus));
-          own->lengths.assign(gammas.size(), 0);
-          const auto add_lengths = [&](Sample& sample) {
-            for (std::size_t i = 0; i < gammas.size(); ++i) {
-              if (sheet.wants(length_part(i)) || sheet.wants(entropy_part(i)))
-                own->lengths[i] += settings_->graph.length(sample, gammas[i]);
-            }
-          };
-          own->cells.for_each_cell(own->evidence.sample, m_, std::cref(add_lengths));
-          for (std::size_t i = 0; i < gammas.size(); ++i) {
-            const double alpha = settings_->alpha(i);
-            const double normalized = own->lengths[i] / std::pow(n, alpha);
-            sheet.put(length_part(i), realization, {normalized});
-            sheet.put(entropy_part(i), realization, {std::log(normalized) / (1 - alpha)});
-            if (sheet.wants(plugin_part(i)))
-              sheet.put(plugin_part(i), realization,
-                        {plugins_[i].estimate_or_fail(own->evidence) - settings_->entropies[i]});
-          }
-        });
+    return simulator_of([this, n, own = std::make_shared<Workspace>()](std::int64_t realization,
+                                                                       ScoreSheet& sheet) {
+      const std::vector<double>& gammas = settings_->gammas;
+      draws_.draw(realization,
+                  own->evidence.reset(draws_.n(), draws_.dimension(), settings_->torus));
+      own->lengths.assign(gammas.size(), 0);
+      const auto add_lengths = [&](Sample& sample) {
+        for (std::size_t i = 0; i < gammas.size(); ++i) {
+          if (sheet.wants(length_part(i)) || sheet.wants(entropy_part(i)))
+            own->lengths[i] += settings_->graph.length(sample, gammas[i]);
+        }
+      };
+      own->cells.for_each_cell(own->evidence.sample, m_, std::cref(add_lengths));
+      for (std::size_t i = 0; i < gammas.size(); ++i) {
+        const double alpha = settings_->alpha(i);
+        const double normalized = own->lengths[i] / std::pow(n, alpha);
+        sheet.put(length_part(i), realization, {normalized});
+        sheet.put(entropy_part(i), realization, {std::log(normalized) / (1 - alpha)});
+        if (sheet.wants(plugin_part(i)))
+          sheet.put(plugin_part(i), realization,
+                    {plugins_[i].estimate_or_fail(own->evidence) - settings_->entropies[i]});
+      }
+    });
   };
   return {std::move(task)};
 }
@@ -89,8 +90,12 @@ std::vector<Task> GraphCell::tasks() const {
 ErrorSummary graph_errors(const Settings& settings, std::size_t index, const Tally& tally) {
   const Estimate beta = settings.graph.constant(settings.dimension(), settings.gammas[index]);
   const double power = 1 - settings.alpha(index);
-  return ErrorSummary(tally, 0, -std::log(beta.value) / power - settings.entropies[index],
+  return ErrorSummary(Moments(tally), -std::log(beta.value) / power - settings.entropies[index],
                       std::fmax(beta.se, 0) / beta.value / power);
+}
+
+ErrorSummary plugin_errors(const Settings& settings, std::size_t index, const Tally& tally) {
+  return ErrorSummary(Moments(tally), std::isnan(settings.entropies[index]) ? missing : 0);
 }
 
 void GraphCell::report(const Outcomes& outcomes, const Recorder& cell) const {
@@ -103,7 +108,7 @@ void GraphCell::report(const Outcomes& outcomes, const Recorder& cell) const {
     const double alpha = settings_->alpha(i);
     const Recorder out = cell.at("gamma", gamma);
     if (const Tally* plugin = outcomes.tally("lengths", plugin_part(i)))
-      ErrorSummary(*plugin).put(out.at("estimator", "plugin"), *plugin);
+      plugin_errors(*settings_, i, *plugin).put(out.at("estimator", "plugin"), *plugin);
     if (const Tally* own = outcomes.tally("lengths", entropy_part(i)))
       graph_errors(*settings_, i, *own).put(out.at("estimator", settings_->graph_name), *own);
     const Tally* tally = outcomes.tally("lengths", length_part(i));

@@ -25,7 +25,8 @@ struct Settings {
   NamedLaw law;
   std::vector<std::int64_t> sizes;
   std::vector<double> gammas;
-  std::vector<double> entropies;  // Rényi's, of the order of each γ
+  std::vector<double> entropies;  // Rényi's, of the order of each γ; NaN where there is none
+  std::string refusal;
   Graph graph;
   std::string graph_name;
   Node cells;
@@ -56,7 +57,8 @@ class GraphCell final : public Cell {
   std::vector<SampleEstimator> plugins_;  // of the order of each γ
 };
 
-/// Of the entropy estimate from the graph, whose tally this is, for the γ of that index.
+/// Of the estimate from the graph or of the plug-in, whose tally this is, for the γ of that index.
 ErrorSummary graph_errors(const Settings& settings, std::size_t index, const Tally& tally);
+ErrorSummary plugin_errors(const Settings& settings, std::size_t index, const Tally& tally);
 
 }  // namespace entrosim::entropic_graphs

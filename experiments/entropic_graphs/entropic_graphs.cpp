@@ -5,9 +5,11 @@
 
 #include "config/yaml.hpp"
 #include "core/limits.hpp"
+#include "distributions/numerical.hpp"
 #include "entropic_graphs/cell.hpp"
 #include "entropic_graphs/lengths.hpp"
 #include "geometry/partition.hpp"
+#include "studies/truth.hpp"
 
 namespace entrosim::entropic_graphs {
 namespace {
@@ -92,17 +94,15 @@ class GraphSeries final : public SeriesOf<Settings, GraphCell> {
     std::vector<Estimate> graph(cells.size());
     std::vector<Estimate> plugin(cells.size());
     std::vector<Estimate> variances(cells.size());
-    bool few = false;
     for (std::size_t c = 0; c < cells.size(); ++c) {
       if (const Tally* tally = cells[c].tally("lengths", plugin_part(index)))
-        plugin[c] = ErrorSummary(*tally).rmse;
+        plugin[c] = plugin_errors(settings(), index, *tally).rmse;
       if (const Tally* tally = cells[c].tally("lengths", entropy_part(index)))
         graph[c] = graph_errors(settings(), index, *tally).rmse;
       const Tally* tally = cells[c].tally("lengths", length_part(index));
       if (!tally) continue;
       variances[c] = Moments(*tally).variance().scaled(
           std::pow(static_cast<double>(settings().sizes[c]), 2 * settings().alpha(index)));
-      few = few || tally->successes() < 30;
     }
     put_rate(out.at("estimator", "plugin"), rmse_rate, settings().sizes, plugin);
     const auto error =
@@ -119,7 +119,7 @@ class GraphSeries final : public SeriesOf<Settings, GraphCell> {
       out.note("the rates assume a law on the unit cube, d >= 2 and 1 <= gamma <= d - 1");
     if (growth) {
       out.judge({"rhee", "length_variance_rate <= alpha"},
-                Comparison::at_most(*growth, {theory.alpha}).doubted_if(few).assuming(regular));
+                Comparison::at_most(*growth, {theory.alpha}).assuming(regular));
     }
     if (!error) return;
     // Nothing checks that the density is smooth, so a slope that falls short refutes neither bound.
@@ -194,12 +194,14 @@ Settings::Settings(Arguments& arguments)
     arguments.node("torus").fail(
         "the torus is the unit cube joined up; use a law on [0, 1] in each axis");
   arguments.node("graph").locate([&] { graph.require_constant(dimension()); });
+  const std::string ties = Rounding::of(*law.law).ties_among(sizes.back(), dimension());
+  if (!ties.empty()) refusal = given.where.prefix() + ties;
   for (std::size_t i = 0; i < gammas.size(); ++i) {
-    entropies.push_back(given.locate([&] { return law.law->renyi(alpha(i)); }));
-    if (!std::isfinite(entropies.back()))
-      given.fail(
-          "this law's entropy of order 1 - gamma/d is infinite; use a smaller gamma, or truncate "
-          "it");
+    const Truth truth = Truth::of(
+        [&] { return law.law->renyi(alpha(i)); },
+        "this law's entropy of order 1 - gamma/d is infinite; use a smaller gamma, or truncate it");
+    entropies.push_back(truth.value);
+    if (!truth.refusal.empty()) refusal = given.where.prefix() + truth.refusal;
   }
   uniform = in_cube && std::abs(entropies[0]) < 1e-13;  // no other law on the cube reaches 0
   const bool bounded = std::isfinite(log_volume(law.law->support()));

@@ -21,6 +21,7 @@ Estimate largest_of(std::span<const Estimate> estimates) {
   const double stretch = -normal_quantile(0.025 / static_cast<double>(estimates.size())) / z_95;
   Estimate largest = std::ranges::max(estimates, {}, &Estimate::value);
   largest.low = 0;
+  if (largest.lacks_limits()) return largest;
   for (const Estimate& own : estimates) {
     largest.low = std::max(largest.low, own.value - stretch * (own.value - own.low));
     largest.high = std::max(largest.high, own.high);
@@ -120,9 +121,7 @@ FanoCell::Risks FanoCell::simulated_risks(const Outcomes& outcomes, std::size_t 
     errors.push_back(proportion(tally->counter(0), tally->realizations()));
     out.at("member", static_cast<std::int64_t>(member + 1))
         .put({"member_error", "the chance of a wrong guess under each member"}, errors.back());
-    const double unseen = std::ranges::max(settings_->family.l1[member]) * unseen_events /
-                          static_cast<double>(tally->realizations());
-    losses.push_back(Moments(*tally).mean().widened(tally->counter(0) < 30 ? unseen : 0));
+    losses.push_back(Moments(*tally, 0, std::ranges::max(settings_->family.l1[member])).mean());
     wrong += tally->counter(0);
     trials += tally->realizations();
     variance += square(errors.back().se / static_cast<double>(k));
@@ -180,7 +179,7 @@ void FanoCell::report(const Outcomes& outcomes, const Recorder& cell) const {
     out.judge({"theorem_2_2", "l1_risk >= l1_risk_lower_bound"},
               Comparison::at_least(best.l1_risk, {l1_bound}, 0).vacuous_if(l1_bound == 0));
     if (!found.error.known() || !exact.error.known()) continue;
-    const bool few = found.error.se > 0.1 * found.error.value;
+    const bool few = !(found.error.se > 0 && found.error.se <= 0.1 * found.error.value);
     if (rule > 0) {
       out.judge({"bayes_optimal", "error >= bayes_error"},
                 Comparison::at_least(found.error, exact.error).doubted_if(few));

@@ -49,6 +49,18 @@ std::vector<double> exact_values(const Model& model, const CountLimits& limits) 
 
 }  // namespace
 
+std::pair<std::shared_ptr<const CountEstimator>, std::string> read_count_estimator(
+    const Node& node, std::int64_t n, std::size_t dimension) {
+  NamedEstimator named = read_estimator(node, n, dimension);
+  auto estimator = std::dynamic_pointer_cast<const CountEstimator>(named.estimator);
+  if (!estimator || node.find("partition")) {
+    node.fail(
+        "the histogram experiment, which is the default, takes only estimators of its own counts; "
+        "write 'experiment: accuracy' for this one");
+  }
+  return {std::move(estimator), std::move(named.identity)};
+}
+
 HistogramCell::HistogramCell(const Settings& settings, std::int64_t n)
     : settings_(&settings),
       partition_(partition_for(settings, n)),
@@ -58,20 +70,14 @@ HistogramCell::HistogramCell(const Settings& settings, std::int64_t n)
       key_(settings.common.seed + "; " + sampled_) {
   std::size_t next_part = part::first_eta + settings.etas.size();
   for (const Node& node : settings.estimators.items()) {
-    NamedEstimator named = read_estimator(node, n, settings.law.law->dimension());
-    auto estimator = std::dynamic_pointer_cast<const CountEstimator>(named.estimator);
-    if (!estimator || node.find("partition")) {
-      node.fail(
-          "the histogram experiment takes only estimators of its own counts; use 'experiment: "
-          "accuracy' for this one");
-    }
+    auto [estimator, identity] = read_count_estimator(node, n, settings.law.law->dimension());
     const double order = estimator->order();
     const double truth =
         order == 1 ? settings.entropy : node.locate([&] { return settings.law.law->renyi(order); });
     if (!std::isfinite(truth))
       node.fail("this law's entropy of that order is infinite; choose an order nearer to 1");
-    const bool is_plugin = named.identity == "plugin(order=1)";
-    rivals_.push_back({std::move(estimator), std::move(named.identity),
+    const bool is_plugin = identity == "plugin(order=1)";
+    rivals_.push_back({std::move(estimator), std::move(identity),
                        is_plugin ? part::plugin : next_part++, truth,
                        renyi_entropy(model_.bins.probabilities, order, model_.bins.log_widths)});
   }
@@ -101,6 +107,13 @@ std::vector<Task> HistogramCell::tasks() const {
   if (settings_->common.importance) all.push_back(importance_task());
   if (settings_->common.runs_exact(exact_operations(model_.n, model_.bins.probabilities)))
     all.push_back(exact_task());
+  // Version 2 allowed 16·n·2⁻⁵² counts for rounding, which mattered in such a bin alone.
+  const auto rare_but_hit = [&](double mean) {
+    return mean > 0.5 && mean < 1e-7 * static_cast<double>(model_.n);
+  };
+  if (std::ranges::any_of(model_.means, rare_but_hit)) {
+    for (Task& task : all) ++task.version;
+  }
   return all;
 }
 

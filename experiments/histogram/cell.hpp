@@ -53,6 +53,10 @@ struct Rival {
   double projected;  // that of the projection s_M, about which its tally is centred
 };
 
+/// The estimator with its identity. Refuses any but one of the experiment's own counts.
+std::pair<std::shared_ptr<const CountEstimator>, std::string> read_count_estimator(
+    const Node& node, std::int64_t n, std::size_t dimension);
+
 class HistogramCell final : public Cell {
  public:
   HistogramCell(const Settings& settings, std::int64_t n);

@@ -115,6 +115,9 @@ Settings::Settings(Arguments& arguments)
       estimators(arguments.node("estimators")),
       labels(estimator_labels(estimators)),
       sizes(read_sizes(arguments, 1, limit::sample_size)) {
+  // Before the partition is missed, since another experiment may be meant.
+  for (const Node& node : estimators.items())
+    read_count_estimator(node, sizes.back(), law.law->dimension());
   if (!law.law->atoms() || arguments.has("partition")) partition = arguments.node("partition");
   if (common.importance || arguments.has("eta"))
     etas = read_grid(arguments.node("eta"), Allowed::between(0, 1));

@@ -42,7 +42,8 @@ inline constexpr Measure p_omega_c_used{"p_omega_c_used",
                                         "the P[Omega^c] in the bounds of Proposition 3.1"};
 inline constexpr Measure p_omega_c_source{
     "p_omega_c_source",
-    "where p_omega_c_used is from: 0 exact; the upper 95% limit of 1 importance or 2 monte_carlo"};
+    "where p_omega_c_used is from: 0 exact; the upper 95% limit of 1 importance or 2 monte_carlo; "
+    "3 the bound of Eq. (7)"};
 inline constexpr Measure restricted_bias{"restricted_bias", "the mean of (plug-in - H_M) 1[Omega]",
                                          1};
 inline constexpr Measure restricted_bias_exact{"restricted_bias_exact", restricted_bias.meaning, 1};

@@ -5,12 +5,11 @@
 namespace entrosim::histogram {
 
 CountLimits omega_limits(std::int64_t n, std::span<const double> probabilities, double eta) {
-  const double allowance = rounding_allowance(n);
   CountLimits limits{n, probabilities, {}};
   for (const double p : probabilities) {
     const double mean = static_cast<double>(n) * p;
     const auto outside = [&](std::int64_t k) {
-      return level_of(static_cast<double>(k), mean, allowance) > eta;
+      return level_of(static_cast<double>(k), mean) > eta;
     };
     CountRange range{std::max<std::int64_t>(1, static_cast<std::int64_t>(mean * (1 - eta)) - 1),
                      std::min(n, static_cast<std::int64_t>(mean * (1 + eta)) + 1)};

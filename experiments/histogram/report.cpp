@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "histogram/bounds.hpp"
@@ -18,21 +19,10 @@ struct TwoMoments {
   Estimate mean;
   Estimate variance;
   bool few = false;
-  double unseen_chance = 0;
-  double unseen_step = 0;
 
   static TwoMoments of(const std::vector<double>* values) {
     return values ? TwoMoments{{(*values)[exact::mean]}, {(*values)[exact::variance]}}
                   : TwoMoments{};
-  }
-
-  /// Allows for events that each move the variable by up to `step`, but are too rare to have shown.
-  void allow_for_unseen(double step, double realizations) {
-    unseen_chance = unseen_events / realizations;
-    unseen_step = step;
-    mean = mean.widened(step * unseen_chance);
-    variance.high += square(step) * unseen_chance;
-    few = true;
   }
 };
 
@@ -71,18 +61,11 @@ class CellReport {
       const Recorder out = cell.at("estimator", cell_->settings().labels[i]);
       const double offset = rival.projected - rival.truth;
       if (const Tally* tally = outcomes_->tally("counts", rival.part)) {
-        const TwoMoments simulated =
-            unrestricted(*tally, variable::error, rival.estimator->order());
-        out.put(measure::sampling_bias, simulated.mean);
-        out.put(measure::bias, simulated.mean.shifted(offset));
-        out.put(measure::variance, simulated.variance);
-        Estimate rmse = Moments(*tally).root_mean_square(-offset);
-        const double bias = simulated.mean.value + offset;
-        const double unseen = simulated.unseen_chance * simulated.unseen_step;
-        rmse.low = std::sqrt(std::max(0.0, square(rmse.low) - 2 * unseen * std::abs(bias)));
-        rmse.high =
-            std::sqrt(square(rmse.high) + unseen * (simulated.unseen_step + 2 * std::abs(bias)));
-        out.put(measure::rmse, rmse);
+        const Moments moments(*tally, variable::error, step(rival.estimator->order()));
+        out.put(measure::sampling_bias, moments.mean());
+        out.put(measure::bias, moments.mean().shifted(offset));
+        out.put(measure::variance, moments.variance());
+        out.put(measure::rmse, moments.root_mean_square(-offset));
         if (tally->failures() > 0) put_failures(out, *tally);
       }
       if (rival.part != part::plugin) continue;
@@ -127,7 +110,7 @@ class CellReport {
           UnionSampler(omega_limits(model_->n, model_->bins.probabilities, eta)).result(*scores);
     }
     routes.put(out, measure::p_omega_c);
-    const double outside = probability_used(routes, out);
+    const double outside = probability_used(routes, eta, out);
     for (const bool grid : {false, true}) {
       const double log_bound =
           grid ? bounds_.log_probability_on_grid(eta) : bounds_.log_probability(eta);
@@ -161,32 +144,19 @@ class CellReport {
               Comparison::equal(simulated, exact, claim.nats == 2 ? 1e-28 : 1e-14).doubted_if(few));
   }
 
-  [[nodiscard]] TwoMoments unrestricted(const Tally& tally, std::size_t variable,
-                                        double order = 1) const {
-    const Moments moments(tally, variable);
-    TwoMoments result{moments.mean(), moments.variance(), moments.count() < enough_realizations};
-    if (least_mean_ >= 1) return result;
-    // If all the spread amounts to a few points' moves, it comes from bins or collisions that are
-    // rare.
-    const auto n = static_cast<double>(model_->n);
-    double step = bounds_.largest_step() + (1 - std::log(least_mean_)) / n;
-    if (order != 1) {  // a point adds up to n^(−α)·w^(1−α) to Σ (k/n)^α·w^(1−α), or α/n of that sum
-      const double widest = std::ranges::max(model_->bins.log_widths) - model_->projection_entropy;
-      const double narrowest =
-          std::ranges::min(model_->bins.log_widths) - model_->projection_entropy;
-      const double share =
-          std::exp((1 - order) * (order < 1 ? widest : narrowest) - order * std::log(n));
-      step = std::max(step, std::log1p(share + order / n) / std::max(std::abs(1 - order), 0.2));
-    }
-    if (result.variance.value * moments.count() < 3 * square(step))
-      result.allow_for_unseen(step, moments.count());
-    return result;
+  [[nodiscard]] double step(double order = 1) const {
+    return rare_point_step(model_->bins, model_->n, order);
+  }
+
+  [[nodiscard]] TwoMoments unrestricted(const Tally& tally, std::size_t variable) const {
+    const Moments moments(tally, variable, step());
+    return {moments.mean(), moments.variance(), moments.count() < enough_realizations};
   }
 
   /// A bin adds up to (1/(n·p) + 2D + 1)/n² to E (χ²)² however small p is, and the simulation
   /// misses the share of bins that it hardly ever hits.
   void fourth_moment(const Tally& tally, const Recorder& out) const {
-    const Moments moments(tally, variable::chi4);
+    const Moments moments(tally, variable::chi4, model_->size() == 1 ? 0 : missing);
     double unseen = 0;
     for (const double mean : model_->means) {
       if (mean * moments.count() >= 100) continue;
@@ -206,28 +176,39 @@ class CellReport {
                                                 10 * enough_realizations));
   }
 
-  /// The P for Proposition 3.1; NaN if no route ran.
-  static double probability_used(const Routes& routes, const Recorder& out) {
+  /// The P for Proposition 3.1: the exact one, or else the least upper bound on it that is known.
+  /// NaN if no route ran.
+  double probability_used(const Routes& routes, double eta, const Recorder& out) const {
     if (!routes.any()) return missing;
-    const double used =
-        routes.log_exact ? std::exp(*routes.log_exact)
-        : routes.importance
-            ? routes.importance->estimate.high * std::exp(routes.importance->log_scale)
-            : proportion(routes.plain->counter(0), routes.plain->realizations()).high;
-    out.put(measure::p_omega_c_used, used);
-    out.put(measure::p_omega_c_source, routes.log_exact ? 0 : routes.importance ? 1 : 2);
-    return used;
+    std::array<double, 4> sources{infinity, infinity, infinity, infinity};
+    if (routes.log_exact) {
+      sources[0] = std::exp(*routes.log_exact);
+    } else {
+      if (routes.importance) {
+        sources[1] = std::min(
+            1.0, routes.importance->estimate.scaled(std::exp(routes.importance->log_scale)).high);
+      } else {
+        sources[2] = proportion(routes.plain->counter(0), routes.plain->realizations()).high;
+      }
+      if (regular()) sources[3] = std::exp(bounds_.log_probability(eta));
+    }
+    const auto* const least = std::ranges::min_element(sources);
+    out.put(measure::p_omega_c_used, *least);
+    out.put(measure::p_omega_c_source, static_cast<double>(least - sources.begin()));
+    return *least;
   }
 
   void restricted_moments(double eta, const Tally* tally, const TwoMoments& exact, double outside,
                           const Recorder& out) const {
     TwoMoments simulated;
     if (tally) {
-      const Moments moments(*tally);
       const auto inside = static_cast<double>(tally->realizations() - tally->counter(0));
+      // Where Ω is the rarer event, each visit is a step. On Ω, KL ≤ χ² ≤ η², and the linear part
+      // of Eq. (8) is at most η·Σ p·|ln(p/w) + H_M|.
+      const Moments moments(
+          *tally, 0,
+          inside < static_cast<double>(tally->counter(0)) ? eta * (eta + mean_slope_) : step());
       simulated = {moments.mean(), moments.variance(), inside < enough_realizations};
-      // On Ω, KL ≤ χ² ≤ η², and the linear part of Eq. (8) is at most η·Σ p·|ln(p/w) + H_M|.
-      if (inside < 30) simulated.allow_for_unseen(eta * (eta + mean_slope_), moments.count());
     }
     out.put(measure::restricted_bias, simulated.mean);
     out.put(measure::restricted_variance, simulated.variance);

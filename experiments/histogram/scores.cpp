@@ -23,8 +23,7 @@ Score score_of(const Model& model, std::span<const Occupied> occupied) {
   if (occupied.size() == model.size()) {
     level = -infinity;
     for (const auto [bin, count] : occupied) {
-      level = std::max(level, level_of(static_cast<double>(count), model.means[bin],
-                                       rounding_allowance(model.n)));
+      level = std::max(level, level_of(static_cast<double>(count), model.means[bin]));
     }
   }
   return {-(kl + linear) / n, -kl / n, squares / n - 1, level};

@@ -29,8 +29,7 @@ inline Score share_of_score(const Model& model, std::size_t j, std::int64_t k) {
   const double excess = count - model.means[j];
   const double own = deviance(count, model.means[j]);
   return {-(own + excess * model.slopes[j]) * per_point, -own * per_point,
-          square(excess) * model.inverse_means[j] * per_point,
-          level_of(count, model.means[j], rounding_allowance(model.n))};
+          square(excess) * model.inverse_means[j] * per_point, level_of(count, model.means[j])};
 }
 
 /// That share at j·(n + 1) + k.

@@ -153,12 +153,10 @@ void SanovCell::report_conditional(const Outcomes& outcomes, const Recorder& cel
     for (const std::string suffix : {"", "_importance"}) {
       const Tally* tally = outcomes.tally(suffix.empty() ? "counts" : "importance");
       if (!tally || tally->counter(0) == 0) continue;
-      // A letter that was never seen may still come once in a few hits.
       const auto hits = static_cast<double>(tally->counter(0));
-      Estimate found = conditional_mean(*tally, x);
+      const Estimate found = conditional_mean(*tally, x, 1 / static_cast<double>(n_));
       const bool few = found.value * hits * static_cast<double>(n_) < enough_realizations ||
                        hits < enough_realizations;
-      if (few) found = found.widened(unseen_events / hits / static_cast<double>(n_));
       out.put({"conditional" + suffix, meaning}, found.clamped(0, 1));
       if (std::isnan(truth)) continue;
       out.judge(

@@ -18,28 +18,15 @@ SteinCell::SteinCell(const Settings& settings, std::int64_t n)
       key_(settings.common.seed + "; " + tested_),
       under_null_(n, settings.hypotheses.p0, key_ + "; p0"),
       under_alternative_(n, settings.hypotheses.p1, key_ + "; p1"),
-      tests_(settings.hypotheses, n) {
-  if (std::isinf(tests_.operations()) && std::isinf(settings.hypotheses.divergence)) {
-    throw ValueError(
-        "p1 rules out a letter of p0, and there are too many types to find the test; use a "
-        "smaller n");
-  }
-  if (std::isinf(tests_.operations()) && !tests_.nearly_normal()) {
-    throw ValueError(
-        fmt::format("at n = {} there are too many types to find the test, and the log-likelihood "
-                    "ratio is too far from normal to approximate it; use a smaller or a much "
-                    "larger n, or fewer letters",
-                    n));
-  }
-}
+      tests_(settings.hypotheses, n) {}
 
 // The test itself is stored work, since reporting needs it and it can be costly.
 std::vector<Task> SteinCell::tasks() const {
   Task found{"test", tested_, {"threshold"}};
-  found.cost = std::isinf(tests_.operations()) ? 1e3 : tests_.operations();
+  found.cost = std::isinf(tests_.operations()) ? 5e7 : tests_.operations();
   found.memory = found.cost / 5;
   found.compute = [this](std::size_t /*part*/) {
-    return std::vector{test().threshold, test().share, test().doubt, test().log_beta};
+    return std::vector{test().threshold, test().share, test().loss(), test().log_beta};
   };
   std::vector<Task> all{std::move(found)};
   if (settings_->common.monte_carlo) {
@@ -47,6 +34,9 @@ std::vector<Task> SteinCell::tasks() const {
     all.push_back(simulation("size", under_null_, true));
   }
   if (settings_->common.importance) all.push_back(importance());
+  if (std::isinf(tests_.operations())) {  // version 2 took another test here
+    for (Task& task : all) ++task.version;
+  }
   return all;
 }
 
@@ -74,13 +64,13 @@ void SteinCell::report(const Outcomes& outcomes, const Recorder& out) const {
           hypotheses.divergence +
               std::sqrt(hypotheses.variance / n_) * normal_quantile(settings_->level) +
               std::log(n_) / (2 * n_));
-  if (std::isinf(tests_.operations())) {
-    out.note(
-        "there are too many types for the exact test, so its threshold is from a Cornish-Fisher "
-        "expansion; "
-        "the error of beta_importance allows for that");
-  }
   if (const std::vector<double>* stored = outcomes.values("test")) {
+    if ((*stored)[2] > 0) {
+      out.note(fmt::format(
+          "there are too many types to list, so beta is that of a test of the same level which may "
+          "exceed the least beta by a share of {:.1g}",
+          (*stored)[2]));
+    }
     out.put({"threshold", "the log(p1/p0) of a sample above which the test rejects", 1},
             std::abs((*stored)[0]) < 1e279 ? (*stored)[0] : -infinity);
     out.put({"reject_on_boundary", "the chance that it rejects at the threshold"}, (*stored)[1]);
@@ -132,7 +122,7 @@ Task SteinCell::importance() const {
     return simulator_of([this, reader = TypeDraws::Reader(under_null_)](std::int64_t realization,
                                                                         ScoreSheet& sheet) mutable {
       const double log_ratio = settings_->hypotheses.log_ratio(reader.counts(realization));
-      const double excess = std::min(0.0, log_ratio - test().threshold);
+      const double excess = std::min(10 * test().noise, log_ratio - test().threshold);
       sheet.put(0, realization,
                 {excess < -60 ? 0 : (1 - test().rejection(log_ratio)) * std::exp(excess)});
     });

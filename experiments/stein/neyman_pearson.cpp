@@ -1,12 +1,14 @@
 #include "stein/neyman_pearson.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/matrix.hpp"
 #include "core/numbers.hpp"
 #include "information/entropy.hpp"
 #include "statistics/special.hpp"
+#include "stein/smoothed_sum.hpp"
 
 namespace entrosim::stein {
 namespace {
@@ -37,13 +39,16 @@ Hypotheses::Hypotheses(std::span<const double> null, std::span<const double> alt
                        : std::isfinite(divergence) ? log_ratios[x] + divergence
                                                    : missing;
     variance += p0[x] * square(gap);
-    third += p0[x] * square(gap) * gap;
-    fourth += p0[x] * square(square(gap));
   }
 }
 
 double Hypotheses::log_ratio(std::span<const double> counts) const {
   return std::clamp(dot(counts, log_ratios), -decisive, decisive);
+}
+
+double Test::rejection(double log_ratio) const {
+  if (noise > 0) return normal_cdf((log_ratio - threshold) / noise);
+  return log_ratio > threshold + tolerance ? 1 : log_ratio < threshold - tolerance ? 0 : share;
 }
 
 NeymanPearson::NeymanPearson(const Hypotheses& hypotheses, std::int64_t n)
@@ -86,44 +91,58 @@ std::vector<std::pair<double, double>> NeymanPearson::law_of_ratio() const {
   return law;
 }
 
-// The expansion needs small higher cumulants, and no letter so decisive that the sum falls into
-// separate bumps.
-bool NeymanPearson::nearly_normal() const {
-  const auto n = static_cast<double>(n_);
-  const Hypotheses& laws = *hypotheses_;
-  if (!(square(laws.third) <= 0.1 * n * std::pow(laws.variance, 3) &&
-        laws.fourth <= 0.1 * n * square(laws.variance)))
-    return false;
-  std::vector<std::pair<double, double>> gaps;
-  for (std::size_t x = 0; x < laws.p0.size(); ++x) {
-    if (n * laws.p0[x] > 1e-6)
-      gaps.emplace_back(std::abs(laws.log_ratios[x] + laws.divergence), laws.p0[x]);
+// The noise s changes the decision only on samples whose log ratio is within a few s of the
+// threshold, and those are all but equally good to reject: β rises by a share of s²/2 if the log
+// ratio is spread smoothly, and not at all if it lies on a lattice much coarser than s.
+//
+// Letters that only one law gives decide the matter, so both laws are taken given that none shows.
+Test NeymanPearson::smoothed_test(double level) const {
+  std::vector<double> ratios;
+  std::vector<double> negated;
+  std::array<std::vector<double>, 2> laws;
+  std::array<double, 2> decisive_mass{};
+  for (std::size_t x = 0; x < hypotheses_->p0.size(); ++x) {
+    const std::array chances{hypotheses_->p0[x], hypotheses_->p1[x]};
+    const double ratio = hypotheses_->log_ratios[x];
+    for (std::size_t law = 0; law < 2; ++law) {
+      if (std::abs(ratio) < decisive) laws[law].push_back(chances[law]);
+      if (std::abs(ratio) == decisive) decisive_mass[law] += chances[law];
+    }
+    if (std::abs(ratio) == decisive) continue;
+    ratios.push_back(ratio);
+    negated.push_back(-ratio);
   }
-  std::ranges::sort(gaps);
-  double smoothing = 0;  // the variance that the lesser letters give
-  for (std::size_t i = 0; i < gaps.size(); ++i) {
-    if (i > 1 && square(gaps[i].first) > 4 * smoothing && gaps[i].first > 0.01) return false;
-    smoothing += n * gaps[i].second * square(gaps[i].first);
+  std::array<double, 2> log_undecided{};
+  for (std::size_t law = 0; law < 2; ++law) {
+    log_undecided[law] = static_cast<double>(n_) * std::log1p(-decisive_mass[law]);
+    const double total = sum_of(laws[law]);
+    for (double& chance : laws[law]) chance /= total;
   }
-  return true;
+  const double undecided = std::exp(log_undecided[0]);
+  if (undecided <= level)
+    return {-decisive, (level - undecided) / (1 - undecided), 0, 0, -infinity};
+
+  // The work grows with the letters and with the spread of their log ratios, over the noise.
+  double variance = 0;
+  const double mean = dot(laws[0], ratios);
+  for (std::size_t x = 0; x < ratios.size(); ++x) variance += laws[0][x] * square(ratios[x] - mean);
+  const double noise = 1e-4 * std::sqrt(std::max(1.0, variance) *
+                                        std::max(1.0, static_cast<double>(ratios.size()) / 10));
+  const double size = level / undecided;
+  const double threshold = size <= 0.5
+                               ? SmoothedSum(ratios, laws[0], n_, noise).upper_quantile(size)
+                               : -SmoothedSum(negated, laws[0], n_, noise).upper_quantile(1 - size);
+  return {threshold, 0.5, 0, noise,
+          log_undecided[1] + SmoothedSum(negated, laws[1], n_, noise).log_tail(-threshold)};
 }
 
 Test NeymanPearson::test(double level) const {
+  if (std::isinf(operations())) return smoothed_test(level);
   const auto n = static_cast<double>(n_);
   double largest = 0;
   for (const double own : hypotheses_->log_ratios)
     largest = std::abs(own) < decisive ? std::max(largest, std::abs(own)) : largest;
   const double tolerance = 64 * 0x1p-52 * n * (1 + largest);
-  if (std::isinf(operations())) {
-    const double z = -normal_quantile(level);
-    const double sd = std::sqrt(n * hypotheses_->variance);
-    const double skew = n * hypotheses_->third / (sd * sd * sd);
-    const double excess = (hypotheses_->fourth / square(hypotheses_->variance) - 3) / n;
-    const double last = excess * z * (z * z - 3) / 24 - square(skew) * z * (2 * z * z - 5) / 36;
-    return {-n * hypotheses_->divergence + sd * (z + skew * (z * z - 1) / 6 + last), 0, tolerance,
-            sd * (std::abs(excess) + square(skew)) * (1 + std::abs(z * z * z)) / 24, missing};
-  }
-
   const std::vector<std::pair<double, double>> law = law_of_ratio();
   long double rejected = 0;
   for (auto atom = law.begin();;) {

@@ -19,24 +19,23 @@ struct Hypotheses {
   std::vector<double> p0;
   std::vector<double> p1;
   std::vector<double> log_ratios;
-  double divergence;  // D(P₀‖P₁)
-  /// The central moments of ln(P₁/P₀) under P₀; NaN if the divergence is infinite.
-  double variance = 0;
-  double third = 0;
-  double fourth = 0;
+  double divergence;    // D(P₀‖P₁)
+  double variance = 0;  // of ln(P₁/P₀) under P₀; NaN if the divergence is infinite
 };
 
-/// Rejects P₀ above the threshold of the log ratio, and at it with probability `share`.
+/// Rejects P₀ above the threshold of the log ratio, and at it with probability `share`. A smoothed
+/// test first adds normal noise to the log ratio.
 struct Test {
   double threshold;
   double share;
   double tolerance;  // ratios that differ by no more are one
-  double doubt = 0;  // of an approximate threshold
+  double noise = 0;  // its standard deviation
   double log_beta = 0;
 
-  [[nodiscard]] double rejection(double log_ratio) const {
-    return log_ratio > threshold + tolerance ? 1 : log_ratio < threshold - tolerance ? 0 : share;
-  }
+  /// The chance that it rejects.
+  [[nodiscard]] double rejection(double log_ratio) const;
+  /// About the most by which the noise raises β, as a share of β.
+  [[nodiscard]] double loss() const { return noise / 4; }
 };
 
 /// The most powerful test of each level, from the law of the log ratio under P₀. Only its bulk
@@ -46,12 +45,11 @@ class NeymanPearson {
  public:
   NeymanPearson(const Hypotheses& hypotheses, std::int64_t n);
 
-  /// Infinite where the exact test is out of reach.
+  /// Infinite where the log ratio has too many values to list.
   [[nodiscard]] double operations() const;
-  /// Whether an expansion about the normal law may stand in for the exact test.
-  [[nodiscard]] bool nearly_normal() const;
-  /// There, the threshold comes from a Cornish–Fisher expansion, and log_beta is NaN.
+  /// There, the test is a smoothed one. Its level and β are still exact.
   [[nodiscard]] Test test(double level) const;
+  [[nodiscard]] Test smoothed_test(double level) const;
 
  private:
   [[nodiscard]] std::vector<std::pair<double, double>> law_of_ratio() const;

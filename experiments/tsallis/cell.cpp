@@ -36,7 +36,8 @@ Task TsallisCell::estimates_task() const {
   const std::vector<double>& ks = settings_->ks;
   const double each =
       pair_sum_cost(static_cast<double>(draws_.n()), static_cast<double>(draws_.dimension()));
-  Task task = draws_.task("estimates", each * (static_cast<double>(vs.size()) + sum_of(ks)));
+  Task task = draws_.task("estimates", each * (static_cast<double>(vs.size()) + sum_of(ks)),
+                          std::array{pair_sum_buffers(static_cast<double>(draws_.dimension()))});
   task.parts = parts_of("v", vs);
   for (const std::string& k : parts_of("k", ks)) {
     task.parts.push_back(k);
@@ -103,25 +104,28 @@ void TsallisCell::report_v(std::size_t index, const Outcomes& outcomes, const Re
   out.put({"s2_variance_exact", "the variance of the estimate of S2"}, exact_variance);
   const Tally* tally = outcomes.tally("estimates", index);
   if (!tally) return;
-  const Moments value(*tally, 0);
-  const Estimate slope = Moments(*tally, 1).mean();
-  const Estimate curvature = Moments(*tally, 2).mean();
-  out.put({"s2", "the mean estimate of S2(X + sqrt(v) N)"}, value.mean());
-  out.put({"s2_slope", "the mean estimate of its slope in v"}, slope);
-  out.put({"s2_curvature", "the mean estimate of its second derivative"}, curvature);
-  out.put({"s2_variance", "the variance of the estimate of S2"}, value.variance());
   if (tally->failures() > 0) out.note_failures(tally->failures(), tally->first_failure());
 
   // With a narrow kernel and few points, everything rests on the few pairs that are near.
+  const Moments estimates(*tally, 0);
   const double peak = std::pow(4 * std::numbers::pi * settings_->vs[index],
                                -static_cast<double>(draws_.dimension()) / 2);
-  const double near_pairs =
-      value.count() * square(static_cast<double>(draws_.n())) / 2 * (1 - value.mean().value) / peak;
-  const bool few = value.count() < 100 || near_pairs < enough_realizations;
-  if (near_pairs < 30)
-    out.note(
-        "hardly any pairs were near enough for the kernel, so the error bars are too small; use a "
-        "larger v or n");
+  const double near_pairs = estimates.count() * square(static_cast<double>(draws_.n())) / 2 *
+                            (1 - estimates.mean().value) / peak;
+  const bool few = estimates.count() < 100 || near_pairs < enough_realizations;
+  const bool hardly_any = near_pairs < fewest_for_limits;
+  if (hardly_any) out.note("hardly any pairs were near enough for the kernel; use a larger v or n");
+  const auto guarded = [&](const Estimate& estimate) {
+    return hardly_any ? estimate.without_limits(Withheld::heavy_tails) : estimate;
+  };
+  const Estimate value = guarded(estimates.mean());
+  const Estimate slope = guarded(Moments(*tally, 1).mean());
+  const Estimate curvature = guarded(Moments(*tally, 2).mean());
+  const Estimate variance = guarded(estimates.variance()).clamped(0, infinity);
+  out.put({"s2", "the mean estimate of S2(X + sqrt(v) N)"}, value);
+  out.put({"s2_slope", "the mean estimate of its slope in v"}, slope);
+  out.put({"s2_curvature", "the mean estimate of its second derivative"}, curvature);
+  out.put({"s2_variance", "the variance of the estimate of S2"}, variance);
   out.judge({"sample_slope_bound", "the estimated relative slope is at most 1 in every sample"},
             Comparison::at_most({static_cast<double>(tally->counter(0))}, {0}));
   out.judge({"monotone", "Lemma 2: s2_slope >= 0"},
@@ -130,14 +134,14 @@ void TsallisCell::report_v(std::size_t index, const Outcomes& outcomes, const Re
             Comparison::at_most(curvature, {0}, 0).doubted_if(few));
   if (const std::vector<double>* exact = outcomes.values("exact", index)) {
     out.judge({"unbiased", "Lemma 1: s2 = s2_exact"},
-              Comparison::equal(value.mean(), {(*exact)[0]}).doubted_if(few));
+              Comparison::equal(value, {(*exact)[0]}).doubted_if(few));
     out.judge({"unbiased_slope", "Lemma 1: s2_slope = s2_slope_exact"},
               Comparison::equal(slope, {(*exact)[1]}).doubted_if(few));
   }
   if (std::isnan(exact_variance)) return;
   out.judge({"agree_s2_variance", "s2_variance = s2_variance_exact"},
-            Comparison::equal(value.variance(), {exact_variance}, 0)
-                .doubted_if(few || value.count() < enough_realizations));
+            Comparison::equal(variance, {exact_variance}, 0)
+                .doubted_if(few || estimates.count() < enough_realizations));
 }
 
 void TsallisCell::report_k(std::size_t index, const Outcomes& outcomes, const Recorder& out) const {

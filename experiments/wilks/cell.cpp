@@ -18,15 +18,6 @@ namespace {
 /// Types below e⁻⁶⁰ cannot move a size of 10⁻¹² in its seventh digit.
 constexpr double log_floor = -60;
 
-/// A few values, or values that are all alike, say nothing of the types that were not drawn.
-Estimate with_known_spread(Estimate estimate, const Tally& tally) {
-  if (tally.successes() == 0 ||
-      (tally.successes() >= 30 &&
-       estimate.se > 1e-9 * estimate.value / std::sqrt(tally.successes())))
-    return estimate;
-  return {estimate.value, infinity, 0, infinity};
-}
-
 }  // namespace
 
 // A letter with np < 1 adds up to 2 ln(1/np) when it shows, and may have shown too seldom to tell.
@@ -41,12 +32,7 @@ Estimate mean_statistic(const Tally& tally, const Settings& settings, std::int64
   }
   const double unseen_share =
       std::min(1.0, unseen_events / (showings * static_cast<double>(tally.realizations())));
-  return with_known_spread(Moments(tally).mean().widened(unseen_share * added).clamped(0, infinity),
-                           tally);
-}
-
-Estimate theta_rmse(const Tally& tally) {
-  return with_known_spread(Moments(tally).root_mean_square(), tally);
+  return Moments(tally).mean().widened(unseen_share * added).clamped(0, infinity);
 }
 
 WilksCell::WilksCell(const Settings& settings, std::int64_t n)
@@ -97,7 +83,7 @@ void WilksCell::report(const Outcomes& outcomes, const Recorder& out) const {
   out.put({"theta_rmse",
            "the root mean square distance of the estimate of theta from the truth, where it is "
            "finite"},
-          theta_rmse(*theta));
+          Moments(*theta).root_mean_square());
   out.put({"on_boundary", "the share of samples whose estimate of theta is infinite"},
           proportion(theta->failures(), theta->realizations()));
 }

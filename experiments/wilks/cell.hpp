@@ -46,8 +46,7 @@ class WilksCell final : public Cell {
   Lazy<std::vector<double>> enumerated_;
 };
 
-/// From the tally of that part. A spread that the realizations cannot show is infinite.
+/// From the tally of that part.
 Estimate mean_statistic(const Tally& tally, const Settings& settings, std::int64_t n);
-Estimate theta_rmse(const Tally& tally);
 
 }  // namespace entrosim::wilks

@@ -27,7 +27,7 @@ class WilksSeries final : public SeriesOf<Settings, WilksCell> {
     for (const Outcomes& outcomes : cells) {
       const std::int64_t n = settings().sizes[errors.size()];
       const Tally* theta = outcomes.tally("counts", 1 + settings().levels.size());
-      errors.push_back(theta ? theta_rmse(*theta) : Estimate{});
+      errors.push_back(theta ? Moments(*theta).root_mean_square() : Estimate{});
       const std::vector<double>* exact = outcomes.values("exact");
       const Tally* simulated = outcomes.tally("counts");
       gaps.push_back(distance_from(exact       ? Estimate{exact->front()}

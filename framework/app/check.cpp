@@ -13,6 +13,8 @@ namespace entrosim {
 void CheckCommand::execute() const {
   const Threads pool(threads > 0 ? threads : default_threads());
   const Study study(load_config(config.path, config.overrides), pool);
+  study.require_runnable({});
+  study.require_room(pool.count());
   const Results known = derive_results(study, {}, pool);
   std::cout << fmt::format("{} is a valid {} study of {}. What is known before it runs, in {}:\n\n",
                            config.path, known.experiment,

@@ -40,7 +40,7 @@ void add_output(CLI::App& parser, std::string& output, bool& overwrite, const st
 void add_threads(CLI::App& parser, int& threads) {
   parser
       .add_option("--threads", threads,
-                  "How many to use [all that the CPU affinity and Slurm allow]")
+                  "How many to use [all that the CPU affinity, a CPU quota and Slurm allow]")
       ->check(CLI::Range(1, limit::threads).description(""))
       ->type_name("N");
 }
@@ -104,7 +104,10 @@ void add_plot(CLI::App& app) {
 void add_merge(CLI::App& app) {
   auto [parser, merge] = add_command<MergeCommand>(app, "merge", "Join the shards of a study",
                                                    "results/study.shard-*.h5 -o results/study.h5");
-  parser.add_option("FILE", merge.files, "The shards, in any order")->required()->type_name("");
+  parser
+      .add_option("FILE", merge.files, "The shards, in any order, or the folder that submit made")
+      ->required()
+      ->type_name("");
   add_output(parser, merge.output, merge.overwrite, "The result file");
   parser.get_option("--output")->required();
   parser.add_flag("--partial", merge.partial,
@@ -124,6 +127,9 @@ void add_submit(CLI::App& app) {
   parser.add_option("--shards", submit.shards, "The number of array tasks")
       ->required()
       ->check(CLI::Range(std::int64_t{2}, limit::shards).description(""))
+      ->type_name("N");
+  parser.add_option("--max-running", submit.max_running, "The most tasks that run at once [any]")
+      ->check(CLI::Range(std::int64_t{1}, limit::shards).description(""))
       ->type_name("N");
   add_output(parser, submit.output, submit.overwrite,
              "The result file [results/<config's stem>.h5]");
@@ -200,7 +206,8 @@ void add_init(CLI::App& app) {
 void add_list(CLI::App& app) {
   auto [parser, list] = add_command<ListCommand>(
       app, "list", "List the experiments, distributions and estimators", "normal");
-  parser.add_option("NAME", list.name, "One to explain")->type_name("");
+  parser.add_option("NAME", list.name, "One to explain, or a kind such as estimators")
+      ->type_name("");
   parser.add_flag("--markdown", list.markdown, "As the reference page of the docs");
 }
 

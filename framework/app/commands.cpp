@@ -40,12 +40,12 @@ void print_summary(std::ostream& out, Results results, const std::string& file) 
     return;
   if (const std::vector<std::string> violated = violations(results); !violated.empty()) {
     out << fmt::format(
-        "Violated: {}{}; see 'show --checks'.\nA true claim fails by chance up to 1% of the time; "
-        "a false one fails under other seeds too.\n",
+        "Violated: {}{}; see 'show --checks'.\nChance does that in at most 1% of studies; "
+        "a false claim fails under other seeds too.\n",
         violated.front(),
         violated.size() > 1 ? " and " + grouped_text(std::ssize(violated) - 1) + " more" : "");
   }
-  out << "Verdicts: " << verdict_counts(results) << "\n";
+  out << verdict_counts(results);
 }
 
 std::string index_ranges(const std::vector<std::int64_t>& ascending) {

@@ -68,6 +68,7 @@ struct SubmitCommand {
   ConfigSource config;
   std::string output;
   std::int64_t shards = 0;
+  std::int64_t max_running = 0;  // 0 for any number
   std::vector<std::string> sbatch_options;
   bool dry_run = false;
   bool overwrite = false;

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <boost/algorithm/string/predicate.hpp>
 #include <iostream>
 
 #include "app/commands.hpp"
@@ -103,14 +104,17 @@ void ListCommand::execute() const {
     if (!markdown) std::cout << "'entrosim list NAME' explains one.\n";
     return;
   }
-  std::vector<std::string> known;
+  std::vector<Description> known;
   for (const Section& section : sections) {
     for (const Description& about : section.components) {
       if (about.name == name) return print_details(about, section);
-      known.push_back(about.name);
+      known.push_back(about);
     }
+    if (boost::iequals(section.title, name) || boost::iequals(section.title, name + "s"))
+      return (markdown ? print_markdown : print_overview)(section);
   }
-  throw InputError(fmt::format("there is no component '{}'; {}", name, suggestion(name, known)));
+  throw InputError(
+      fmt::format("there is no component '{}'; {}", name, nearest_component(name, known)));
 }
 
 }  // namespace entrosim

@@ -6,11 +6,27 @@
 
 #include "config/overrides.hpp"
 #include "config/yaml.hpp"
+#include "core/build.hpp"
 #include "core/text.hpp"
 #include "engine/agenda.hpp"
 #include "engine/derive.hpp"
+#include "storage/files.hpp"
 
 namespace entrosim {
+namespace {
+
+/// 0.1.0 took a bare number for a covariance of one row.
+void bracket_covariances(Node& node) {
+  for (Node& child : node.children) {
+    bracket_covariances(child);
+    if (!node.is_map() || child.key != "covariance" || !child.is_scalar()) continue;
+    Node rows = Node::list(child.key, child.where);
+    rows.children.push_back(child);
+    child = std::move(rows);
+  }
+}
+
+}  // namespace
 
 std::filesystem::path default_output(const std::filesystem::path& config, Shard shard) {
   const std::string part =
@@ -46,15 +62,52 @@ StudyFile read_for_continuing(const std::filesystem::path& path, const Study& st
     const std::string_view message = error.what();
     throw InputError(fmt::format("{}; {}", message.substr(0, message.rfind(';')), remedy));
   }
-  if (superseded) file.work.erase_parts(superseded);
+  if (superseded) {
+    if (file.work.erase_parts(superseded)) file.complete = false;
+    file.probes.erase_parts(superseded);
+  }
   if (const auto risk = work_at_risk(study, file.work)) {
     throw InputError(Location::in(path.string()), fmt::format("{}; {}", *risk, remedy));
   }
+  require_same_truths(file, path);
   return file;
 }
 
+void require_replaceable(const std::filesystem::path& path) {
+  require_writable(path);
+  const std::vector<std::string> added = additions_to(path);
+  if (added.empty()) return;
+  throw InputError(
+      Location::in(path.string()),
+      fmt::format(
+          "writing it would drop what was added to it: {}; copy its work to a new file with "
+          "'entrosim merge {} --partial -o NEW.h5', and go on with -o NEW.h5",
+          join_some(added, 3), shell_word(path.string())));
+}
+
+void require_same_truths(const StudyFile& file, const std::filesystem::path& path) {
+  if (file.program_version == build::version || !file.shards.empty()) return;
+  const std::optional<Results> stored = read_study_file(path, Reading::results).results;
+  if (!stored || !stored->cases[0].quantity("truth")) return;
+  const Threads threads;
+  const Results known = derive_results(study_of(file, path, threads), {}, threads);
+  for (std::size_t c = 0; c < known.cases.size(); ++c) {
+    const Quantity* then = stored->cases.at(c).quantity("truth");
+    const Quantity* now = known.cases[c].quantity("truth");
+    if (!then || (now && nearly_equal(then->value, now->value))) continue;
+    throw InputError(
+        Location::in(path.string()),
+        fmt::format(
+            "entrosim {} had a wrong truth in the case {}, so the errors that it stored are "
+            "wrong; choose another file with -o, or replace it with --overwrite",
+            file.program_version, known.cases[c].name));
+  }
+}
+
 Study study_of(const StudyFile& file, const std::filesystem::path& path, const Threads& threads) {
-  return {parse_yaml_value(file.config, "the config in " + path.string()), threads};
+  Node config = parse_yaml_value(file.config, "the config in " + path.string());
+  if (file.program_version == "0.1.0") bracket_covariances(config);
+  return {std::move(config), threads};
 }
 
 std::string share_done(const Study& study, const WorkStore& work) {
@@ -80,7 +133,7 @@ Loaded load_results(const std::filesystem::path& path) {
   if (file.results && file.complete)
     return {std::move(file.config), std::move(*file.results), "", path.string()};
   if (file.results) file = read_study_file(path, Reading::all);
-  const Threads threads(default_threads());
+  const Threads threads;
   const Study study = study_of(file, path, threads);
   std::string state = fmt::format("Unfinished study: {} are done.", share_done(study, file.work));
   if (file.shards.size() == 1) {

@@ -25,6 +25,13 @@ Node load_config(const std::string& path, const std::vector<std::string>& overri
 StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study,
                               const std::function<bool(const std::string&)>& superseded = {});
 
+/// Throws InputError if replacing the result file would override its user: it is read-only, or
+/// holds what other programs added.
+void require_replaceable(const std::filesystem::path& path);
+
+/// Throws InputError if the file's errors were measured from a truth that this version finds wrong.
+void require_same_truths(const StudyFile& file, const std::filesystem::path& path);
+
 /// The study that a file was made by.
 Study study_of(const StudyFile& file, const std::filesystem::path& path, const Threads& threads);
 

@@ -5,9 +5,12 @@
 
 #include "app/commands.hpp"
 #include "app/loading.hpp"
+#include "app/shard_folder.hpp"
 #include "core/text.hpp"
 #include "engine/agenda.hpp"
 #include "engine/derive.hpp"
+#include "engine/probes.hpp"
+#include "estimators/external.hpp"
 #include "storage/files.hpp"
 
 namespace entrosim {
@@ -31,6 +34,7 @@ class Union {
       file.config = shard.config;
       file.fingerprint = shard.fingerprint;
       file.shard_count = shard.shard_count;
+      file.program_version = shard.program_version;
     }
     const Location where = Location::in(path);
     if (shard.fingerprint != file.fingerprint) {
@@ -51,6 +55,13 @@ class Union {
       throw InputError(where, fmt::format("shard {}/{} is given twice; leave one copy out", index,
                                           file.shard_count));
     }
+    require_same_truths(shard, path);
+    if (const auto part = changed_probe(shard.probes, file.probes)) {
+      throw InputError(where, fmt::format("{} behaved differently here than in {}; run every shard "
+                                          "with one function, and give a changed one a new version",
+                                          supplied_estimator_in(*part), first_));
+    }
+    file.probes.merge(std::move(shard.probes));
     try {
       file.work.merge(std::move(shard.work));
     } catch (const InputError& error) {
@@ -95,9 +106,15 @@ class Union {
 }  // namespace
 
 void MergeCommand::execute() const {
-  const OutputFile target(output);
+  OutputFile target(output);
+  require_writable(output);
   // Neighbouring shards in turn keep the ranges of realizations few.
-  std::vector<std::string> ordered = files;
+  std::vector<std::string> ordered;
+  for (const std::string& path : files) {
+    if (!std::filesystem::is_directory(path)) ordered.push_back(path);
+    for (const std::filesystem::path& shard : shard_files_in(path))
+      ordered.push_back(shard.string());
+  }
   std::ranges::sort(ordered, {}, [](const std::string& path) {
     return std::pair(path.size(), std::string_view(path));
   });
@@ -106,7 +123,7 @@ void MergeCommand::execute() const {
   if (all.first().empty())
     throw InputError(all.problems() + "there is nothing to merge; give the files of the shards");
 
-  const Threads threads(default_threads());
+  const Threads threads;
   const Study study = study_of(all.file, all.first(), threads);
   StudyFile& merged = all.file;
   merged.complete = Agenda(study, merged.work).effort.none();
@@ -115,11 +132,14 @@ void MergeCommand::execute() const {
         "{}only {} are done; run those shards again, or merge what there is with --partial",
         all.problems(), share_done(study, merged.work)));
   }
-  if (target.exists() && !overwrite &&
-      !merged.work.covers(read_for_continuing(output, study).work)) {
-    throw InputError(Location::in(output),
-                     "it holds work that these shards lack; choose another file with -o, or "
-                     "replace it with --overwrite");
+  if (target.exists() && !overwrite) {
+    const StudyFile present = read_for_continuing(output, study);
+    if (!merged.work.covers(present.work) || changed_probe(present.probes, merged.probes)) {
+      throw InputError(Location::in(output),
+                       "it holds work that these shards lack; choose another file with -o, or "
+                       "replace it with --overwrite");
+    }
+    require_replaceable(output);
   }
   std::cerr << all.problems();
   if (merged.complete) {
@@ -133,7 +153,7 @@ void MergeCommand::execute() const {
     std::cerr << fmt::format("Wrote {}, with {}; 'entrosim run CONFIG -o FILE' can finish it.\n",
                              output, share_done(study, merged.work));
   } else if (!quiet) {
-    std::cerr << fmt::format("Wrote {} from {}.\n", output, counted(std::ssize(files), "file"));
+    std::cerr << fmt::format("Wrote {} from {}.\n", output, counted(std::ssize(ordered), "file"));
   }
 }
 

@@ -66,7 +66,8 @@ void PlotCommand::execute() const {
                      "the figure's format is unknown; end its name in .pdf, .png or .svg");
   }
   Loaded loaded = load_results(file);
-  const OutputFile figure(target);
+  OutputFile figure(target);
+  require_writable(target);
   if (figure.exists() && !overwrite && read_bytes(target).find(figure_mark) == std::string::npos) {
     throw InputError(
         Location::in(target.string()),

@@ -12,7 +12,8 @@
 
 namespace entrosim {
 
-Finished run_program(std::vector<std::string> arguments, bool silence_errors) {
+Finished run_program(std::vector<std::string> arguments, bool silence_errors,
+                     std::initializer_list<std::string_view> withheld) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
     throw RunError("too many files are open; raise 'ulimit -n'");
@@ -24,9 +25,17 @@ Finished run_program(std::vector<std::string> arguments, bool silence_errors) {
   std::vector<char*> pointers(arguments.size() + 1);
   std::ranges::transform(arguments, pointers.begin(),
                          [](std::string& word) { return word.data(); });
+  std::vector<char*> variables;
+  for (char** entry = environ; *entry; ++entry) {
+    const auto begins = [&](std::string_view start) {
+      return std::string_view(*entry).starts_with(start);
+    };
+    if (std::ranges::none_of(withheld, begins)) variables.push_back(*entry);
+  }
+  variables.push_back(nullptr);
   pid_t child = 0;
   const bool started =
-      posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), environ) == 0;
+      posix_spawnp(&child, pointers[0], &actions, nullptr, pointers.data(), variables.data()) == 0;
   posix_spawn_file_actions_destroy(&actions);
   close(ends[1]);
 

@@ -35,7 +35,7 @@ std::size_t chosen_label(const std::vector<Label>& labels, const std::string& ty
 
 void ReplayCommand::execute() const {
   const StudyFile stored = read_study_file(file, Reading::work);
-  const Threads threads(default_threads());
+  const Threads threads;
   const Study study = study_of(stored, file, threads);
   if (const auto risk = work_at_risk(study, stored.work))
     throw InputError(Location::in(file), *risk + "; replay it with the version that wrote it");

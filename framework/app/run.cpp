@@ -9,6 +9,7 @@
 #include "app/loading.hpp"
 #include "app/progress.hpp"
 #include "app/runner.hpp"
+#include "core/build.hpp"
 #include "core/text.hpp"
 
 namespace entrosim {
@@ -21,7 +22,7 @@ void catch_stop_signals() {
   struct sigaction action{};
   action.sa_handler = [](int signal) { caught_signal = signal; };
   action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM, SIGUSR1}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGINT, SIGTERM, SIGUSR1, SIGXCPU}) sigaction(signal, &action, nullptr);
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));  // a closed log must not cost any work
   // A lost terminal stops a run cleanly too, unless it was started under nohup.
   if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN) sigaction(SIGHUP, &action, nullptr);
@@ -30,6 +31,13 @@ void catch_stop_signals() {
 std::string closing_line(const RunOutcome& outcome, const RunOptions& options, double seconds,
                          int ranks) {
   const std::string file = options.output.string();
+  if (const std::string& writer = outcome.file.program_version;
+      outcome.left_alone && outcome.file.shards.empty() && writer != build::version) {
+    return fmt::format(
+        "{0} already holds all of this work, with the limits and verdicts of entrosim {1}; for "
+        "today's, run: entrosim merge {2} -o NEW.h5",
+        file, writer, shell_word(file));
+  }
   if (outcome.done.none()) return fmt::format("{} already holds all of this work.", file);
   std::vector<std::string> work;
   if (outcome.done.realizations > 0)
@@ -54,7 +62,12 @@ void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
     [[maybe_unused]] static const bool catching = (catch_stop_signals(), true);
     return caught_signal.load();
   };
-  hooks.stopped = [&](int signal) {
+  hooks.warn = [&](const std::string& message) {
+    display.clear();
+    std::cerr << message + "\n";
+  };
+  hooks.released = [&](int signal) {
+    if (signal == 0) return;
     display.clear();
     if (team.leads()) {
       std::cerr << fmt::format(
@@ -73,7 +86,7 @@ void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
   if (outcome.file.results)
     print_summary(std::cout, std::move(*outcome.file.results), options.output.string());
   std::cout.flush();
-  std::cerr << (outcome.done.none() && !outcome.resumed
+  std::cerr << (outcome.done.none() && !outcome.resumed && !outcome.left_alone
                     ? fmt::format("Wrote {}, which has no work to hold.", options.output.string())
                     : closing_line(outcome, options, seconds, team.size())) +
                    "\n";

@@ -5,12 +5,16 @@
 #include <algorithm>
 #include <chrono>
 #include <future>
+#include <mutex>
 
 #include "app/loading.hpp"
 #include "config/yaml.hpp"
 #include "core/build.hpp"
+#include "core/interruption.hpp"
 #include "engine/derive.hpp"
+#include "engine/probes.hpp"
 #include "engine/scheduler.hpp"
+#include "estimators/external.hpp"
 #include "storage/files.hpp"
 
 namespace entrosim {
@@ -69,12 +73,16 @@ Study shared_study(const std::function<Node()>& config, Team& team, const Thread
 /// The result file of a run: the work so far, and the right to replace it on disk.
 class Keeper {
  public:
-  Keeper(const Study& study, const RunOptions& options, Team& team) : team_(&team) {
+  Keeper(const Study& study, WorkStore probes, const RunOptions& options, Team& team,
+         const Interruption& interruption)
+      : team_(&team), interruption_(&interruption) {
     if (team.leads() && !options.output.empty()) {
       output_.emplace(options.output);
       if (output_->exists() && !options.overwrite)
         file = read_for_continuing(options.output, study, options.superseded);
     }
+    if (const auto part = changed_probe(file.probes, probes)) fail_changed_estimator(*part);
+    file.probes.merge(std::move(probes));
     const std::set<std::int64_t> own =
         options.shard.count > 1 ? std::set{options.shard.index} : std::set<std::int64_t>{};
     if (!own.empty() && !file.config.empty() &&
@@ -85,8 +93,13 @@ class Keeper {
                       "replace this one with --overwrite",
                       options.shard.index, options.shard.count));
     }
+    if (team.leads()) study.require_runnable(file.work);
+    const std::string config = yaml_text(study.config());
+    up_to_date = file.complete && file.config == config && file.shards == own;
+    if (output_ && !up_to_date)
+      (file.config.empty() ? require_writable : require_replaceable)(options.output);
     file.experiment = study.experiment().about.name;
-    file.config = yaml_text(study.config());
+    file.config = config;
     file.fingerprint = study.fingerprint();
     file.shard_count = options.shard.count;
     file.shards = own;
@@ -107,8 +120,46 @@ class Keeper {
       file.work.merge(WorkStore::unpack(packed));
   }
 
-  void save() const {
+  void save() {
     if (output_) output_->replace(encode_study_file(file));
+  }
+
+  /// Derives the results and saves the finished file, in the background so that a signal need not
+  /// wait for that. Returns the signal if one came first; the file then holds the work alone.
+  int finish(const Study& study, const Threads& threads, const RunHooks& hooks, bool has_new_work) {
+    std::packaged_task<std::string()> encode([&] {
+      Results results = derive_results(study, file.work, threads);
+      const std::scoped_lock lock(finishing_);
+      check_interruption();
+      file.results = std::move(results);
+      file.complete = true;
+      return output_ ? encode_study_file(file) : "";
+    });
+    std::future<std::string> bytes = encode.get_future();
+    finisher_ =
+        start_thread([task = std::make_shared<decltype(encode)>(std::move(encode))] { (*task)(); });
+    const auto save_work_alone = [&] {
+      interruption_->request();
+      const std::scoped_lock lock(finishing_);
+      file.results.reset();
+      file.complete = false;
+      if (has_new_work) save();
+    };
+    while (bytes.wait_for(50ms) != std::future_status::ready) {
+      const int signal = hooks.stop_signal();
+      if (signal == 0) continue;
+      save_work_alone();
+      return signal;
+    }
+    std::string finished;
+    try {
+      finished = bytes.get();
+    } catch (...) {
+      save_work_alone();
+      throw;
+    }
+    if (output_) output_->replace(finished);
+    return 0;
   }
 
   /// Nobody leaves before the leader has saved, since a launcher then kills the rest.
@@ -118,11 +169,22 @@ class Keeper {
     team_->broadcast(nothing);
   }
 
+  /// Waits for a `finish` that a signal cut short.
+  StudyFile take_file() {
+    finisher_ = {};
+    return std::move(file);
+  }
+
   StudyFile file;
+  /// The file on disk is this very study, finished; it is then left alone.
+  bool up_to_date = false;
 
  private:
   Team* team_;
+  const Interruption* interruption_;
   std::optional<OutputFile> output_;
+  std::mutex finishing_;  // guards what `finish` changes in `file`
+  std::jthread finisher_;
 };
 
 /// Reports progress and saves checkpoints until the work ends, fails or is told to stop.
@@ -147,7 +209,13 @@ Status supervise(Scheduler& scheduler, const Effort& total, Keeper& keeper, Team
     }
     if (all.checkpoint_due == 0) continue;
     keeper.collect(scheduler.take_finished());
-    keeper.save();
+    try {
+      if (!keeper.up_to_date) keeper.save();
+    } catch (const PassingWriteError& error) {
+      const std::string_view message = error.what();
+      hooks.warn(fmt::format("{}; going on, to save at the next checkpoint",
+                             message.substr(0, message.rfind(';'))));
+    }
     saved = Clock::now();
     interval = checkpoint_every;
   }
@@ -157,44 +225,45 @@ Status supervise(Scheduler& scheduler, const Effort& total, Keeper& keeper, Team
 
 RunOutcome run_study(const std::function<Node()>& config, const RunOptions& options, Team& team,
                      const RunHooks& hooks) {
+  const Interruption interruption;
   const Threads threads(options.threads > 0 ? options.threads : team.fair_threads());
   const Study study = shared_study(config, team, threads);
-  Keeper keeper(study, options, team);
+  if (team.leads() && (options.overwrite || !std::filesystem::exists(options.output)))
+    study.require_runnable({});  // before any folder is made
+  study.require_room(threads.count());
+  WorkStore probes = take_probes(study, threads);
+  if (team.size() == 1 && hooks.stop_signal() != 0) {
+    hooks.released(hooks.stop_signal());
+    return {};
+  }
+
+  Keeper keeper(study, std::move(probes), options, team, interruption);
   const bool resumed = !keeper.file.work.empty();
   const Agenda agenda(study, keeper.file.work,
                       team.size() > 1 ? Shard{team.rank(), team.size()} : options.shard);
-
   Scheduler scheduler(study, agenda, threads);
-  Status status =
+  const Status status =
       supervise(scheduler, agenda.effort, keeper, team, options.checkpoint_every, hooks);
   keeper.collect(scheduler.take_finished());
-  std::future<std::optional<Results>> deriving;  // apart, so that a signal need not wait for it
-  if (team.leads() && status.busy == 0 && status.failed == 0) {
-    try {
-      if (options.shard.count == 1) {
-        deriving = std::async(std::launch::async, [&] {
-          return derive_results(study, keeper.file.work, threads,
-                                [&] { return hooks.stop_signal() != 0; });
-        });
-        bool ready = false;
-        while (!ready && hooks.stop_signal() == 0)
-          ready = deriving.wait_for(50ms) == std::future_status::ready;
-        if (ready) keeper.file.results = deriving.get();
-      }
-    } catch (...) {
-      keeper.save();
-      throw;
-    }
-    keeper.file.complete = options.shard.count > 1 || keeper.file.results;
-    status.signal = keeper.file.complete ? 0 : hooks.stop_signal();
+  const std::exception_ptr failure = scheduler.failure();
+
+  // A run that did nothing before it stopped leaves the file as it was.
+  const bool has_new_work = !status.done.none() || !scheduler.progress().none();
+  const bool finished = team.leads() && status.busy == 0 && status.failed == 0;
+  auto signal = static_cast<int>(finished ? 0 : status.signal);
+  if (keeper.up_to_date) {
+    keeper.file = read_study_file(options.output, Reading::results);
+  } else if (finished && options.shard.count == 1) {
+    signal = keeper.finish(study, threads, hooks, has_new_work);
+  } else if (finished || has_new_work) {
+    keeper.file.complete = finished;
+    keeper.save();
   }
-  // A run that did nothing before it stopped leaves a finished file as it was.
-  if (keeper.file.complete || !status.done.none() || !scheduler.progress().none()) keeper.save();
   keeper.close();
-  if (const std::exception_ptr failure = scheduler.failure()) std::rethrow_exception(failure);
-  if (status.signal != 0) hooks.stopped(static_cast<int>(status.signal));
-  if (deriving.valid()) deriving.wait();
-  return {std::move(keeper.file), status.done, resumed, threads.count()};
+  interruption.request();
+  hooks.released(failure ? 0 : signal);
+  if (failure) std::rethrow_exception(failure);
+  return {keeper.take_file(), status.done, resumed, threads.count(), keeper.up_to_date};
 }
 
 }  // namespace entrosim

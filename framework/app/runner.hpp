@@ -13,24 +13,27 @@ namespace entrosim {
 struct RunOptions {
   std::filesystem::path output;  // if empty, nothing is read or written
   Shard shard;
-  int threads = 0;  // 0 follows the CPU affinity and the Slurm allocation
+  int threads = 0;  // 0 for as many as the machine allows
   bool overwrite = false;
   double checkpoint_every = 30;  // seconds
   /// Parts of the stored work, by name, that the caller has replaced and wants redone.
   std::function<bool(const std::string& part)> superseded{};
 };
 
-/// How a run keeps in touch with its caller. All are called on the caller's thread, except
-/// `stop_signal`, which must be thread-safe.
+/// How a run keeps in touch with its caller. All are called on the thread that runs it.
 struct RunHooks {
   /// Some twenty times a second, with the work of this run.
   std::function<void(const Effort& done, const Effort& total)> progress = [](const Effort&,
                                                                              const Effort&) {};
-  /// The signal that asks the run to stop, or 0.
+  /// Something went wrong, and the run goes on.
+  std::function<void(const std::string& message)> warn = [](const std::string& /*message*/) {};
+  /// The signal that asks the run to stop, or 0. Until the first call the run has touched no file,
+  /// so it may just be dropped.
   std::function<int()> stop_signal = [] { return 0; };
-  /// The stopped run's work is saved and its file released. Threads may still be busy with a slow
-  /// realization, so a program may exit here rather than wait for them.
-  std::function<void(int signal)> stopped = [](int /*signal*/) {};
+  /// The run's work is saved and its file released; `signal` is 0 unless it was stopped. Threads
+  /// may still be busy with a slow realization, so a program may exit here rather than wait for
+  /// them.
+  std::function<void(int signal)> released = [](int /*signal*/) {};
 };
 
 struct RunOutcome {
@@ -39,6 +42,7 @@ struct RunOutcome {
   Effort done;           // by this run
   bool resumed = false;  // from stored work
   int threads = 0;
+  bool left_alone = false;  // the file, as there was nothing to do
 };
 
 /// Runs, resumes or extends a study. `config` is called by the leader only.

@@ -17,7 +17,7 @@ void ShowCommand::execute() const {
   if (text && !selection.checks && selection.names.empty())
     return print_summary(std::cout, std::move(loaded.results), file);
   print_results(std::cout, loaded.results, selection);
-  if (text && selection.checks) std::cout << "Verdicts: " << verdict_counts(loaded.results) << "\n";
+  if (text && selection.checks) std::cout << verdict_counts(loaded.results);
 }
 
 }  // namespace entrosim

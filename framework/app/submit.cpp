@@ -6,7 +6,8 @@
 
 #include "app/commands.hpp"
 #include "app/loading.hpp"
-#include "app/process.hpp"
+#include "app/shard_folder.hpp"
+#include "app/slurm.hpp"
 #include "config/yaml.hpp"
 #include "core/input.hpp"
 #include "core/text.hpp"
@@ -16,127 +17,189 @@ namespace entrosim {
 namespace fs = std::filesystem;
 namespace {
 
-/// Slurm's default MaxArraySize allows indices up to 1000.
-constexpr std::int64_t array_size = 1000;
+void refuse_if_queued(const ShardFolder& folder) {
+  if (!fs::exists(folder.path() / "jobs")) return;
+  std::vector<slurm::Job> sent;
+  for (const std::string& line : split(read_bytes(folder.path() / "jobs"), "\n")) {
+    if (!line.empty()) sent.push_back(slurm::Job::parse(line));
+  }
+  const std::vector<slurm::Job> jobs = slurm::queued(
+      sent, {(folder.path() / "shard.sh").string(), (folder.path() / "merge.sh").string()});
+  if (jobs.empty()) return;
+  throw InputError(
+      fmt::format("job {} of this study is still in the queue; wait for it, or end it with '{}'",
+                  jobs[0].id, shell_line(slurm::cancel_command(jobs))));
+}
 
-/// The folder beside the result that holds the frozen config, the scripts, the shards and the logs.
-class ShardFolder {
+/// Leaves out the shards for which Slurm has no room, and returns them. A new study is refused
+/// instead, since it can still be cut into fewer.
+std::vector<std::int64_t> keep_within(const slurm::Limits& limits, ShardFolder::Survey& survey) {
+  if (limits.array_size == 0)
+    throw InputError(
+        "this Slurm allows no job arrays; start 'entrosim run --shard I/N' from a script of your "
+        "own");
+  // One job is the merge, and Slurm stays below its limit.
+  const std::int64_t room = limits.job_count.value_or(INT64_MAX) - limits.jobs_present - 2;
+  if (std::ssize(survey.unfinished) <= room) return {};
+  if (!survey.resumes || room < 1) {
+    throw InputError(
+        fmt::format("Slurm holds at most {} jobs (MaxJobCount) and has {} now, so there is no room "
+                    "for {} and the "
+                    "merge; {}",
+                    grouped_text(*limits.job_count), grouped_text(limits.jobs_present),
+                    counted(std::ssize(survey.unfinished), "shard"),
+                    room < 2 ? "submit again when its queue is shorter"
+                             : fmt::format("use --shards {} or fewer", room)));
+  }
+  const std::vector<std::int64_t> rest(survey.unfinished.begin() + room, survey.unfinished.end());
+  survey.unfinished.resize(static_cast<std::size_t>(room));
+  return rest;
+}
+
+/// The jobs of one submission. With a dry run they are only printed.
+class Submission {
  public:
-  ShardFolder(const fs::path& output, std::int64_t count)
-      : output_(fs::absolute(output)), path_(output_.string() + ".shards"), count_(count) {}
+  Submission(const SubmitCommand& command, const ShardFolder& folder,
+             std::vector<std::string> options, std::string name, OutputFile* jobs_file)
+      : folder_(&folder),
+        options_(std::move(options)),
+        name_(std::move(name)),
+        max_running_(command.max_running),
+        jobs_file_(jobs_file) {}
 
-  [[nodiscard]] const fs::path& path() const { return path_; }
-  [[nodiscard]] fs::path shard(std::int64_t index) const {
-    return path_ / fmt::format("shard-{}-of-{}.h5", index, count_);
-  }
-
-  [[nodiscard]] std::vector<fs::path> shard_files() const {
-    std::vector<fs::path> found;
-    std::error_code absent;
-    for (const fs::directory_entry& entry : fs::directory_iterator(path_, absent)) {
-      if (entry.path().filename().string().starts_with("shard-") &&
-          entry.path().extension() == ".h5")
-        found.push_back(entry.path());
+  /// Arrays hold a power of ten of shards, so that a log's name can end in its task's number. To
+  /// keep to --max-running, each waits for an earlier one.
+  void send_shards(const std::vector<std::int64_t>& shards, std::int64_t array_size) {
+    std::int64_t size = 1;
+    std::size_t digits = 0;
+    for (; size * 10 <= std::min<std::int64_t>(array_size, 1000); size *= 10) ++digits;
+    std::map<std::int64_t, std::vector<std::int64_t>> arrays;
+    for (const std::int64_t index : shards) arrays[index / size].push_back(index % size);
+    const auto abreast = static_cast<std::size_t>(std::max<std::int64_t>(1, max_running_ / size));
+    for (const auto& [leading, indices] : arrays) {
+      std::vector<std::string> rest{"--array=" + index_ranges(indices) +
+                                        (max_running_ > 0 ? fmt::format("%{}", max_running_) : ""),
+                                    (folder_->path() / "shard.sh").string(),
+                                    std::to_string(leading * size)};
+      if (max_running_ > 0 && jobs_.size() >= abreast)
+        rest.insert(rest.begin(), "--dependency=afterany:" + jobs_[jobs_.size() - abreast].id);
+      send("",
+           leading == 0  ? "shard-%a.log"
+           : digits == 0 ? fmt::format("shard-{}.log", leading)
+                         : fmt::format("shard-{}%{}a.log", leading, digits),
+           rest);
     }
-    return found;
   }
 
-  /// The program replaces the shell, so that Slurm's SIGTERM reaches it and it can save its work.
-  [[nodiscard]] std::string shard_script() const {
-    return fmt::format(
-        "#!/bin/sh\nshard=$(($1 + SLURM_ARRAY_TASK_ID))\n"
-        "exec {} run config.yaml --shard \"$shard/{}\" -o \"shard-$shard-of-{}.h5\"\n",
-        program(), count_, count_);
+  /// After any end of the arrays, since after a failed task an afterok job would wait for ever.
+  void send_merge() {
+    std::vector<std::string> rest{(folder_->path() / "merge.sh").string()};
+    if (!jobs_.empty()) rest.insert(rest.begin(), "--dependency=afterany:" + join(ids(), ":"));
+    send("-merge", "merge.log", rest);
   }
 
-  [[nodiscard]] std::string merge_script(bool overwrite) const {
-    return fmt::format(
-        "#!/bin/sh\n{} merge shard-*-of-{}.h5 -o {}{} && exit\n"
-        "echo \"The study is not merged. The shards' logs are in $PWD. The same 'entrosim "
-        "submit'\" \\\n"
-        "  \"command, without --overwrite, goes on with the unfinished ones.\" >&2\nexit 1\n",
-        program(), count_, shell_word(output_.string()), overwrite ? " --overwrite" : "");
+  [[nodiscard]] std::vector<std::string> ids() const {
+    std::vector<std::string> all;
+    for (const slurm::Job& job : jobs_) all.push_back(job.id);
+    return all;
   }
 
  private:
-  static std::string program() {
-    const char* command = std::getenv("ENTROSIM_COMMAND");  // the Python package sets it
-    return command ? command : shell_word(fs::read_symlink("/proc/self/exe").string());
+  // The user's options come after the defaults, and before those that the jobs rely on. The log's
+  // name is relative, as Slurm would take a % or \ in the folder's for a pattern.
+  void send(const std::string& suffix, const std::string& log,
+            const std::vector<std::string>& rest) {
+    std::vector<std::string> command{"sbatch",
+                                     "--parsable",
+                                     "--requeue",
+                                     "--open-mode=append",
+                                     "--job-name=" + name_ + suffix,
+                                     "--output=" + log};
+    command.insert(command.end(), options_.begin(), options_.end());
+    if (!jobs_.empty() && !jobs_[0].cluster.empty())
+      command.push_back("--clusters=" + jobs_[0].cluster);
+    command.push_back("--chdir=" + folder_->path().string());
+    command.insert(command.end(), rest.begin(), rest.end());
+    if (!jobs_file_) {
+      std::cout << shell_line(command) << "\n";
+      return jobs_.push_back({"ARRAY_JOB", ""});
+    }
+    try {
+      if (jobs_.empty()) jobs_file_->replace("\n");  // from now on the queue is searched
+      record_ += jobs_.emplace_back(slurm::submit(command)).text() + "\n";
+      jobs_file_->replace(record_);
+    } catch (const RunError& error) {
+      if (jobs_.empty()) throw;
+      throw RunError(fmt::format(
+          "{}\n{}", error.what(),
+          slurm::cancel(jobs_)
+              ? fmt::format("What was already sent, job {}, is cancelled.", join(ids(), ", "))
+              : fmt::format("Part of the study is still in the queue; end it with '{}'.",
+                            shell_line(slurm::cancel_command(jobs_)))));
+    }
   }
 
-  fs::path output_;
-  fs::path path_;
-  std::int64_t count_;
+  const ShardFolder* folder_;
+  std::vector<std::string> options_;
+  std::string name_;
+  std::int64_t max_running_;
+  OutputFile* jobs_file_;  // null in a dry run
+  std::vector<slurm::Job> jobs_;
+  std::string record_;
 };
 
-void refuse_if_queued(const ShardFolder& folder) {
-  if (!fs::exists(folder.path() / "jobs")) return;
-  const std::vector<std::string> ours = split(read_bytes(folder.path() / "jobs"), "\n");
-  const Finished queue = run_program({"squeue", "--noheader", "--all", "--format=%F"});
-  if (queue.status != 0)
-    throw RunError(
-        "squeue failed, so earlier jobs may still be running; try again when Slurm answers");
-  for (const std::string& job : split(queue.output, "\n")) {
-    if (job.empty() || std::ranges::find(ours, job) == ours.end()) continue;
-    throw InputError(fmt::format(
-        "job {} of this study is still in the queue; wait for it, or end it with 'scancel {}'", job,
-        join(std::span(ours).first(ours.size() - 1), " ")));
-  }
+/// Whether the result already is this study, finished. Throws InputError if a merge could not
+/// replace it.
+bool is_finished(const fs::path& result, const Study& study) {
+  if (!fs::exists(result)) return false;
+  const StudyFile file = read_for_continuing(result, study);
+  if (file.complete && file.shards.empty() && file.config == yaml_text(study.config())) return true;
+  require_replaceable(result);
+  return false;
 }
 
-std::vector<std::int64_t> unfinished_shards(const ShardFolder& folder, const Study& study,
-                                            std::int64_t count, bool afresh) {
-  for (const fs::path& file : folder.shard_files()) {
-    if (afresh || file.string().ends_with(fmt::format("-of-{}.h5", count))) continue;
-    throw InputError(Location::in(file.string()),
-                     "the study was submitted with another --shards; keep that number, or start "
-                     "afresh with --overwrite");
+/// --overwrite starts afresh only after a study has been merged. Before that it is the same command
+/// given again, or an answer to a refusal, and the shards of this study are worth keeping.
+ShardFolder::Keep shards_to_keep(const ShardFolder& folder, const fs::path& result,
+                                 const Study& study) {
+  try {
+    const bool merged = !folder.may_replace_result() && fs::exists(result) &&
+                        read_study_file(result, Reading::work).fingerprint == study.fingerprint();
+    if (merged) return ShardFolder::Keep::none;
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): then it is no merge of these
   }
-  const std::string fingerprint = study.fingerprint();
-  std::vector<std::int64_t> unfinished;
-  for (std::int64_t index = 0; index < count; ++index) {
-    if (!afresh && fs::exists(folder.shard(index))) {
-      const StudyFile shard = read_for_continuing(folder.shard(index), study);
-      if (shard.complete && shard.fingerprint == fingerprint) continue;
-    }
-    unfinished.push_back(index);
-  }
-  return unfinished;
-}
-
-/// The job's number.
-std::string submit_job(const std::vector<std::string>& command) {
-  const Finished sent = run_program(command);
-  if (sent.status == 127)
-    throw RunError(
-        "sbatch was not found; run this where Slurm is installed, or see the jobs with --dry-run");
-  if (sent.status != 0)
-    throw RunError("sbatch refused the job; mend the options after '--', and submit again");
-  return sent.output.substr(0, sent.output.find_first_of(";\n"));
+  return ShardFolder::Keep::those_that_fit;
 }
 
 }  // namespace
 
 void SubmitCommand::execute() const {
-  for (const std::string& option : sbatch_options) {
-    if (option.starts_with("--array") || option == "-a")
-      throw InputError("submit makes the array itself; use --shards in place of " + option);
-  }
-  const Threads threads(default_threads());
+  std::vector<std::string> options = slurm::usable_options(sbatch_options);
+  const Threads threads;
   const Study study(load_config(config.path, config.overrides), threads);
+  study.require_runnable({});
   const fs::path result = output.empty() ? default_output(config.path, {}) : fs::path(output);
   const ShardFolder folder(result, shards);
+  const bool replaces = overwrite || folder.may_replace_result();
+  if (replaces) require_writable(result);
+  if (!replaces && is_finished(result, study)) {
+    std::cout << fmt::format("{} already holds all of this work, so there is nothing to submit.\n",
+                             result.string());
+    return;
+  }
   std::optional<OutputFile> jobs_file;  // its lock keeps two submissions apart
   if (!dry_run) {
     jobs_file.emplace(folder.path() / "jobs");
     refuse_if_queued(folder);
   }
-  if (fs::exists(result) && !overwrite) read_for_continuing(result, study);
-  const std::vector<std::int64_t> unfinished = unfinished_shards(folder, study, shards, overwrite);
+  ShardFolder::Survey survey = folder.survey(
+      study, overwrite ? shards_to_keep(folder, result, study) : ShardFolder::Keep::all_or_refuse);
+  const slurm::Limits limits = slurm::Limits::read(slurm::cluster_in(options));
+  const std::vector<std::int64_t> unsent = keep_within(limits, survey);
 
   const std::map<std::string, std::string> files{{"config.yaml", yaml_text(study.config())},
                                                  {"shard.sh", folder.shard_script()},
-                                                 {"merge.sh", folder.merge_script(overwrite)}};
+                                                 {"merge.sh", folder.merge_script(replaces)}};
   for (const auto& [name, text] : files) {
     if (!dry_run) {
       OutputFile(folder.path() / name).replace(text);
@@ -144,48 +207,31 @@ void SubmitCommand::execute() const {
       std::cout << fmt::format("# {}\n{}\n", (folder.path() / name).string(), text);
     }
   }
-  for (const fs::path& file : folder.shard_files()) {
-    if (overwrite && !dry_run) fs::remove(file);
+  if (!dry_run) {
+    for (const fs::path& file : survey.unwanted) fs::remove(file);
+    folder.allow_replacing_result(replaces);
   }
 
-  // The user's options come after the defaults, and before those that the jobs rely on.
-  std::vector<std::string> jobs;
-  const auto send = [&](const std::string& name, const std::string& log,
-                        std::vector<std::string> rest) {
-    std::vector<std::string> command{
-        "sbatch",
-        "--parsable",
-        "--requeue",
-        "--open-mode=append",
-        "--job-name=" + result.stem().string() + name,
-        "--output=" + join(split(folder.path().string(), "%"), "%%") + "/" + log};
-    command.insert(command.end(), sbatch_options.begin(), sbatch_options.end());
-    command.push_back("--chdir=" + folder.path().string());
-    command.insert(command.end(), rest.begin(), rest.end());
-    if (dry_run) std::cout << shell_line(command) << "\n";
-    jobs.push_back(dry_run ? "ARRAY_JOB" : submit_job(command));
-    if (jobs_file) jobs_file->replace(join(jobs, "\n") + "\n");
-  };
-  std::map<std::int64_t, std::vector<std::int64_t>> arrays;
-  for (const std::int64_t index : unfinished)
-    arrays[index / array_size].push_back(index % array_size);
-  for (const auto& [thousand, indices] : arrays) {
-    send("", thousand == 0 ? "shard-%a.log" : fmt::format("shard-{}%3a.log", thousand),
-         {"--array=" + index_ranges(indices), (folder.path() / "shard.sh").string(),
-          std::to_string(thousand * array_size)});
+  Submission submission(*this, folder, std::move(options), result.stem().string(),
+                        jobs_file ? &*jobs_file : nullptr);
+  submission.send_shards(survey.unfinished, limits.array_size);
+  const std::vector<std::string> arrays = submission.ids();
+  submission.send_merge();
+  if (!dry_run) {
+    std::cout << (arrays.empty()
+                      ? "All shards are finished.\n"
+                      : fmt::format("Submitted shards {} of {} as job {}.\n",
+                                    index_ranges(survey.unfinished), shards, join(arrays, ", ")))
+              << fmt::format("Job {} will merge them into {}, and report in {}.\n",
+                             submission.ids().back(), result.string(),
+                             (folder.path() / "merge.log").string());
   }
-  // afterany, since after a failed task an afterok job would stay pending for ever.
-  std::vector<std::string> merge{(folder.path() / "merge.sh").string()};
-  if (!jobs.empty()) merge.insert(merge.begin(), "--dependency=afterany:" + join(jobs, ":"));
-  send("-merge", "merge.log", merge);
-  if (dry_run) return;
-  std::cout << (unfinished.empty()
-                    ? "All shards are finished.\n"
-                    : fmt::format("Submitted shards {} of {} as job {}.\n",
-                                  index_ranges(unfinished), shards,
-                                  join(std::span(jobs).first(jobs.size() - 1), ", ")))
-            << fmt::format("Job {} will merge them into {}, and report in {}.\n", jobs.back(),
-                           result.string(), (folder.path() / "merge.log").string());
+  if (!unsent.empty()) {
+    std::cout << fmt::format(
+        "Slurm has no room for shards {} (MaxJobCount), so that merge will fall short; the same "
+        "command sends them once these jobs have ended.\n",
+        index_ranges(unsent));
+  }
 }
 
 }  // namespace entrosim

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <mutex>
@@ -139,7 +140,11 @@ std::string tidied(std::string text) {
       throw ValueError(fmt::format("'{}' assigns with '='; give only the right-hand side", text));
     }
     const bool groups_digits = at(i) == '_' && is_digit(at(i - 1)) && is_digit(at(i + 1));
-    if (!groups_digits) tidy += text[i];
+    const bool before_arguments =  // muparser knows a function only if its bracket follows at once
+        at(i) == ' ' && !tidy.empty() &&
+        std::isalnum(static_cast<unsigned char>(tidy.back())) != 0 &&
+        at(text.find_first_not_of(' ', i)) == '(';
+    if (!groups_digits && !before_arguments) tidy += text[i];
   }
   return tidy;
 }

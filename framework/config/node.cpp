@@ -46,9 +46,8 @@ std::span<const Node> Node::items() const {
 }
 
 const std::string& Node::word() const {
-  if (!is_scalar()) {
-    fail(fmt::format("'{}' cannot be a {}; give a single value", key, is_list() ? "list" : "map"));
-  }
+  if (is_list()) throw ListForValue(*this);
+  if (is_map()) fail(fmt::format("'{}' cannot be a map; give a single value", key));
   return text;
 }
 
@@ -61,5 +60,14 @@ void Node::allow_only(std::span<const std::string> valid, std::string_view owner
 }
 
 void Node::fail(const std::string& message) const { throw InputError(where, message); }
+
+ListForValue::ListForValue(const Node& list)
+    : InputError(list.where, fmt::format("'{}' cannot be a list; give a single value", list.key)),
+      where_(list.where),
+      key_(std::make_shared<const std::string>(list.key)) {}
+
+bool ListForValue::is_about(const Node& node) const {
+  return node.is_list() && node.key == *key_ && node.where.prefix() == where_.prefix();
+}
 
 }  // namespace entrosim

@@ -56,4 +56,16 @@ struct Node {
   }
 };
 
+/// A list stands where one value belongs. In a study, a sweep is often what was meant.
+class ListForValue : public InputError {
+ public:
+  explicit ListForValue(const Node& list);
+
+  [[nodiscard]] bool is_about(const Node& node) const;
+
+ private:
+  Location where_;
+  std::shared_ptr<const std::string> key_;
+};
+
 }  // namespace entrosim

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/predicate.hpp>
+
 #include "core/text.hpp"
 
 namespace entrosim {
@@ -17,11 +19,25 @@ const Node& type_of(const Node& component, std::string_view kind) {
   return *type;
 }
 
-void fail_unknown(const Node& type, std::string_view kind, std::span<const std::string> known) {
+// A line of help may name it, as that of student_t names Cauchy. The shortest is the most about it.
+std::string nearest_component(const std::string& typed, std::span<const Description> known) {
+  std::vector<std::string> names;
+  const Description* mentions = nullptr;
+  for (const Description& about : known) {
+    names.push_back(about.name);
+    const bool named = typed.size() > 3 && (boost::icontains(about.help, " " + typed + " ") ||
+                                            boost::icontains(about.help, typed + "'s"));
+    if (named && (!mentions || about.help.size() < mentions->help.size())) mentions = &about;
+  }
+  return mentions ? fmt::format("did you mean '{}' ({})?", mentions->name, mentions->help)
+                  : suggestion(typed, names);
+}
+
+void fail_unknown(const Node& type, std::string_view kind, std::span<const Description> known) {
   const std::size_t bracket = type.text.find('(');
   type.fail(fmt::format("unknown {} '{}'; {}", kind, type.text,
                         bracket == std::string::npos
-                            ? suggestion(type.text, known)
+                            ? nearest_component(type.text, known)
                             : fmt::format("write parameters as {{type: {}, NAME: VALUE}}",
                                           type.text.substr(0, bracket))));
 }

@@ -19,8 +19,11 @@ struct Description {
 /// The node that holds a component's name: the component itself, or its `type`.
 const Node& type_of(const Node& component, std::string_view kind);
 
+/// What to type in place of a name that none of the components has.
+std::string nearest_component(const std::string& typed, std::span<const Description> known);
+
 [[noreturn]] void fail_unknown(const Node& type, std::string_view kind,
-                               std::span<const std::string> known);
+                               std::span<const Description> known);
 
 /// The components of one kind. `Entry` has a Description `about`, and statically the `kind`'s name
 /// and the `common_parameters()` that every entry takes.
@@ -45,8 +48,8 @@ class Registry {
   static const Entry& find(const Node& component) {
     const Node& type = type_of(component, Entry::kind);
     if (const auto found = all().find(type.text); found != all().end()) return found->second;
-    std::vector<std::string> known;
-    for (const auto& entry : all()) known.push_back(entry.first);
+    std::vector<Description> known;
+    for (const auto& entry : all()) known.push_back(entry.second.about);
     fail_unknown(type, Entry::kind, known);
   }
 

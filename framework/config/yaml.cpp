@@ -181,6 +181,15 @@ class TreeBuilder final : public YAML::EventHandler {
   std::int64_t values_ = 0;
 };
 
+std::string_view remedy_for(const std::string& text, const YAML::Mark& mark) {
+  if (text.find("\n\t") != std::string::npos) return "indent with spaces, not tabs";
+  const std::vector<std::string> lines = split(text, "\n");
+  const auto line = static_cast<std::size_t>(mark.line);
+  if (line < lines.size() && lines[line].find('?') < lines[line].find('#'))
+    return R"(put a formula with ? and : in quotes, as in "x < 0.5 ? 1 : 2")";
+  return "check the indentation, brackets and quotes up to here";
+}
+
 Node parse(const std::string& text, const std::string& source, bool with_lines) {
   TreeBuilder builder(source, with_lines);
   try {
@@ -189,11 +198,9 @@ Node parse(const std::string& text, const std::string& source, bool with_lines) 
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    const bool tabs = text.find("\n\t") != std::string::npos;
-    throw InputError(builder.place(error.mark),
-                     fmt::format("this is not valid YAML ({}); {}", error.msg,
-                                 tabs ? "indent with spaces, not tabs"
-                                      : "check the indentation, brackets and quotes up to here"));
+    throw InputError(
+        builder.place(error.mark),
+        fmt::format("this is not valid YAML ({}); {}", error.msg, remedy_for(text, error.mark)));
   }
   return builder.take();
 }

@@ -13,6 +13,21 @@
 namespace entrosim {
 namespace {
 
+/// The first number in a file; infinite if there is none, or it says "max" or -1.
+double cap_in(const std::filesystem::path& file) {
+  double cap = 0;
+  return std::ifstream(file) >> cap && cap > 0 ? cap : infinity;
+}
+
+Quota quota_of(const std::filesystem::path& group) {
+  Quota own{std::min(cap_in(group / "memory.max"), cap_in(group / "memory.limit_in_bytes")),
+            std::fmin(infinity,
+                      cap_in(group / "cpu.cfs_quota_us") / cap_in(group / "cpu.cfs_period_us"))};
+  if (double time = 0, period = 0; std::ifstream(group / "cpu.max") >> time >> period)
+    own.cpus = time / period;
+  return own;
+}
+
 double memory_limit() {
   double bytes =
       static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
@@ -20,19 +35,29 @@ double memory_limit() {
     rlimit cap{};
     if (getrlimit(resource, &cap) == 0) bytes = std::min(bytes, static_cast<double>(cap.rlim_cur));
   }
-  std::ifstream groups("/proc/self/cgroup");
-  for (std::string line; std::getline(groups, line);) {
-    if (!line.starts_with("0::/")) continue;
-    for (std::filesystem::path group = line.substr(4);; group = group.parent_path()) {
-      if (double cap = 0; std::ifstream("/sys/fs/cgroup" / group / "memory.max") >> cap)
-        bytes = std::min(bytes, cap);
-      if (!group.has_relative_path()) break;
-    }
-  }
-  return bytes;
+  return std::min(bytes, Quota::read().bytes);
 }
 
 }  // namespace
+
+// A line is "id:controllers:/group"; version 2 names no controllers. Every enclosing group binds
+// too, and in a container only the outermost is mounted.
+Quota Quota::read(const std::filesystem::path& root) {
+  Quota least;
+  std::ifstream groups(root / "proc/self/cgroup");
+  for (std::string line; std::getline(groups, line);) {
+    const std::vector<std::string> fields = split(line, ":");
+    if (fields.size() < 3) continue;
+    for (auto group = std::filesystem::path(line.substr(fields[0].size() + fields[1].size() + 2))
+                          .relative_path();
+         ; group = group.parent_path()) {
+      const Quota own = quota_of(root / "sys/fs/cgroup" / fields[1] / group);
+      least = {std::min(least.bytes, own.bytes), std::min(least.cpus, own.cpus)};
+      if (group.empty()) break;
+    }
+  }
+  return least;
+}
 
 void require_memory(double bytes, const Location& where, std::string_view remedy) {
   static const double available = memory_limit();

@@ -1,10 +1,21 @@
 #pragma once
 
+#include <filesystem>
 #include <string_view>
 
 #include "core/error.hpp"
+#include "core/numbers.hpp"
 
 namespace entrosim {
+
+/// What this process's control groups, of version 1 or 2, allow it.
+struct Quota {
+  double bytes = infinity;
+  double cpus = infinity;
+
+  /// `root` is where /proc and /sys are found.
+  static Quota read(const std::filesystem::path& root = "/");
+};
 
 /// Refuses, with the given remedy, what needs more bytes than the machine, its control group or a
 /// ulimit allows.

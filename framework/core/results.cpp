@@ -6,9 +6,14 @@
 
 namespace entrosim {
 
+Estimate Estimate::scaled(double by) const {
+  const auto times = [&](double x) { return std::isinf(x) ? x : x * by; };
+  return {value * by, times(se), times(low), times(high), withheld};
+}
+
 Estimate Estimate::clamped(double least, double most) const {
   return {std::clamp(value, least, most), se, std::clamp(low, least, most),
-          std::clamp(high, least, most)};
+          lacks_limits() ? high : std::clamp(high, least, most), withheld};
 }
 
 std::string label_text(const Label& label) {

@@ -13,21 +13,33 @@
 
 namespace entrosim {
 
-/// A number with its standard error and 95% limits, which are NaN if it was not simulated.
+/// Why a simulated number has no 95% limits.
+enum class Withheld : std::uint8_t { no, few_realizations, heavy_tails, no_spread };
+
+/// A number with its standard error and 95% limits, which are NaN if it was not simulated. Limits
+/// that are withheld are infinite, or end where the quantity's range does.
 struct Estimate {
   double value = missing;
   double se = missing;
   double low = missing;
   double high = missing;
+  Withheld withheld = Withheld::no;
 
   [[nodiscard]] bool known() const { return !std::isnan(value); }
-  [[nodiscard]] Estimate shifted(double by) const { return {value + by, se, low + by, high + by}; }
-  [[nodiscard]] Estimate negated() const { return {-value, se, -high, -low}; }
-  /// `by` is positive.
-  [[nodiscard]] Estimate scaled(double by) const {
-    return {value * by, se * by, low * by, high * by};
+  [[nodiscard]] bool lacks_limits() const { return withheld != Withheld::no; }
+  [[nodiscard]] Estimate without_limits(Withheld reason, double least = -infinity) const {
+    return {value, se, least, infinity, reason};
   }
-  [[nodiscard]] Estimate widened(double by) const { return {value, se, low - by, high + by}; }
+
+  [[nodiscard]] Estimate shifted(double by) const {
+    return {value + by, se, low + by, high + by, withheld};
+  }
+  [[nodiscard]] Estimate negated() const { return {-value, se, -high, -low, withheld}; }
+  [[nodiscard]] Estimate widened(double by) const {
+    return {value, se, low - by, high + by, withheld};
+  }
+  /// `by` is positive, but may have underflowed.
+  [[nodiscard]] Estimate scaled(double by) const;
   [[nodiscard]] Estimate clamped(double least, double most) const;
 };
 
@@ -72,6 +84,9 @@ struct Quantity : Labelled {
 struct Claim : Labelled {
   std::vector<Verdict> verdict;
   std::vector<double> margin;  // positive when satisfied
+
+  /// Whether it sets two of the program's routes to one number against each other.
+  [[nodiscard]] bool is_self_check() const { return name.starts_with("agree_"); }
 };
 
 /// Columns of equal length that a figure draws: a density, a sample, the edges of a graph.

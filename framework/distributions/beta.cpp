@@ -1,6 +1,7 @@
 #include <boost/random/gamma_distribution.hpp>
 #include <cmath>
 
+#include "distributions/quadrature.hpp"
 #include "distributions/univariate.hpp"
 #include "statistics/special.hpp"
 
@@ -11,22 +12,27 @@ class Beta final : public Univariate {
  public:
   Beta(double a, double b) : Univariate({0, 1}), a_(a), b_(b), log_norm_(log_beta(a, b)) {}
 
-  double pdf(double x) const override {
-    return std::exp((a_ == 1 ? 0 : (a_ - 1) * std::log(x)) +
-                    (b_ == 1 ? 0 : (b_ - 1) * std::log1p(-x)) - log_norm_);
+  double log_pdf(double x) const override {
+    return (a_ == 1 ? 0 : (a_ - 1) * std::log(x)) + (b_ == 1 ? 0 : (b_ - 1) * std::log1p(-x)) -
+           log_norm_;
   }
   double below(double x) const override { return beta_lower(a_, b_, x); }
   double above(double x) const override { return beta_upper(a_, b_, x); }
 
+  bool power_diverges(double order, BoxView box) const override {
+    return (box[0].low <= 0 && tail_diverges(2 + order * (a_ - 1))) ||
+           (box[0].high >= 1 && tail_diverges(2 + order * (b_ - 1)));
+  }
+
   double renyi(double order) const override {
-    if (order == 1) {
-      return log_norm_ - (a_ - 1) * digamma(a_) - (b_ - 1) * digamma(b_) +
-             (a_ + b_ - 2) * digamma(a_ + b_);
-    }
-    const double a = order * (a_ - 1) + 1;
-    const double b = order * (b_ - 1) + 1;
-    if (a <= 0 || b <= 0) return divergent_renyi(order);
-    return (log_beta(a, b) - order * log_norm_) / (1 - order);
+    if (power_diverges(order, support())) return divergent_renyi(order);
+    const auto mean_log_density = [&](double power) {  // f^power is a beta density too
+      const double a = power * (a_ - 1) + 1;
+      const double b = power * (b_ - 1) + 1;
+      return (a_ - 1) * digamma(a) + (b_ - 1) * digamma(b) - (a_ + b_ - 2) * digamma(a + b) -
+             log_norm_;
+    };
+    return renyi_by_slope(mean_log_density, order);
   }
 
   std::vector<double> knots(Point /*earlier*/) const override {

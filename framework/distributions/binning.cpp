@@ -46,8 +46,8 @@ double sharpened(double probability, BoxView bin) {
   for (const Interval side : bin)
     blur += std::max(std::abs(side.low), std::abs(side.high)) / side.width();
   blur *= 4 * 0x1p-52 * probability;
-  if (blur < 0x1p-51) return probability;
-  const auto simple = as_fraction(probability, std::sqrt(1e-3 / blur), blur);
+  const auto simple =
+      as_fraction(probability, std::max(std::sqrt(1e-3 / blur), 2.0 * limit::bins), blur);
   return simple && simple->numerator > 0 ? simple->numerator / simple->denominator : probability;
 }
 

@@ -24,9 +24,9 @@ class Blocks final : public Distribution {
     }
   }
 
-  double density(Point x) const override {
+  double log_density(Point x) const override {
     const auto cell = cells_.locate(x);
-    return cell ? height(*cell) : 0;
+    return cell ? std::log(probabilities_[*cell]) - log_volumes_[*cell] : -infinity;
   }
   double renyi(double order) const override {
     return renyi_entropy(probabilities_, order, log_volumes_);

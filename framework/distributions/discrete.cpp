@@ -15,13 +15,22 @@ class Discrete final : public Distribution {
   Discrete(Box hull, Atoms atoms) : Distribution(std::move(hull)), atoms_(std::move(atoms)) {}
 
   const Atoms* atoms() const override { return &atoms_; }
-  double density(Point /*x*/) const override { return 0; }
+  double log_density(Point /*x*/) const override { return -infinity; }
   double least_density(BoxView /*box*/) const override { return 0; }
   std::vector<double> knots(Point /*earlier*/) const override { return {}; }
-  double renyi(double order) const override { return renyi_entropy(atoms_.probabilities, order); }
   double mass(BoxView box) const override { return sum_of(inside(box).probabilities); }
   bool charges(BoxView box) const override { return mass(box) > 0; }
   Law truncated(BoxView box) const override { return discrete_law(dimension(), inside(box)); }
+
+  double renyi(double order) const override {
+    // At most 10⁷ terms of 10^(−308·α) are lost, from a sum of at least 1.
+    if (atoms_.underflowed && order < 0.06) {
+      throw ValueError(
+          "some of this law's probabilities are too small for doubles, and matter at so low an "
+          "order; choose an order nearer to 1");
+    }
+    return renyi_entropy(atoms_.probabilities, order);
+  }
 
   void sample(RandomEngine& engine, std::span<double> points) const override {
     const AliasTable& table = table_.get([&] { return AliasTable(atoms_.probabilities); });
@@ -36,7 +45,7 @@ class Discrete final : public Distribution {
   }
 
   [[nodiscard]] Atoms inside(BoxView box) const {
-    Atoms kept;
+    Atoms kept{{}, {}, atoms_.underflowed};
     for (std::size_t i = 0; i < atoms_.probabilities.size(); ++i) {
       if (!holds(box, point(i))) continue;
       std::ranges::copy(point(i), std::back_inserter(kept.points));
@@ -64,7 +73,7 @@ Law discrete_law(std::size_t dimension, const Atoms& atoms) {
   });
 
   const double total = sum_of(atoms.probabilities);
-  Atoms merged;
+  Atoms merged{{}, {}, atoms.underflowed};
   Box hull(dimension, {infinity, -infinity});
   for (const std::size_t i : order) {
     const Point x = point(i);

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <fmt/format.h>
-
 #include "core/limits.hpp"
 #include "distributions/numerical.hpp"
 #include "distributions/product.hpp"
+#include "distributions/quadrature.hpp"
 #include "geometry/partition.hpp"
 #include "information/entropy.hpp"
 

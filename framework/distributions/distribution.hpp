@@ -18,6 +18,7 @@ using Law = std::shared_ptr<const Distribution>;
 struct Atoms {
   std::vector<double> points;
   std::vector<double> probabilities;
+  bool underflowed = false;  // some probabilities of zero are truly positive
 };
 
 /// A weighted normal part of a law.
@@ -46,7 +47,9 @@ class Distribution : public std::enable_shared_from_this<Distribution> {
   /// Empty unless the law is a product of densities.
   [[nodiscard]] virtual std::span<const Law> factors() const { return {}; }
 
-  [[nodiscard]] virtual double density(Point x) const = 0;
+  /// It keeps its digits where the density itself is beyond the range of doubles.
+  [[nodiscard]] virtual double log_density(Point x) const = 0;
+  [[nodiscard]] double density(Point x) const { return std::exp(log_density(x)); }
   /// The probability of a closed box, with its relative accuracy kept far into a tail.
   [[nodiscard]] virtual double mass(BoxView box) const = 0;
   /// Whether that probability is truly positive, even if it underflows.
@@ -54,6 +57,11 @@ class Distribution : public std::enable_shared_from_this<Distribution> {
   /// Fills `points` with independent draws, one point after another.
   virtual void sample(RandomEngine& engine, std::span<double> points) const = 0;
 
+  /// Whether ∫f^order over the box is infinite, by a heavy tail or a pole. No quadrature can tell
+  /// that of a part whose weight is small.
+  [[nodiscard]] virtual bool power_diverges(double /*order*/, BoxView /*box*/) const {
+    return false;
+  }
   /// In nats; order 1 is Shannon's. By default from a checked quadrature.
   [[nodiscard]] virtual double renyi(double order) const;
   [[nodiscard]] double entropy() const { return renyi(1); }

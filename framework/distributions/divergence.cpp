@@ -2,17 +2,18 @@
 
 #include <cmath>
 
-#include "distributions/numerical.hpp"
 #include "distributions/product.hpp"
+#include "distributions/quadrature.hpp"
 
 namespace entrosim {
 namespace {
 
 /// The integrand; it is infinite where the first law charges what the second does not, if α ≥ 1.
-double divergence_term(double f1, double f0, double order) {
-  if (f1 == 0 || (f0 == 0 && order < 1)) return 0;
-  const double log_ratio = std::log(f1) - std::log(f0);
-  return order == 1 ? f1 * log_ratio : std::exp(std::log(f1) + (order - 1) * log_ratio);
+double divergence_term(double log_f1, double log_f0, double order, double log_weight = 0) {
+  if (log_f1 == -infinity || (log_f0 == -infinity && order < 1)) return 0;
+  const double log_ratio = log_f1 - log_f0;
+  return order == 1 ? std::exp(log_f1 + log_weight) * log_ratio
+                    : std::exp(log_f1 + log_weight + (order - 1) * log_ratio);
 }
 
 }  // namespace
@@ -27,14 +28,16 @@ double renyi_divergence(const Distribution& first, const Distribution& second, d
     for (std::size_t i = 0; i < atoms->probabilities.size(); ++i) {
       for (std::size_t axis = 0; axis < point.size(); ++axis)
         point[axis].low = point[axis].high = atoms->points[i * point.size() + axis];
-      integral += divergence_term(atoms->probabilities[i], second.mass(point), order);
+      integral +=
+          divergence_term(std::log(atoms->probabilities[i]), std::log(second.mass(point)), order);
     }
   } else {
     bool uncovered = false;
-    const auto term = [&](Point x, double f1) {
-      const double f0 = second.density(x);
-      if (f0 > 0 || order < 1) return divergence_term(f1, f0, order);
-      uncovered = uncovered || f1 > 1e-30;  // below that, f₀ may merely have underflowed
+    const auto term = [&](Point x, double log_f1, double log_weight) {
+      const double log_f0 = second.log_density(x);
+      if (log_f0 > -infinity || order < 1)
+        return divergence_term(log_f1, log_f0, order, log_weight);
+      uncovered = uncovered || log_f1 > -70;  // below that, a formula may merely have underflowed
       return 0.0;
     };
     integral = checked_integral(first, term, &second);

@@ -10,7 +10,7 @@ class Exponential final : public Univariate {
  public:
   explicit Exponential(double mean) : Univariate({0, infinity}), mean_(mean) {}
 
-  double pdf(double x) const override { return std::exp(-x / mean_) / mean_; }
+  double log_pdf(double x) const override { return -x / mean_ - std::log(mean_); }
   double below(double x) const override { return -std::expm1(-x / mean_); }
   double above(double x) const override { return std::exp(-x / mean_); }
   double renyi(double order) const override { return std::log(mean_) + renyi_excess(order); }

@@ -6,9 +6,11 @@
 #include <numeric>
 
 #include "core/lazy.hpp"
+#include "distributions/formula_gaps.hpp"
 #include "distributions/formula_knots.hpp"
 #include "distributions/inverse_cdf.hpp"
 #include "distributions/numerical.hpp"
+#include "distributions/quadrature.hpp"
 #include "geometry/partition.hpp"
 
 namespace entrosim {
@@ -20,23 +22,48 @@ class FormulaDensity final : public Distribution {
       : Distribution({support}), shape_(text, "x") {
     FormulaKnots found = find_formula_knots(text, shape_, support);
     knots_ = std::move(found.knots);
-    const double error = found.unresolved + weigh_pieces();
+    double error = found.unresolved + weigh_pieces();
     total_ = sum_of(masses_);
     if (total_ == 0)
       throw ValueError("the density is zero on its whole support; check the formula and 'support'");
-    // A tail that the last piece has not finished off is too heavy.
-    const double tails = (std::isinf(support.low) ? masses_.front() : 0) +
-                         (std::isinf(support.high) ? masses_.back() : 0);
-    if (!std::isnormal(total_) || !(error + 100 * tails <= 1e-9 * total_)) {
+    const auto bulk = static_cast<std::size_t>(std::ranges::max_element(masses_) - masses_.begin());
+    gaps_ = find_formula_gaps(shape_, knots_, support,
+                              masses_[bulk] / (knots_[bulk + 1] - knots_[bulk]));
+    for (const FormulaGap& gap : gaps_) error += std::exp(gap.log_bound(1, gap.span));
+    if (!std::isnormal(total_) || !(error <= 1e-9 * total_)) {
       throw ValueError(
           "the density is not integrable, or not to 9 digits; give a bounded 'support', "
           "widen any spike, and put any pole at x = 0");
     }
   }
 
-  double density(Point x) const override {
-    return Interval{knots_.front(), knots_.back()}.holds(x[0]) ? height(x[0]) / total_ : 0;
+  double log_density(Point x) const override {
+    for (const FormulaGap& gap : gaps_) {
+      if (std::isinf(gap.span.width()) && gap.span.holds(x[0]))
+        return gap.power ? gap.log_height(x[0]) - std::log(total_) : -infinity;
+    }
+    if (!Interval{knots_.front(), knots_.back()}.holds(x[0])) return -infinity;
+    return std::log(height(x[0])) - std::log(total_);
   }
+
+  /// Its poles are left to the quadrature, which sees them at any weight.
+  bool power_diverges(double order, BoxView box) const override {
+    for (const FormulaGap& gap : gaps_) {
+      const Interval part = gap.span.within(box[0]);
+      if (order >= 1 || part.empty()) continue;
+      if (gap.power && std::isinf(part.width()) && tail_diverges(order * gap.exponent)) return true;
+      if (gap.power || gap.log_bound(order, part) < std::log(1e-9) + log_power_sum(order, box[0]))
+        continue;
+      throw ValueError(
+          fmt::format("the formula's value is lost to doubles beyond x = {:.6g}, and an entropy of "
+                      "order {:.6g} "
+                      "depends on it there; choose an order nearer to 1, a built-in law, or a "
+                      "narrower 'support'",
+                      gap.edge, order));
+    }
+    return false;
+  }
+
   std::vector<double> knots(Point /*earlier*/) const override { return knots_; }
 
   double mass(BoxView box) const override {
@@ -78,6 +105,17 @@ class FormulaDensity final : public Distribution {
  private:
   [[nodiscard]] double height(double x) const { return std::max(shape_(x), 0.0); }
 
+  /// ln of about the least that the formula's power can integrate to, by its values at the knots.
+  [[nodiscard]] double log_power_sum(double order, Interval span) const {
+    std::vector<double> terms;
+    for (std::size_t i = 1; i < knots_.size(); ++i) {
+      const Interval part = span.within({knots_[i - 1], knots_[i]});
+      const double least = part.empty() ? 0 : std::fmin(height(part.low), height(part.high));
+      if (std::isnormal(least)) terms.push_back(std::log(part.width()) + order * std::log(least));
+    }
+    return log_sum_exp(terms);
+  }
+
   /// Integrates each piece to its own relative accuracy, and returns the summed error.
   double weigh_pieces() {
     Minimum lowest{0, 0};
@@ -110,6 +148,7 @@ class FormulaDensity final : public Distribution {
   Formula shape_;
   std::vector<double> knots_;
   std::vector<double> masses_;  // between the knots, not normalised
+  std::vector<FormulaGap> gaps_;
   double total_;
   Lazy<InverseCdf> quantile_;
 };

@@ -15,17 +15,19 @@ namespace {
 constexpr std::size_t scan_points_a_piece = 16;
 constexpr std::size_t most_features = 2000;
 
-/// Geometric steps from `origin` out to `reach`. They stop early where a formula such as
-/// x²·exp(x)/(1 + exp(x))² overflows after it has died away.
+/// Geometric steps from `origin` out to `reach`: 32 an octave from 2⁻²⁰ to 2¹⁰⁰, then 4 an octave
+/// to 2⁹⁰⁰. They stop early where a formula such as x²·exp(x)/(1 + exp(x))² overflows after it has
+/// died away.
 void scan_outwards(const Formula& f, double origin, double reach, std::vector<double>& points) {
+  constexpr int far = 32 * 100;
   double largest = 0;
   double last = 0;
-  for (int k = -640; k <= 3200; ++k) {
+  for (int k = -32 * 20; k <= 32 * 900; k += k < far ? 1 : 8) {
     const double distance = std::exp2(k / 32.0);
     if (distance >= std::abs(reach - origin)) break;
     const double x = origin + std::copysign(distance, reach - origin);
     const double weight = distance * std::abs(f(x));
-    if (std::isinf(reach) && !std::isfinite(weight) && last < 1e-30 * largest) break;
+    if (std::isinf(reach) && !std::isfinite(weight) && (last < 1e-30 * largest || k > far)) break;
     if (std::isfinite(weight)) largest = std::max(largest, last = weight);
     points.push_back(x);
   }

@@ -9,7 +9,7 @@
 namespace entrosim {
 
 struct FormulaKnots {
-  std::vector<double> knots;  // ascending and finite; beyond them the formula is negligible or nil
+  std::vector<double> knots;  // ascending and finite
   double unresolved = 0;      // the mass of features too narrow for doubles, at most
 };
 

@@ -1,6 +1,7 @@
 #include <boost/random/gamma_distribution.hpp>
 #include <cmath>
 
+#include "distributions/quadrature.hpp"
 #include "distributions/univariate.hpp"
 #include "statistics/special.hpp"
 
@@ -12,19 +13,25 @@ class Gamma final : public Univariate {
   Gamma(double shape, double scale)
       : Univariate({0, infinity}), shape_(shape), scale_(scale), log_norm_(log_gamma(shape)) {}
 
-  double pdf(double x) const override {
-    const double z = x / scale_;
-    return std::exp((shape_ == 1 ? 0 : (shape_ - 1) * std::log(z)) - z - log_norm_) / scale_;
+  double log_pdf(double x) const override {
+    const double log_scale = std::log(scale_);
+    return (shape_ == 1 ? 0 : (shape_ - 1) * (std::log(x) - log_scale)) - x / scale_ - log_norm_ -
+           log_scale;
   }
   double below(double x) const override { return gamma_lower(shape_, x / scale_); }
   double above(double x) const override { return gamma_upper(shape_, x / scale_); }
 
+  bool power_diverges(double order, BoxView box) const override {
+    return box[0].low <= 0 && tail_diverges(2 + order * (shape_ - 1));
+  }
+
   double renyi(double order) const override {
-    if (order == 1) return std::log(scale_) + shape_ + log_norm_ + (1 - shape_) * digamma(shape_);
-    const double shape = order * (shape_ - 1) + 1;
-    if (shape <= 0) return divergent_renyi(order);
-    return std::log(scale_) +
-           (log_gamma(shape) - shape * std::log(order) - order * log_norm_) / (1 - order);
+    if (power_diverges(order, support())) return divergent_renyi(order);
+    const auto mean_log_density = [&](double power) {  // f^power is a gamma density too
+      const double shape = power * (shape_ - 1) + 1;
+      return (shape_ - 1) * (digamma(shape) - std::log(power)) - shape / power - log_norm_;
+    };
+    return std::log(scale_) + renyi_by_slope(mean_log_density, order);
   }
 
   std::vector<double> knots(Point /*earlier*/) const override {

@@ -11,8 +11,8 @@ class Laplace final : public Univariate {
   Laplace(double mean, double scale)
       : Univariate({-infinity, infinity}), mean_(mean), scale_(scale) {}
 
-  double pdf(double x) const override {
-    return std::exp(-std::abs(x - mean_) / scale_) / (2 * scale_);
+  double log_pdf(double x) const override {
+    return -std::abs(x - mean_) / scale_ - std::log(2 * scale_);
   }
   double below(double x) const override { return standard_cdf((x - mean_) / scale_); }
   double above(double x) const override { return standard_cdf((mean_ - x) / scale_); }

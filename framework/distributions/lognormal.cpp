@@ -11,8 +11,8 @@ class Lognormal final : public Univariate {
  public:
   Lognormal(double mu, double sigma) : Univariate({0, infinity}), log_(mu, sigma) {}
 
-  double pdf(double x) const override {
-    return x > 0 ? log_.density(std::array{std::log(x)}) / x : 0;
+  double log_pdf(double x) const override {
+    return x > 0 ? log_.log_density(std::array{std::log(x)}) - std::log(x) : -infinity;
   }
   double below(double x) const override {
     return normal_cdf((std::log(x) - log_.mean()) / log_.sd());

@@ -15,9 +15,30 @@ class Mixture final : public Distribution {
       : Distribution(std::move(hull)),
         components_(std::move(components)),
         weights_(std::move(weights)),
-        choice_(weights_) {}
+        choice_(weights_) {
+    for (const double weight : weights_) log_weights_.push_back(std::log(weight));
+  }
 
-  double density(Point x) const override { return averaged(x, &Distribution::density); }
+  double log_density(Point x) const override {
+    double largest = -infinity;
+    double sum = 0;  // in units of the largest term
+    for (std::size_t i = 0; i < weights_.size(); ++i) {
+      const double term = log_weights_[i] + components_[i]->log_density(x);
+      if (term == -infinity) continue;
+      if (term == infinity) return term;
+      sum = term > largest ? sum * std::exp(largest - term) + 1 : sum + std::exp(term - largest);
+      largest = std::max(largest, term);
+    }
+    return largest + std::log(sum);
+  }
+
+  // f^α lies between the largest (w·f_i)^α and a constant times their sum.
+  bool power_diverges(double order, BoxView box) const override {
+    return std::ranges::any_of(components_, [&](const Law& law) {
+      return law->charges(box) && law->power_diverges(order, box);
+    });
+  }
+
   double mass(BoxView box) const override { return averaged(box, &Distribution::mass); }
   bool charges(BoxView box) const override { return averaged(box, &Distribution::charges) > 0; }
 
@@ -46,17 +67,18 @@ class Mixture final : public Distribution {
   }
 
  private:
-  template <class Argument, class Method>
-  double averaged(Argument argument, Method method) const {
+  template <class Method>
+  double averaged(BoxView box, Method method) const {
     double sum = 0;
     for (std::size_t i = 0; i < weights_.size(); ++i) {
-      sum += weights_[i] * static_cast<double>((*components_[i].*method)(argument));
+      sum += weights_[i] * static_cast<double>((*components_[i].*method)(box));
     }
     return sum;
   }
 
   std::vector<Law> components_;
   std::vector<double> weights_;
+  std::vector<double> log_weights_;
   AliasTable choice_;
 };
 
@@ -79,6 +101,7 @@ Law mixture_of(const std::vector<Law>& laws, std::span<const double> weights) {
       hull[axis] = {std::min(hull[axis].low, side.low), std::max(hull[axis].high, side.high)};
     }
     if (const Atoms* own = laws[i]->atoms()) {
+      atoms.underflowed = atoms.underflowed || own->underflowed;
       atoms.points.insert(atoms.points.end(), own->points.begin(), own->points.end());
       for (const double p : own->probabilities) atoms.probabilities.push_back(weights[i] * p);
     }

@@ -22,12 +22,12 @@ class MultivariateNormal final : public Distribution {
 
   std::vector<Gaussian> gaussians() const override { return {{1, mean_, covariance_}}; }
 
-  double density(Point x) const override {
+  double log_density(Point x) const override {
     const std::vector<double>& z = standardised(x);
-    double product = 1;
+    double sum = 0;
     for (std::size_t i = 0; i < z.size(); ++i)
-      product *= standard_.density(Point(z).subspan(i, 1)) / lower_[i][i];
-    return product;
+      sum += standard_.log_density(Point(z).subspan(i, 1)) - std::log(lower_[i][i]);
+    return sum;
   }
 
   double renyi(double order) const override {
@@ -44,6 +44,11 @@ class MultivariateNormal final : public Distribution {
 
   /// ∫ φ(z)·P[the second coordinate is in its side | z] dz, over the first side.
   double mass(BoxView box) const override {
+    const auto bounded = [](Interval side) { return side != Interval{-infinity, infinity}; };
+    if (std::ranges::count_if(box, bounded) == 1) {  // a marginal
+      const auto axis = static_cast<std::size_t>(std::ranges::find_if(box, bounded) - box.begin());
+      return Normal(mean_[axis], std::sqrt(covariance_[axis][axis])).mass(box.subspan(axis, 1));
+    }
     if (dimension() != 2) {
       throw ValueError(
           "a correlated normal can be truncated or binned only in two dimensions; use "
@@ -98,6 +103,12 @@ class MultivariateNormal final : public Distribution {
 };
 
 Matrix read_covariance(const Node& node) {
+  if (node.is_scalar()) {
+    node.fail(fmt::format(
+        "the covariance is a matrix, not one number; write [[1, {0}], [{0}, 1]] for that "
+        "correlation, or {{type: normal, variance: {0}, dimension: 2}} for independent coordinates",
+        node.text));
+  }
   Matrix matrix;
   for (const Node& row : node.items()) {
     matrix.push_back(read_numbers(row));

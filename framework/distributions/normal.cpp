@@ -27,17 +27,19 @@ const Registry<Family>::Add normal_family(
 
 }  // namespace
 
-double Normal::pdf(double x) const {
-  return std::exp(-square((x - mean_) / sd_) / 2) / (root_two_pi * sd_);
-}
+Normal::Normal(double mean, double sd)
+    : Univariate({-infinity, infinity}),
+      mean_(mean),
+      sd_(sd),
+      log_norm_(std::log(root_two_pi * sd)) {}
+
+double Normal::log_pdf(double x) const { return -square((x - mean_) / sd_) / 2 - log_norm_; }
 
 double Normal::below(double x) const { return normal_cdf((x - mean_) / sd_); }
 
 double Normal::above(double x) const { return normal_cdf((mean_ - x) / sd_); }
 
-double Normal::renyi(double order) const {
-  return std::log(root_two_pi * sd_) + renyi_excess(order) / 2;
-}
+double Normal::renyi(double order) const { return log_norm_ + renyi_excess(order) / 2; }
 
 void Normal::sample(RandomEngine& engine, std::span<double> points) const {
   draw_normals(engine, mean_, sd_, points);

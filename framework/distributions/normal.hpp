@@ -6,7 +6,7 @@ namespace entrosim {
 
 class Normal final : public Univariate {
  public:
-  Normal(double mean, double sd) : Univariate({-infinity, infinity}), mean_(mean), sd_(sd) {}
+  Normal(double mean, double sd);
 
   [[nodiscard]] double mean() const { return mean_; }
   [[nodiscard]] double sd() const { return sd_; }
@@ -21,12 +21,13 @@ class Normal final : public Univariate {
   }
 
  private:
-  [[nodiscard]] double pdf(double x) const override;
+  [[nodiscard]] double log_pdf(double x) const override;
   [[nodiscard]] double below(double x) const override;
   [[nodiscard]] double above(double x) const override;
 
   double mean_;
   double sd_;
+  double log_norm_;
 };
 
 }  // namespace entrosim

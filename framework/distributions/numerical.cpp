@@ -8,33 +8,6 @@
 namespace entrosim {
 namespace {
 
-void require_few_dimensions(const Distribution& law) {
-  if (law.dimension() <= 3) return;
-  throw ValueError(
-      fmt::format("this law has no closed forms, and {} dimensions are too many to "
-                  "integrate over; use at most 3, or a product",
-                  law.dimension()));
-}
-
-/// Over the axes from `axis` on, with the earlier coordinates of x held.
-Integral nested_integral(const Distribution& law, const Distribution* other,
-                         const std::function<double(Point, double)>& g, std::vector<double>& x,
-                         std::size_t axis) {
-  const auto inner = [&](double t) {
-    x[axis] = t;
-    if (axis + 1 < x.size()) return nested_integral(law, other, g, x, axis + 1).value;
-    const double f = law.density(x);
-    return f == 0 ? 0 : g(x, f);
-  };
-  const double tolerance = x.size() == 1 ? 1e-12 : 1e-9 * std::pow(0.1, axis);
-  std::vector<double> knots = knots_within(law, law.support()[axis], Point(x).first(axis));
-  if (other)
-    std::ranges::copy(knots_within(*other, law.support()[axis], Point(x).first(axis)),
-                      std::back_inserter(knots));
-  std::ranges::sort(knots);
-  return integrate(inner, knots, tolerance);
-}
-
 double nested_minimum(const Distribution& law, BoxView box, std::vector<double>& x,
                       std::size_t axis) {
   const auto inner = [&](double t) {
@@ -74,27 +47,12 @@ std::vector<double> knots_within(const Distribution& law, Interval range, Point 
   return knots;
 }
 
-double checked_integral(const Distribution& law, const std::function<double(Point, double)>& g,
-                        const Distribution* other) {
-  require_few_dimensions(law);
-  std::vector<double> x(law.dimension());
-  const double total = nested_integral(law, other, [](Point, double f) { return f; }, x, 0).value;
-  const Integral result = nested_integral(law, other, g, x, 0);
-  if (!(std::abs(total - 1) < 1e-8 && result.error < 1e-8 * (1 + std::abs(result.value)))) {
-    throw ValueError(
-        "this law's entropy is infinite, or cannot be integrated to 8 digits; widen its "
-        "narrowest feature, or keep clear of its singular points with 'truncate'");
-  }
-  return result.value;
-}
-
-double renyi_by_quadrature(const Distribution& law, double order) {
-  const double shannon = checked_integral(law, [](Point, double f) { return -x_log_x(f); });
-  if (order == 1) return shannon;
-  // Relative to the typical density e^(−H), the integral is near 1 at any scale.
-  const double relative = checked_integral(
-      law, [&](Point, double f) { return std::exp(order * std::log(f) + (order - 1) * shannon); });
-  return shannon + std::log(relative) / (1 - order);
+void require_few_dimensions(const Distribution& law) {
+  if (law.dimension() <= 3) return;
+  throw ValueError(
+      fmt::format("this law has no closed forms, and {} dimensions are too many to "
+                  "integrate over; use at most 3, or a product",
+                  law.dimension()));
 }
 
 double search_least_density(const Distribution& law, BoxView box) {
@@ -118,6 +76,41 @@ double marginal_quantile(const Distribution& law, std::size_t axis, Chance share
   if (std::isinf(bracket.width()))
     throw ValueError("this law's tails are too heavy for doubles; truncate it");
   return bracket.empty() ? bracket.low : find_root(excess, bracket.low, bracket.high);
+}
+
+Rounding Rounding::of(const Distribution& law) {
+  Rounding coarsest;
+  if (law.atoms()) return coarsest;
+  for (const Law& factor : law.factors())
+    coarsest = std::ranges::max(coarsest, of(*factor), {}, &Rounding::mass);
+  std::vector<double> earlier;
+  while (law.factors().empty() && earlier.size() < law.dimension()) {
+    const std::size_t axis = earlier.size();
+    Box box = law.support();
+    Rounding own;
+    for (const double x : knots_within(law, box[axis], earlier)) {
+      if (std::isinf(x)) continue;
+      box[axis] = {std::nextafter(x, -infinity), std::nextafter(x, infinity)};
+      if (const double mass = law.mass(box) / 2; mass > own.mass && mass <= 1)
+        own = {mass, x, box.size() == 1 && law.log_density({&x, 1}) == infinity};
+    }
+    earlier.push_back(own.at);
+    coarsest = std::ranges::max(coarsest, own, {}, &Rounding::mass);
+  }
+  return coarsest;
+}
+
+// Along an axis, neighbours are about n^(−1/d) of the mass apart. Rounding must be a small share of
+// that; at a pole it may be more, since it touches only the few points there.
+std::string Rounding::ties_among(std::int64_t n, std::size_t dimension) const {
+  const double across = std::pow(static_cast<double>(n), 1 / static_cast<double>(dimension));
+  if (mass * across <= (pole ? 0.05 : 0.02)) return "";
+  return fmt::format(
+      "a share of about {:.1g} of this law's draws round to the one double {}, so the points of a "
+      "sample of {} would tie; doubles are densest at 0, so {}, which has the same entropy",
+      mass, at, grouped_text(n),
+      pole ? "put the pole there: use the law's mirror image (for beta, swap a and b)"
+           : "use the law shifted to there");
 }
 
 }  // namespace entrosim

@@ -15,7 +15,25 @@ class Product final : public Distribution {
   Product(Box support, std::vector<Law> factors)
       : Distribution(std::move(support)), factors_(std::move(factors)) {}
 
-  double density(Point x) const override { return multiplied(x, &Distribution::density); }
+  double log_density(Point x) const override {
+    double sum = 0;
+    for (const Law& factor : factors_) {
+      const double own = factor->log_density(x.first(factor->dimension()));
+      if (own == -infinity) return own;
+      sum += own;
+      x = x.subspan(factor->dimension());
+    }
+    return sum;
+  }
+
+  bool power_diverges(double order, BoxView box) const override {
+    return std::ranges::any_of(factors_, [&](const Law& factor) {
+      const BoxView own = box.first(factor->dimension());
+      box = box.subspan(factor->dimension());
+      return factor->power_diverges(order, own);
+    });
+  }
+
   double mass(BoxView box) const override { return multiplied(box, &Distribution::mass); }
   bool charges(BoxView box) const override { return multiplied(box, &Distribution::charges) > 0; }
   double least_density(BoxView box) const override {
@@ -40,7 +58,11 @@ class Product final : public Distribution {
 
   double renyi(double order) const override {
     double sum = 0;
-    for (const Law& factor : factors_) sum += factor->renyi(order);
+    double own = 0;
+    for (std::size_t i = 0; i < factors_.size(); ++i) {
+      if (i == 0 || factors_[i] != factors_[i - 1]) own = factors_[i]->renyi(order);
+      sum += own;
+    }
     return sum;
   }
 
@@ -74,15 +96,15 @@ class Product final : public Distribution {
   }
 
  private:
-  /// The product of a method's values, each factor given its own axes of a point or box.
-  template <class Axes, class Method>
-  double multiplied(Axes axes, Method method) const {
+  /// The product of a method's values, each factor given its own axes of the box.
+  template <class Method>
+  double multiplied(BoxView box, Method method) const {
     double product = 1;
     for (const Law& factor : factors_) {
-      const auto value = static_cast<double>((*factor.*method)(axes.first(factor->dimension())));
+      const auto value = static_cast<double>((*factor.*method)(box.first(factor->dimension())));
       if (value == 0) return 0;
       product *= value;
-      axes = axes.subspan(factor->dimension());
+      box = box.subspan(factor->dimension());
     }
     return product;
   }
@@ -100,7 +122,7 @@ Law product_of_atoms(std::span<const Law> factors) {
       throw ValueError(
           "this discrete product has too many points to list; use fewer symbols or dimensions");
     }
-    Atoms next;
+    Atoms next{{}, {}, joint.underflowed || own.underflowed};
     for (std::size_t i = 0; i < joint.probabilities.size(); ++i) {
       for (std::size_t j = 0; j < own.probabilities.size(); ++j) {
         const auto out = std::back_inserter(next.points);
@@ -108,6 +130,9 @@ Law product_of_atoms(std::span<const Law> factors) {
         std::ranges::copy(Point(own.points).subspan(j * factor->dimension(), factor->dimension()),
                           out);
         next.probabilities.push_back(joint.probabilities[i] * own.probabilities[j]);
+        if (joint.probabilities[i] > 0 && own.probabilities[j] > 0 &&
+            !std::isnormal(next.probabilities.back()))
+          next.underflowed = true;
       }
     }
     joint = std::move(next);

@@ -1,6 +1,7 @@
 #include <boost/random/student_t_distribution.hpp>
 #include <cmath>
 
+#include "distributions/quadrature.hpp"
 #include "distributions/univariate.hpp"
 #include "statistics/special.hpp"
 
@@ -14,11 +15,15 @@ class StudentT final : public Univariate {
         df_(df),
         location_(location),
         scale_(scale),
-        log_norm_(log_integral((df + 1) / 2)) {}
+        log_norm_(std::log(scale * std::sqrt(df)) + log_beta(0.5, df / 2)) {}
 
-  double pdf(double x) const override {
-    return std::exp(-(df_ + 1) / 2 * std::log1p(square((x - location_) / scale_) / df_) -
-                    log_norm_);
+  double log_pdf(double x) const override {
+    const double ratio = square((x - location_) / scale_) / df_;
+    const double log_base =
+        ratio < infinity
+            ? std::log1p(ratio)
+            : 2 * (std::log(std::abs(x - location_)) - std::log(scale_)) - std::log(df_);
+    return -(df_ + 1) / 2 * log_base - log_norm_;
   }
   double below(double x) const override { return standard_cdf((x - location_) / scale_); }
   double above(double x) const override { return standard_cdf((location_ - x) / scale_); }
@@ -26,11 +31,16 @@ class StudentT final : public Univariate {
     return knots_around(location_, scale_);
   }
 
+  bool power_diverges(double order, BoxView box) const override {
+    return std::isinf(box[0].width()) && tail_diverges(order * (df_ + 1));
+  }
+
   double renyi(double order) const override {
-    const double power = (df_ + 1) / 2;
-    if (order == 1) return log_norm_ + power * (digamma(power) - digamma(df_ / 2));
-    if (order * power <= 0.5) return divergent_renyi(order);
-    return (log_integral(order * power) - order * log_norm_) / (1 - order);
+    if (power_diverges(order, support())) return divergent_renyi(order);
+    const double p = (df_ + 1) / 2;
+    // ∫(1 + z²)^(−a·p) dz = B(½, a·p − ½).
+    return renyi_by_slope(
+        [&](double a) { return p * (digamma(a * p - 0.5) - digamma(a * p)) - log_norm_; }, order);
   }
 
   void sample(RandomEngine& engine, std::span<double> points) const override {
@@ -39,11 +49,6 @@ class StudentT final : public Univariate {
   }
 
  private:
-  /// ln ∫ (1 + z²/df)^(−power) dx.
-  [[nodiscard]] double log_integral(double power) const {
-    return std::log(scale_ * std::sqrt(df_)) + log_beta(0.5, power - 0.5);
-  }
-
   [[nodiscard]] double standard_cdf(double z) const {
     const double both_tails = z * z < df_ ? beta_upper(0.5, df_ / 2, z * z / (df_ + z * z))
                                           : beta_lower(df_ / 2, 0.5, df_ / (df_ + z * z));

@@ -21,8 +21,11 @@ class Truncated final : public Distribution {
     }
   }
 
-  double density(Point x) const override {
-    return holds(support(), x) ? whole_->density(x) / kept_ : 0;
+  double log_density(Point x) const override {
+    return holds(support(), x) ? whole_->log_density(x) - std::log(kept_) : -infinity;
+  }
+  bool power_diverges(double order, BoxView box) const override {
+    return whole_->power_diverges(order, intersection(box, support()));
   }
   double mass(BoxView box) const override {
     return whole_->mass(intersection(box, support())) / kept_;

@@ -9,7 +9,9 @@ class Uniform final : public Distribution {
  public:
   explicit Uniform(Interval span) : Distribution({span}), span_(span) {}
 
-  double density(Point x) const override { return span_.holds(x[0]) ? 1 / span_.width() : 0; }
+  double log_density(Point x) const override {
+    return span_.holds(x[0]) ? -std::log(span_.width()) : -infinity;
+  }
   double mass(BoxView box) const override {
     return std::max(0.0, span_.within(box[0]).width()) / span_.width();
   }

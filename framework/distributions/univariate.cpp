@@ -7,8 +7,8 @@
 
 namespace entrosim {
 
-double Univariate::density(Point x) const {
-  return support()[0].holds(x[0]) && std::isfinite(x[0]) ? pdf(x[0]) : 0;
+double Univariate::log_density(Point x) const {
+  return support()[0].holds(x[0]) && std::isfinite(x[0]) ? log_pdf(x[0]) : -infinity;
 }
 
 double Univariate::mass(BoxView box) const {
@@ -19,7 +19,7 @@ double Univariate::mass(BoxView box) const {
   const double difference = outer - (left < 0.5 ? left : above(span.high));
   if (difference >= 1e-2 * outer) return difference;
   // A narrow bin would lose its digits in that subtraction.
-  return integrate([&](double x) { return pdf(x); }, knots_within(*this, span)).value;
+  return integrate([&](double x) { return std::exp(log_pdf(x)); }, knots_within(*this, span)).value;
 }
 
 std::vector<double> Univariate::knots_around(double centre, double scale) {

@@ -9,12 +9,12 @@ class Univariate : public Distribution {
  public:
   explicit Univariate(Interval support) : Distribution({support}) {}
 
-  [[nodiscard]] double density(Point x) const final;
+  [[nodiscard]] double log_density(Point x) const final;
   [[nodiscard]] double mass(BoxView box) const override;
 
  protected:
   /// These three are asked only within the support.
-  [[nodiscard]] virtual double pdf(double x) const = 0;
+  [[nodiscard]] virtual double log_pdf(double x) const = 0;
   [[nodiscard]] virtual double below(double x) const = 0;
   [[nodiscard]] virtual double above(double x) const = 0;
 
@@ -24,8 +24,5 @@ class Univariate : public Distribution {
 
 /// ln α/(α − 1), which is 1 at α = 1. Many Rényi entropies are a constant plus a multiple of it.
 double renyi_excess(double order);
-
-/// Rényi's entropy when ∫f^α diverges.
-inline double divergent_renyi(double order) { return order < 1 ? infinity : -infinity; }
 
 }  // namespace entrosim

@@ -38,6 +38,7 @@ Outcomes report_cell(const Study& study, const PlannedCell& cell, const WorkStor
   Outcomes outcomes;
   std::optional<std::int64_t> fewest;
   for (const PlannedTask& task : cell.tasks) {
+    if (!task.refusal.empty()) out.note(task.refusal);
     for (const std::string& part : task.parts) {
       Record record = work.find(task.stored_key, part);
       Tally tally = record.total();
@@ -52,9 +53,7 @@ Outcomes report_cell(const Study& study, const PlannedCell& cell, const WorkStor
 
 }  // namespace
 
-std::optional<Results> derive_results(const Study& study, const WorkStore& work,
-                                      const Threads& threads,
-                                      const std::function<bool()>& interrupted) {
+Results derive_results(const Study& study, const WorkStore& work, const Threads& threads) {
   std::deque<CaseBuilder> builders;
   for (const Case& own : study.cases()) {
     builders.emplace_back(own.name(), case_axes(study, builders.size()), own.swept().size(),
@@ -67,18 +66,15 @@ std::optional<Results> derive_results(const Study& study, const WorkStore& work,
     std::vector<Outcomes> outcomes(planned.cells);
     threads.for_each(planned.cells, [&](std::size_t i) {
       const PlannedCell& cell = study.cells()[planned.first_cell + i];
-      if (!interrupted()) outcomes[i] = report_cell(study, cell, work, out.at("n", cell.n));
+      outcomes[i] = report_cell(study, cell, work, out.at("n", cell.n));
     });
-    if (!interrupted()) planned.series->conclude(outcomes, out);
+    planned.series->conclude(outcomes, out);
   });
-  if (interrupted()) return std::nullopt;
   Results results{study.experiment().about.name, study.units(), {}, study.experiment().summary};
-  for (CaseBuilder& builder : builders) results.cases.push_back(builder.take());
+  std::size_t risks = 0;
+  for (const CaseBuilder& builder : builders) risks += builder.false_alarm_risks();
+  for (CaseBuilder& builder : builders) results.cases.push_back(builder.take(risks));
   return results;
-}
-
-Results derive_results(const Study& study, const WorkStore& work, const Threads& threads) {
-  return derive_results(study, work, threads, [] { return false; }).value_or(Results{});
 }
 
 }  // namespace entrosim

@@ -17,6 +17,17 @@ namespace {
 constexpr std::size_t sketched_points = 12;
 constexpr std::size_t unplaced = SIZE_MAX;
 
+std::string reason_text(Withheld reason) {
+  return "numbers marked ? have no 95% limits, " +
+         (reason == Withheld::few_realizations
+              ? fmt::format("as fewer than {} realizations bear on them; run more",
+                            fewest_for_limits)
+          : reason == Withheld::heavy_tails
+              ? "as a few realizations carry much of their spread; more realizations help unless "
+                "the tails are very heavy"
+              : "as every realization gave the same value, and a rarer one may be far from it");
+}
+
 }  // namespace
 
 CaseBuilder::CaseBuilder(std::string name, std::vector<Axis> axes, std::size_t swept,
@@ -37,7 +48,18 @@ std::string CaseBuilder::place_text(const Position& at) const {
   return join(words, " ");
 }
 
-CaseResults CaseBuilder::take() {
+std::size_t CaseBuilder::false_alarm_risks() const {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      pending_, [](const Pending& one) { return one.comparison.risks_false_alarm(); }));
+}
+
+CaseResults CaseBuilder::take(std::size_t risks_in_study) {
+  for (; !pending_.empty(); pending_.pop_front()) {
+    const auto& [comparison, claim, offset] = pending_.front();
+    const auto [verdict, margin] = comparison.decide(claim->verdict.size(), risks_in_study);
+    claim->verdict[offset] = verdict;
+    claim->margin[offset] = std::isnan(margin) ? missing : margin;
+  }
   for (auto& entry : quantities_) results_.quantities.push_back(std::move(entry.second));
   for (auto& entry : claims_) results_.claims.push_back(std::move(entry.second));
   for (auto& entry : sketches_) results_.sketches.push_back(std::move(entry.second));
@@ -99,6 +121,7 @@ Array& Recorder::array_in(std::map<std::string, Array, std::less<>>& arrays,
 
 void Recorder::put(const Measure& measure, const Estimate& estimate) const {
   if (!estimate.known()) return;
+  if (estimate.lacks_limits()) note(reason_text(estimate.withheld));
   const Estimate shown = estimate.scaled(unit_factor(measure));
   const std::size_t size = builder_->results_.size(axes_);
   const std::size_t offset = builder_->results_.offset(axes_, position_);
@@ -128,13 +151,11 @@ void Recorder::put_probability(const Measure& measure, const Estimate& estimate,
 void Recorder::judge(const Measure& claim, const Comparison& comparison) const {
   const std::size_t size = builder_->results_.size(axes_);
   const std::size_t offset = builder_->results_.offset(axes_, position_);
-  const auto [verdict, margin] = comparison.decide(size);
   const std::scoped_lock lock(builder_->writing_);
   Claim& array = array_in(builder_->claims_, claim);
   array.verdict.resize(size, Verdict::none);
   array.margin.resize(size, missing);
-  array.verdict[offset] = verdict;
-  array.margin[offset] = std::isnan(margin) ? missing : margin * unit_factor(claim);
+  builder_->pending_.push_back({comparison.scaled(unit_factor(claim)), &array, offset});
 }
 
 void Recorder::note(const std::string& text) const {

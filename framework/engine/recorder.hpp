@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <mutex>
 #include <set>
@@ -21,10 +22,20 @@ class CaseBuilder {
  public:
   CaseBuilder(std::string name, std::vector<Axis> axes, std::size_t swept, std::string units);
 
-  [[nodiscard]] CaseResults take();
+  /// How many of its comparisons could call a true claim violated.
+  [[nodiscard]] std::size_t false_alarm_risks() const;
+  /// Reaches the verdicts, as part of a study that has so many such comparisons in all.
+  [[nodiscard]] CaseResults take(std::size_t risks_in_study = 0);
 
  private:
   friend class Recorder;
+
+  /// A comparison that waits for the study's level to be known.
+  struct Pending {
+    Comparison comparison;
+    Claim* claim;
+    std::size_t offset;
+  };
 
   [[nodiscard]] std::string place_text(const Position& at) const;
 
@@ -34,6 +45,7 @@ class CaseBuilder {
   std::mutex writing_;
   std::map<std::string, Quantity, std::less<>> quantities_;
   std::map<std::string, Claim, std::less<>> claims_;
+  std::deque<Pending> pending_;
   std::map<std::string, std::set<Position>> notes_;
   std::map<std::string, Sketch> sketches_;
 };
@@ -49,7 +61,7 @@ class Recorder {
   /// For an estimator whose target is no logarithm, and so has no unit.
   [[nodiscard]] Recorder without_units() const;
 
-  /// A missing value is left out.
+  /// A missing value is left out. Limits that are withheld get a note with the reason.
   void put(const Measure& measure, const Estimate& estimate) const;
   void put(const Measure& measure, double value) const { put(measure, Estimate{value}); }
   /// Puts a probability, and its twin `log10_NAME`. The value is `estimate`·exp(`log_scale`).

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/interruption.hpp"
+
 namespace entrosim {
 
 using namespace std::chrono_literals;
@@ -50,20 +52,20 @@ class Scheduler::Cursor {
 
 Scheduler::Scheduler(const Study& study, const Agenda& agenda, const Threads& threads)
     : study_(&study), threads_(&threads) {
-  running_ = std::async(std::launch::async, [this, &agenda] {
-    threads_->for_each(agenda.cells.size(), [&](std::size_t i) {
-      guarded([&] { run_cell(study_->cells()[agenda.cells[i].first], agenda.cells[i].second); });
+  thread_ = start_thread([this, &agenda] {
+    guarded([&] {
+      threads_->for_each(agenda.cells.size(), [&](std::size_t i) {
+        guarded([&] { run_cell(study_->cells()[agenda.cells[i].first], agenda.cells[i].second); });
+      });
     });
+    ending_.set_value();
   });
 }
 
-Scheduler::~Scheduler() {
-  stop();
-  running_.wait();
-}
+Scheduler::~Scheduler() { stop(); }
 
 bool Scheduler::wait(std::chrono::milliseconds patience) const {
-  return running_.wait_for(patience) == std::future_status::ready;
+  return ended_.wait_for(patience) == std::future_status::ready;
 }
 
 WorkStore Scheduler::take_finished() {

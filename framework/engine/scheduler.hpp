@@ -4,6 +4,7 @@
 #include <chrono>
 #include <future>
 #include <mutex>
+#include <thread>
 
 #include "engine/agenda.hpp"
 
@@ -47,7 +48,9 @@ class Scheduler {
   WorkStore finished_;
   Effort progress_;
   std::exception_ptr failure_;
-  std::future<void> running_;
+  std::promise<void> ending_;
+  std::future<void> ended_ = ending_.get_future();
+  std::jthread thread_;
 };
 
 }  // namespace entrosim

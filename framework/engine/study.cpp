@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <unordered_map>
 
+#include "config/yaml.hpp"
 #include "core/limits.hpp"
 #include "core/machine.hpp"
 #include "core/text.hpp"
@@ -15,6 +17,7 @@ namespace {
 
 /// What a part costs in the plan, the stored work, the result arrays and the file's image.
 constexpr double bytes_a_part = 900;
+constexpr double program_bytes = 25e6;
 
 const Experiment& experiment_of(const Node& config) {
   if (!config.is_map())
@@ -24,17 +27,51 @@ const Experiment& experiment_of(const Node& config) {
       Node::scalar("experiment", name ? name->word() : "histogram", (name ? *name : config).where));
 }
 
+/// "a.b: [1, 2]" for the list that was given for a single value; empty if it is not below `node`.
+std::string path_to(const ListForValue& error, const Node& node) {
+  for (std::size_t i = 0; i < node.children.size(); ++i) {
+    const Node& child = node.children[i];
+    const std::string step = node.is_map() ? child.key : std::to_string(i);
+    if (node.is_map() && error.is_about(child))
+      return fmt::format("{}: {}", step, yaml_line(child));
+    if (const std::string rest = path_to(error, child); !rest.empty()) return step + "." + rest;
+  }
+  return "";
+}
+
 /// Adds `context` to any complaint of `action`, since a shared setting may fail in one cell only.
 template <class Action>
-void in_context(const std::function<std::string()>& context, const Location& fallback,
+void in_context(const std::function<std::string()>& context, const std::function<Node()>& settings,
                 const Action& action) {
   const auto suffix = [&] { return context().empty() ? "" : " (" + context() + ")"; };
   try {
     action();
   } catch (const ValueError& error) {
-    throw InputError(fallback, error.what() + suffix());
+    throw InputError(settings().where, error.what() + suffix());
+  } catch (const ListForValue& error) {
+    const std::string swept = path_to(error, settings());
+    throw InputError(error.what() +
+                     (swept.empty() ? "" : ", or try each by adding sweep: {" + swept + "}") +
+                     suffix());
   } catch (const InputError& error) {
     throw InputError(error.what() + suffix());
+  }
+}
+
+/// A config that names no experiment is a histogram study, which its author may not know.
+void require_named_experiment(const Node& config, const Experiment& assumed) {
+  const auto takes = [](const Experiment& experiment, const Node& entry) {
+    return std::ranges::count(experiment.about.parameters, entry.key, &Parameter::name) > 0;
+  };
+  for (const Node& entry : config.children) {
+    std::vector<std::string> owners;
+    for (const auto& [name, experiment] : Registry<Experiment>::all()) {
+      if (takes(experiment, entry)) owners.push_back(fmt::format("'experiment: {}'", name));
+    }
+    if (config.find("experiment") || takes(assumed, entry) || owners.empty()) continue;
+    throw InputError(entry.key_where,
+                     fmt::format("'{}' is not a key of the default experiment, {}; add {}",
+                                 entry.key, assumed.about.name, join(owners, " or ")));
   }
 }
 
@@ -44,13 +81,12 @@ Study::Study(Node config, const Threads& threads)
     : config_(std::move(config)),
       experiment_(&experiment_of(config_)),
       cases_(read_cases(config_, experiment_->grids)) {
+  require_named_experiment(config_, *experiment_);
   units_ = Arguments(config_, experiment_->about.name, experiment_->about.parameters)
                .choice("units", {"nats", "bits"});
   make_series(threads);
   plan_cells(threads);
   assign_keys();
-  require_memory(memory(threads.count()), config_.where,
-                 "use fewer threads, a smaller n or a smaller sweep");
 }
 
 void Study::make_series(const Threads& threads) {
@@ -69,7 +105,7 @@ void Study::make_series(const Threads& threads) {
   threads.for_each(series_.size(), [&](std::size_t index) {
     PlannedSeries& planned = series_[index];
     const Node settings = cases_[planned.in_case].settings(planned.point);
-    in_context([&] { return describe(planned); }, settings.where,
+    in_context([&] { return describe(planned); }, [&] { return settings; },
                [&] {
                  Arguments arguments(settings, experiment_->about.name,
                                      experiment_->about.parameters);
@@ -89,12 +125,15 @@ void Study::make_series(const Threads& threads) {
 void Study::plan_cells(const Threads& threads) {
   const auto plan = [&](std::size_t index) {
     PlannedCell& cell = cells_[index];
-    in_context([&] { return describe(series_[cell.series], cell.n); }, config_.where,
+    const PlannedSeries& series = series_[cell.series];
+    in_context([&] { return describe(series, cell.n); },
+               [&] { return cases_[series.in_case].settings(series.point); },
                [&] {
                  for (Task& task : open(cell)->tasks()) {
+                   const bool lacks_function = !task.supplied_parts.empty() && !task.probe;
                    task.make_simulator = nullptr;
-                   task.compute = nullptr;
-                   cell.tasks.push_back({std::move(task), "", {}});
+                   task.compute = task.probe = nullptr;
+                   cell.tasks.push_back({std::move(task), "", {}, lacks_function});
                  }
                });
   };
@@ -152,19 +191,49 @@ std::string Study::fingerprint() const {
   return fmt::format("{:016x}", sum);
 }
 
-double Study::memory(int threads) const {
-  double parts = 0;
-  double largest = 0;
+void Study::require_runnable(const WorkStore& done) const {
   for (const PlannedCell& cell : cells_) {
     for (const PlannedTask& task : cell.tasks) {
-      parts += static_cast<double>(task.parts.size());
-      const std::int64_t pieces =
-          task.simulated() ? (task.realizations - 1) / task.block_size + 1 : std::ssize(task.parts);
-      largest = std::max(largest, task.memory * static_cast<double>(std::min<std::int64_t>(
-                                                    threads, pieces * std::ssize(cells_))));
+      if (!task.refusal.empty()) {
+        in_context([&] { return describe(series_[cell.series], cell.n); }, nullptr,
+                   [&] { throw InputError(task.refusal); });
+      }
+      const auto unfinished = [&](std::size_t part) {
+        return done.find(task.stored_key, task.parts[part]).realizations().size() <
+               task.realizations;
+      };
+      if (!task.lacks_function || std::ranges::none_of(task.supplied_parts, unfinished)) continue;
+      config_.fail(
+          "this study has an estimator written in Python, which only Python can run; call "
+          "entrosim.run(CONFIG, estimators={...}) there. On a cluster, give each task "
+          "shard=(I, N) and an output= of its own, then join the files with 'entrosim merge'");
     }
   }
-  return 30e6 + parts * bytes_a_part + largest;
+}
+
+void Study::require_room(int threads) const {
+  require_memory(memory(threads), config_.where,
+                 "use fewer threads, a smaller n or a smaller sweep");
+}
+
+// At worst the threads are busy with the largest blocks of the study.
+double Study::memory(int threads) const {
+  double bytes = program_bytes;
+  std::map<double, std::int64_t, std::greater<>> blocks_of_size;
+  for (const PlannedCell& cell : cells_) {
+    for (const PlannedTask& task : cell.tasks) {
+      bytes += bytes_a_part * static_cast<double>(task.parts.size());
+      std::int64_t& blocks = blocks_of_size[task.memory];
+      blocks +=
+          task.simulated() ? (task.realizations - 1) / task.block_size + 1 : std::ssize(task.parts);
+      blocks = std::min<std::int64_t>(blocks, threads);
+    }
+  }
+  for (std::int64_t idle = threads; const auto& [size, blocks] : blocks_of_size) {
+    bytes += size * static_cast<double>(std::min(idle, blocks));
+    idle -= std::min(idle, blocks);
+  }
+  return bytes;
 }
 
 }  // namespace entrosim

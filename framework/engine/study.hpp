@@ -16,6 +16,7 @@ struct PlannedTask : Task {
   std::string stored_key;
   /// Which parts this cell does. An earlier cell with the same key does the others.
   std::vector<bool> owned;
+  bool lacks_function = false;  // for its `supplied_parts`
 };
 
 struct PlannedCell {
@@ -52,6 +53,10 @@ class Study {
   [[nodiscard]] std::string describe(const PlannedSeries& series, std::int64_t n = 0) const;
   /// Equal for two studies exactly when they ask for the same work.
   [[nodiscard]] std::string fingerprint() const;
+  /// Throws InputError if this program cannot do the work that `done` lacks, or should not.
+  void require_runnable(const WorkStore& done) const;
+  /// Likewise if the machine is too small for that. Only what draws samples needs to ask.
+  void require_room(int threads) const;
   /// Bytes that a run needs, roughly.
   [[nodiscard]] double memory(int threads) const;
 

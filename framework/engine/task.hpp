@@ -45,6 +45,13 @@ struct Task {
   /// Bytes a thread, roughly.
   double memory = 0;
 
+  /// Why the task must not be run, as a located message. Work stored for it can still be read.
+  std::string refusal{};
+  /// The parts that rest on a function which the calling program supplies, and what that function
+  /// returns on a fixed sample. Without the function, `probe` is null.
+  std::vector<std::size_t> supplied_parts{};
+  std::function<std::vector<double>(std::size_t part)> probe{};
+
   // A simulation sets these.
   std::int64_t realizations = 0;
   int block_size = 1;  // follows from the key alone

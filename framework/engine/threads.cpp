@@ -1,21 +1,27 @@
 #include "engine/threads.hpp"
 
-#include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
 #include <atomic>
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 #include <cstring>
+#include <deque>
 #include <mutex>
+
+#include "core/interruption.hpp"
+#include "core/machine.hpp"
 
 namespace entrosim {
 
 int default_threads() {
-  const int allowed = tbb::info::default_concurrency();
+  static const double quota = std::ceil(Quota::read().cpus);
+  const auto allowed = static_cast<int>(std::min<double>(tbb::info::default_concurrency(), quota));
   for (const char* name : {"SLURM_CPUS_PER_TASK", "SLURM_CPUS_ON_NODE"}) {
     int allocated = 0;
     if (const char* text = std::getenv(name))
@@ -25,16 +31,51 @@ int default_threads() {
   return allowed;
 }
 
+// Every slot is reserved for threads from outside, so oneTBB starts none. A helper waits in the
+// arena for a task that never runs, and while it waits it takes part in whatever work there is.
 struct Threads::Arena {
-  explicit Arena(int count)
-      : limit(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(count)),
-        arena(count) {}
+  struct Helper {
+    tbb::task_group waiting;
+    std::jthread thread;
+    tbb::task_handle awaited = waiting.defer([] {});  // dropping it ends the wait
+  };
 
-  tbb::global_control limit;
+  explicit Arena(int count) : arena(count + 1, static_cast<unsigned>(count) + 1) {
+    arena.initialize();
+  }
+
+  void add_helper() {
+    Helper& helper = helpers.emplace_back();
+    helper.thread = start_thread([&] { arena.execute([&] { helper.waiting.wait(); }); });
+    ++threads;
+  }
+
   tbb::task_arena arena;
+  std::deque<Helper> helpers;
+  int threads = 1;  // with the caller of for_each
+
+  ~Arena() {
+    for (Helper& helper : helpers) {
+      helper.awaited = {};
+      if (!helper.thread.joinable()) helper.waiting.wait();
+    }
+  }
 };
 
-Threads::Threads(int count) : count_(count), arena_(std::make_unique<Arena>(count)) {}
+Threads::Threads(int count) : arena_(std::make_unique<Arena>(count)) {
+  while (arena_->threads < count) arena_->add_helper();
+}
+
+Threads::Threads() {
+  const int wanted = std::min(default_threads(), 4);
+  arena_ = std::make_unique<Arena>(wanted);
+  try {
+    while (arena_->threads < wanted) arena_->add_helper();
+  } catch (const RunError&) {  // NOLINT(bugprone-empty-catch): fewer will do
+  }
+}
+
+int Threads::count() const { return arena_->threads; }
 
 Threads::~Threads() = default;
 
@@ -44,7 +85,9 @@ void Threads::for_each(std::size_t size, const std::function<void(std::size_t)>&
   std::atomic<std::size_t> failed_at = size;
   const auto guarded = [&](std::size_t index) {
     try {
-      if (index < failed_at) body(index);
+      if (index >= failed_at) return;
+      check_interruption();
+      body(index);
     } catch (...) {
       const std::scoped_lock lock(failing);
       if (index >= failed_at) return;

@@ -98,10 +98,13 @@ void WorkStore::merge(WorkStore other) {
   }
 }
 
-void WorkStore::erase_parts(const std::function<bool(const std::string&)>& unwanted) {
+bool WorkStore::erase_parts(const std::function<bool(const std::string&)>& unwanted) {
+  std::size_t erased = 0;
   for (auto& entry : entries_)
-    std::erase_if(entry.second.parts, [&](const auto& part) { return unwanted(part.first); });
+    erased +=
+        std::erase_if(entry.second.parts, [&](const auto& part) { return unwanted(part.first); });
   std::erase_if(entries_, [](const auto& entry) { return entry.second.parts.empty(); });
+  return erased > 0;
 }
 
 Record WorkStore::find(const std::string& key, const std::string& part) const {

@@ -40,7 +40,8 @@ class WorkStore {
 
   void add(const std::string& key, int version, const std::string& part, const Record& record);
   void merge(WorkStore other);
-  void erase_parts(const std::function<bool(const std::string& part)>& unwanted);
+  /// Whether there were any.
+  bool erase_parts(const std::function<bool(const std::string& part)>& unwanted);
 
   /// An empty record if there is none.
   [[nodiscard]] Record find(const std::string& key, const std::string& part) const;

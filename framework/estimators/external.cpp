@@ -11,7 +11,7 @@ namespace {
 /// The functions on loan, by identity.
 struct Loans {
   std::mutex mutex;
-  std::map<std::string, std::shared_ptr<const ExternalFunction::Call>> calls;
+  std::map<std::string, std::shared_ptr<const ExternalFunction::Code>> calls;
 };
 
 Loans& loans() {
@@ -30,22 +30,38 @@ class External final : public BatchEstimator {
   double order() const override { return order_; }
   bool needs_density() const override { return false; }
   double cost() const override { return 200; }
+  Buffers buffers(double d) const override { return {{"batch", 8 * d}, {identity_, 16 * d}}; }
+
+  bool available() const override {
+    const std::scoped_lock lock(loans().mutex);
+    return loans().calls.contains(identity_);
+  }
 
   void estimate_all(const PointSet& samples, std::size_t n,
                     std::span<double> estimates) const override {
-    std::unique_lock lock(loans().mutex);
-    const auto found = loans().calls.find(identity_);
-    if (found == loans().calls.end()) {
-      throw InputError(
-          "this study has an estimator that a program supplied; go on with it from that program, "
-          "as with entrosim.run(..., estimators=...) in Python");
-    }
-    const auto call = found->second;
-    lock.unlock();
-    (*call)(samples, n, estimates);
+    code()->call(samples, n, estimates);
+  }
+
+  /// Its estimates. If a second call gives others it is random, and its settings stand in for them.
+  std::vector<double> probe(const PointSet& samples, std::size_t n) const override {
+    std::vector<double> first(samples.size() / n);
+    std::vector<double> second = first;
+    estimate_all(samples, n, first);
+    estimate_all(samples, n, second);
+    if (nearly_equal(first, second)) return first;
+    const std::string settings = code()->settings();
+    return {settings.begin(), settings.end()};
   }
 
  private:
+  [[nodiscard]] std::shared_ptr<const ExternalFunction::Code> code() const {
+    const std::scoped_lock lock(loans().mutex);
+    const auto found = loans().calls.find(identity_);
+    if (found == loans().calls.end())
+      throw InputError("it is written in Python, so only entrosim.run there can call it");
+    return found->second;
+  }
+
   double order_;
   std::string identity_;
 };
@@ -61,10 +77,10 @@ const Registry<Method>::Add external_method(
 
 }  // namespace
 
-ExternalFunction::ExternalFunction(Description description, Call call)
+ExternalFunction::ExternalFunction(Description description, Code code)
     : description_(std::move(description)), identity_(read_estimator(settings(), 1, 1).identity) {
   const std::scoped_lock lock(loans().mutex);
-  if (!loans().calls.emplace(identity_, std::make_shared<const Call>(std::move(call))).second) {
+  if (!loans().calls.emplace(identity_, std::make_shared<const Code>(std::move(code))).second) {
     throw InputError(fmt::format(
         "another run is using an estimator named '{}'; wait for it, or use another name",
         description_.name));
@@ -113,20 +129,30 @@ void ExternalFunction::add_to(Node& config) const {
   }
 }
 
-bool ExternalFunction::supersedes(const std::string& part) const {
-  const std::size_t start =
-      part.find(fmt::format("external(function={}, order=", description_.name));
-  if (start == std::string::npos) return false;
-  if (description_.version.empty()) return true;
-  if (part.compare(start, identity_.size(), identity_) == 0) return false;
-  if (!std::string_view(part)
-           .substr(part.find(", version=", start))
-           .starts_with(fmt::format(", version={})", description_.version)))
-    return true;
+std::function<bool(const std::string&)> ExternalFunction::supersedes() const {
+  return [own = description_, identity = identity_](const std::string& part) {
+    const std::size_t start = part.find(fmt::format("external(function={}, order=", own.name));
+    if (start == std::string::npos) return false;
+    if (own.version.empty()) return true;
+    if (part.compare(start, identity.size(), identity) == 0) return false;
+    if (!std::string_view(part)
+             .substr(part.find(", version=", start))
+             .starts_with(fmt::format(", version={})", own.version)))
+      return true;
+    fail_changed_estimator(part.substr(start));
+  };
+}
+
+std::string supplied_estimator_in(const std::string& part) {
+  const std::string name = split(split(part, "external(function=").at(1), ", order=")[0];
+  return fmt::format("the estimator '{}'", name);
+}
+
+void fail_changed_estimator(const std::string& part) {
   throw InputError(fmt::format(
-      "the estimator '{}' has changed since its stored work was done, but its version is still {}; "
-      "give it a new version to redo that work, or undo the change",
-      description_.name, description_.version));
+      "{} has changed since its stored work was done, but its version has not; give it a new "
+      "version to redo that work, or undo the change",
+      supplied_estimator_in(part)));
 }
 
 }  // namespace entrosim

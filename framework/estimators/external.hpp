@@ -12,8 +12,11 @@ namespace entrosim {
 /// can read and merge its results, though only that program can add to them.
 class ExternalFunction {
  public:
-  using Call =
-      std::function<void(const PointSet& samples, std::size_t n, std::span<double> estimates)>;
+  struct Code {
+    std::function<void(const PointSet& samples, std::size_t n, std::span<double> estimates)> call;
+    /// A digest of the values that it holds, for a function whose results are random.
+    std::function<std::string()> settings;
+  };
 
   struct Description {
     std::string name;
@@ -22,7 +25,7 @@ class ExternalFunction {
     double order = 1;
   };
 
-  ExternalFunction(Description description, Call call);
+  ExternalFunction(Description description, Code code);
   ExternalFunction(const ExternalFunction&) = delete;
   ExternalFunction& operator=(const ExternalFunction&) = delete;
   ~ExternalFunction();
@@ -31,9 +34,9 @@ class ExternalFunction {
   /// mention of its name.
   void add_to(Node& config) const;
 
-  /// Whether a part of stored work comes from this function and must be redone: it has no version,
-  /// or a new one. Throws InputError if its source has changed under the same version.
-  [[nodiscard]] bool supersedes(const std::string& part) const;
+  /// A test of whether a part of stored work comes from this function and must be redone: it has no
+  /// version, or a new one. The test throws InputError if the source has changed under one version.
+  [[nodiscard]] std::function<bool(const std::string& part)> supersedes() const;
 
  private:
   [[nodiscard]] Node settings() const;
@@ -41,5 +44,11 @@ class ExternalFunction {
   Description description_;
   std::string identity_;
 };
+
+/// "the estimator 'NAME'", from the name of a part of its work.
+std::string supplied_estimator_in(const std::string& part);
+
+/// Throws the InputError for stored work that is from another function of this name and version.
+[[noreturn]] void fail_changed_estimator(const std::string& part);
 
 }  // namespace entrosim

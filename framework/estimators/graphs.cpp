@@ -63,6 +63,10 @@ void Graph::require_constant(std::size_t dimension) const {
                   most_mst_dimensions));
 }
 
+Buffers Graph::buffers(double dimension) const {
+  return k == 0 ? Buffers{{"spanning tree", 12 * dimension + 75}} : neighbour_buffers(dimension, k);
+}
+
 double Graph::cost(double n, double dimension) const {
   return std::min((k == 0 ? 80 : 30) * std::pow(1.9, dimension), 30 + 0.15 * dimension * n);
 }

@@ -21,6 +21,7 @@ struct Graph {
   void require_constant(std::size_t dimension) const;
 
   [[nodiscard]] double cost(double n, double dimension) const;
+  [[nodiscard]] Buffers buffers(double dimension) const;
 };
 
 /// ln(L/(β·n^α))/(1 − α), which tends to Rényi's entropy of order α.
@@ -33,6 +34,9 @@ class GraphEstimator final : public PointEstimator {
   }
   [[nodiscard]] std::size_t neighbours() const override { return graph_.k; }
   [[nodiscard]] double cost() const override { return cost_; }
+  [[nodiscard]] Buffers buffers(double dimension) const override {
+    return graph_.buffers(dimension);
+  }
   [[nodiscard]] double constant_error() const override;
   [[nodiscard]] double estimate(Sample& sample) const override;
   [[nodiscard]] std::vector<std::pair<std::string, double>> details(Sample& sample) const override;

@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/interruption.hpp"
 #include "estimators/sample.hpp"
 
 namespace entrosim {
@@ -55,6 +56,8 @@ class Kde final : public PointEstimator {
   }
 
   double cost() const override { return cost_; }
+  bool needs_distinct_points() const override { return false; }
+  Buffers buffers(double d) const override { return {{"scratch", 8 * d}, {"kde", 8 * d + 4}}; }
 
   double estimate(Sample& sample) const override {
     const auto n = static_cast<double>(sample.size());
@@ -70,6 +73,7 @@ class Kde final : public PointEstimator {
     const double scale = 1 / (std::numbers::sqrt2 * h);
     double logs = 0;
     for (std::size_t i = 0, from = 0, to = 0; i < x.size(); ++i) {
+      if (i % 256 == 255) check_interruption();
       while ((x[i] - x[from]) * scale > 7.5) ++from;  // e⁻⁵⁶
       while (to < x.size() && (x[to] - x[i]) * scale <= 7.5) ++to;
       GaussianSums sums;

@@ -50,6 +50,11 @@ SampleEstimator::SampleEstimator(const Node& node, const Source& source)
   named_.identity += " on " + binner_->identity();
 }
 
+Buffers SampleEstimator::buffers(double dimension) const {
+  if (of_points_) return of_points_->buffers(dimension);
+  return {{"bins " + binner_->identity(), (binner_->moves() ? 24 : 16) + (dimension > 2 ? 12 : 0)}};
+}
+
 double SampleEstimator::estimate(Evidence& evidence) const {
   const double value = of_points_ ? of_points_->estimate(evidence.sample)
                                   : of_counts_->estimate(evidence.counts(*binner_));

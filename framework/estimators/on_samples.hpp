@@ -14,6 +14,10 @@ class BatchEstimator : public PointEstimator {
   /// `samples` holds one sample after another, of n points each. NaN marks a failure.
   virtual void estimate_all(const PointSet& samples, std::size_t n,
                             std::span<double> estimates) const = 0;
+  /// Whether this process has its code.
+  [[nodiscard]] virtual bool available() const = 0;
+  /// Numbers that change if its behaviour does, found from such samples.
+  [[nodiscard]] virtual std::vector<double> probe(const PointSet& samples, std::size_t n) const = 0;
 
   [[nodiscard]] double estimate(Sample& sample) const final {
     double value = missing;
@@ -59,6 +63,8 @@ class SampleEstimator {
   [[nodiscard]] const PointEstimator* of_points() const { return of_points_; }
   [[nodiscard]] const CountEstimator* of_counts() const { return of_counts_; }
   [[nodiscard]] const Binner* binner() const { return binner_ ? &*binner_ : nullptr; }
+
+  [[nodiscard]] Buffers buffers(double dimension) const;
 
   /// Throws ValueError where the estimate is undefined.
   double estimate(Evidence& evidence) const;

@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "core/interruption.hpp"
 #include "geometry/line_kernels.hpp"
 
 namespace entrosim {
 
 std::span<double> Sample::reset(std::size_t n, std::size_t dimension, bool torus) {
+  check_interruption();
   coordinates_.resize(n * dimension);
   points_ = {coordinates_, dimension, torus};
   size_ = n;
@@ -78,6 +80,16 @@ PairSums& Sample::pair_sums() {
 std::span<double> Sample::scratch(std::size_t size) {
   if (scratch_.size() < size) scratch_.resize(size);
   return std::span(scratch_).first(size);
+}
+
+Buffers neighbour_buffers(double dimension, std::size_t k) {
+  if (dimension == 1) return {{"line", 8}, {"distances", 8}};
+  return {{"tree", 12 * dimension + 20}, {"distances", 8 * static_cast<double>(k)}};
+}
+
+Buffers PointEstimator::buffers(double dimension) const {
+  return neighbours() > 0 ? neighbour_buffers(dimension, neighbours())
+                          : Buffers{{"line", 8}, {"scratch", 8}};
 }
 
 void require_line(const Arguments& arguments) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <vector>
@@ -67,6 +68,11 @@ class TieError : public ValueError {
   using ValueError::ValueError;
 };
 
+/// The bytes a point that an estimate needs beyond the coordinates, by buffer. Estimators on one
+/// sample share the buffers of one name.
+using Buffers = std::map<std::string, double>;
+Buffers neighbour_buffers(double dimension, std::size_t k);
+
 class PointEstimator : public Estimator {
  public:
   /// In nats. Throws ValueError, saying why, where the estimate is undefined.
@@ -74,6 +80,11 @@ class PointEstimator : public Estimator {
 
   /// Whether it makes sense only for a law with a density.
   [[nodiscard]] virtual bool needs_density() const { return true; }
+  /// Whether it breaks down where points are tied, or nearly so.
+  [[nodiscard]] virtual bool needs_distinct_points() const { return true; }
+  /// By default those of a search for its neighbours, or else of a sort and a number for each
+  /// point.
+  [[nodiscard]] virtual Buffers buffers(double dimension) const;
   /// The largest k that it will ask neighbours for.
   [[nodiscard]] virtual std::size_t neighbours() const { return 0; }
   /// Nanoseconds a point, roughly.

@@ -29,6 +29,8 @@ class TsallisKernel final : public PointEstimator {
   }
   bool has_units() const override { return false; }
   bool needs_density() const override { return false; }
+  bool needs_distinct_points() const override { return false; }
+  Buffers buffers(double d) const override { return pair_sum_buffers(d); }
   double cost() const override { return cost_; }
 
   double estimate(Sample& sample) const override { return at(sample).value; }
@@ -61,6 +63,8 @@ class MeasureV final : public PointEstimator {
   }
   bool has_units() const override { return false; }
   bool needs_density() const override { return false; }
+  bool needs_distinct_points() const override { return false; }
+  Buffers buffers(double d) const override { return pair_sum_buffers(d); }
   double cost() const override { return 40 * k_; }
 
   double estimate(Sample& sample) const override {
@@ -104,6 +108,11 @@ std::span<const double> slope_roots(Sample& sample, double k) {
   thread_local std::vector<double> roots;
   slope_roots([&](double v) { return pairs.at(v); }, k, square(pairs.quartile_range() / k), roots);
   return roots;
+}
+
+// On the line a wide kernel needs no sorted copy, and a narrow one does.
+Buffers pair_sum_buffers(double dimension) {
+  return {{"pairs", dimension == 1 ? 4 : 8 * dimension + 4}};
 }
 
 double pair_sum_cost(double n, double dimension) { return dimension == 1 ? 20 : 0.3 * n; }

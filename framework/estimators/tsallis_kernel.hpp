@@ -11,4 +11,6 @@ std::span<const double> slope_roots(Sample& sample, double k);
 /// Nanoseconds a point for one pair sum, roughly.
 double pair_sum_cost(double n, double dimension);
 
+Buffers pair_sum_buffers(double dimension);
+
 }  // namespace entrosim

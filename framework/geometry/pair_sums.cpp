@@ -5,6 +5,7 @@
 #include <numbers>
 #include <numeric>
 
+#include "core/interruption.hpp"
 #include "core/numbers.hpp"
 
 namespace entrosim {
@@ -141,6 +142,7 @@ Smoothed PairSums::directly(std::size_t first, std::size_t last, double v) {
   const double reach = last - first <= 64 ? infinity : kernel_reach * std::sqrt(v);
   GaussianSums sums;
   for (std::size_t i = first, end = first; i + 1 < last; ++i) {
+    if (i % 256 == 255) check_interruption();
     while (end < last && x[end] - x[i] <= reach) ++end;
     add_gaussians(columns, i, i + 1, end, 0.5 / std::sqrt(v), sums);
   }

@@ -10,7 +10,9 @@ namespace entrosim {
 
 double renyi_entropy(std::span<const double> probabilities, double order,
                      std::span<const double> log_widths) {
+  constexpr double near_shannon = 1e-3;  // there Σ p·f^(α−1) is so near 1 that its excess is summed
   long double shannon = 0;
+  long double excess = 0;
   std::vector<double> log_terms;
   for (std::size_t j = 0; j < probabilities.size(); ++j) {
     if (probabilities[j] == 0) continue;
@@ -18,11 +20,16 @@ double renyi_entropy(std::span<const double> probabilities, double order,
     const double log_density = log_p - (log_widths.empty() ? 0 : log_widths[j]);
     if (order == 1) {
       shannon -= probabilities[j] * log_density;
+    } else if (std::abs(order - 1) < near_shannon) {
+      excess += probabilities[j] * std::expm1((order - 1) * log_density);
     } else {
       log_terms.push_back(log_p + (order - 1) * log_density);
     }
   }
-  return order == 1 ? static_cast<double>(shannon) : log_sum_exp(log_terms) / (1 - order);
+  if (order == 1) return static_cast<double>(shannon);
+  if (std::abs(order - 1) < near_shannon)
+    return static_cast<double>(std::log1p(excess) / (1 - order));
+  return log_sum_exp(log_terms) / (1 - order);
 }
 
 double kl_divergence(std::span<const double> q, std::span<const double> p) {

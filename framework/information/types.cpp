@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "core/fraction.hpp"
+#include "core/interruption.hpp"
 #include "core/numbers.hpp"
 #include "information/convolve.hpp"
 #include "random/multinomial.hpp"
@@ -29,6 +30,7 @@ struct TypeWalk {
       count = 0;
       return;
     }
+    check_interruption();
     const std::int64_t mode =
         std::min(rest, static_cast<std::int64_t>(static_cast<double>(rest + 1) * chain[depth].p));
     for (const std::int64_t direction : {1, -1}) {
@@ -44,6 +46,7 @@ struct TypeWalk {
 };
 
 Window convolved(const Window& a, const Window& b, double cutoff) {
+  check_interruption();
   Window sum{a.first + b.first, std::vector<double>(a.weights.size() + b.weights.size() - 1)};
   add_convolution(a, b, 1, sum);
   const auto matters = [floor = cutoff * std::ranges::max(sum.weights)](double weight) {

@@ -32,6 +32,14 @@ Rounded with_error(double value, double error, bool scientific) {
           exponent};
 }
 
+/// "0.12(3?)", or without a standard error "0.12(?)", if the limits are withheld.
+Rounded marked(Rounded shown, const Estimate& estimate) {
+  if (estimate.high != infinity && !std::isinf(estimate.se)) return shown;
+  if (!shown.digits.ends_with(')')) shown.digits += "()";
+  shown.digits.insert(shown.digits.size() - 1, "?");
+  return shown;
+}
+
 }  // namespace
 
 std::string Rounded::text() const {
@@ -46,10 +54,10 @@ std::string Rounded::latex() const {
 }
 
 Rounded rounded(const Estimate& estimate) {
-  const auto [value, se, low, high] = estimate;
+  const auto [value, se, low, high, withheld] = estimate;
   if (!estimate.known()) return {};
-  if (std::isinf(se)) return {"", significant(value, 2).text() + "(?)", 0};
-  if (se > 0 && std::isfinite(value)) return with_error(value, se, false);
+  if (std::isinf(se) || (se > 0 && std::isfinite(value)))
+    return marked(std::isinf(se) ? significant(value, 5) : with_error(value, se, false), estimate);
   if (!(low < high)) {
     const bool whole = value == std::round(value) && std::abs(value) < 1e15;
     return significant(value, whole ? 15 : 5);
@@ -68,9 +76,9 @@ Rounded rounded_from_log10(const Estimate& logarithm) {
   const double exponent = std::floor(logarithm.value);
   const double value = std::pow(10.0, logarithm.value - exponent);
   const double se = value * logarithm.se * std::numbers::ln10;
-  Rounded shown = se > 0 ? with_error(value, se, true) : significant(value, 5);
+  Rounded shown = se > 0 && se < infinity ? with_error(value, se, true) : significant(value, 5);
   shown.exponent += static_cast<int>(std::max(exponent, -2e9));
-  return shown;
+  return marked(shown, logarithm);
 }
 
 }  // namespace entrosim

@@ -98,16 +98,27 @@ void print_results(std::ostream& out, const Results& results, const Selection& s
 }
 
 std::string verdict_counts(const Results& results) {
-  std::vector<std::string> counts;
-  for (std::size_t verdict = 0; verdict < verdict_names.size(); ++verdict) {
-    std::int64_t count = 0;
-    for (const CaseResults& one : results.cases) {
-      for (const Claim& claim : one.claims)
-        count += std::ranges::count(claim.verdict, static_cast<Verdict>(verdict));
+  std::string lines;
+  for (const bool self_checks : {true, false}) {
+    std::vector<std::string> counts;
+    std::int64_t all = 0;
+    for (std::size_t verdict = 0; verdict < verdict_names.size(); ++verdict) {
+      std::int64_t count = 0;
+      for (const CaseResults& one : results.cases) {
+        for (const Claim& claim : one.claims) {
+          if (claim.is_self_check() == self_checks)
+            count += std::ranges::count(claim.verdict, static_cast<Verdict>(verdict));
+        }
+      }
+      all += count;
+      if (!self_checks || static_cast<Verdict>(verdict) <= Verdict::inconclusive)
+        counts.push_back(fmt::format("{} {}", grouped_text(count), verdict_names[verdict]));
     }
-    counts.push_back(fmt::format("{} {}", grouped_text(count), verdict_names[verdict]));
+    if (self_checks && all == 0) continue;
+    lines += fmt::format("{}: {}\n", self_checks ? "The program's checks of itself" : "Verdicts",
+                         join(counts, ", "));
   }
-  return join(counts, ", ");
+  return lines;
 }
 
 std::vector<std::string> violations(const Results& results) {

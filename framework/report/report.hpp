@@ -22,7 +22,7 @@ struct Selection {
 /// Throws InputError for a name that no case has.
 void print_results(std::ostream& out, const Results& results, const Selection& selection);
 
-/// "1,026 holds, 0 violated, ...".
+/// A line that counts the verdicts on claims, after one for the self-checks if there are any.
 std::string verdict_counts(const Results& results);
 
 /// Each violated claim, as "claim (case, axis=label, ...)".

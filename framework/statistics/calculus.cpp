@@ -7,6 +7,7 @@
 #include <cmath>
 #include <vector>
 
+#include "core/interruption.hpp"
 #include "core/numbers.hpp"
 
 namespace entrosim {
@@ -62,6 +63,7 @@ std::vector<Panel> first_panels(const RealFunction& f, std::span<const double> k
 }  // namespace
 
 Integral integrate(const RealFunction& f, std::span<const double> knots, double tolerance) {
+  check_interruption();
   std::vector<Panel> open;  // a heap, with the largest error on top
   std::vector<Panel> closed;
   long double error = 0;

@@ -7,9 +7,20 @@
 #include "statistics/special.hpp"
 
 namespace entrosim {
+namespace {
 
-Moments::Moments(const Tally& tally, std::size_t variable)
-    : count_(static_cast<double>(tally.successes())) {
+/// A variance whose sample kurtosis κ has κ − 3 above this times √R gets no limits. The error of
+/// its standard error is then as large as that error; and if the errors have no fourth moment, κ
+/// grows so fast with R that it mostly stays above.
+constexpr double heaviest_tails = 0.3;
+
+/// A spread of fewer steps than this, in quadrature, is a count of rare events.
+constexpr double few_steps = 100;
+
+}  // namespace
+
+Moments::Moments(const Tally& tally, std::size_t variable, double step)
+    : count_(static_cast<double>(tally.successes())), step_(step) {
   if (count_ == 0) return;
   const ExactSum r(count_);
   const ExactSum s1 = tally.sum(variable, 1);
@@ -27,45 +38,89 @@ Moments::Moments(const Tally& tally, std::size_t variable)
   fourth_ = std::max(second_ * second_, fourth.value() / (size * size * size * size));
 }
 
+// A sum of independent terms, each at most s in size, has a fourth cumulant of at most s² times its
+// variance.
+double Moments::unexplained_kurtosis() const {
+  const long double cumulant = fourth_ - 3 * second_ * second_;
+  if (cumulant <= 0 || cumulant <= second_ * step_ * step_) return 0;
+  return static_cast<double>(cumulant / (second_ * second_));
+}
+
+double Moments::unseen_step() const {
+  return second_ * count_ < few_steps * step_ * static_cast<long double>(step_) ? step_ : 0;
+}
+
+Withheld Moments::reason_to_withhold(bool heavy_tails) const {
+  if (count_ < fewest_for_limits) return Withheld::few_realizations;
+  if (std::isnan(step_) && std::sqrt(second_) <= 1e-12 * std::abs(mean_))
+    return Withheld::no_spread;
+  return heavy_tails ? Withheld::heavy_tails : Withheld::no;
+}
+
+// Skewness γ moves the quantiles of Student's statistic by γ(2t² + 1)/(6√R) (Hall, "On the Removal
+// of Skewness by Transformation", 1992). The limit on the side of the long tail goes out by twice
+// that, since the samples that fall short also understate γ; the other limit stays.
 Estimate Moments::mean() const {
   if (count_ == 0) return {};
   const auto value = static_cast<double>(mean_);
-  if (count_ == 1) return {value, infinity, -infinity, infinity};
-  const auto se = static_cast<double>(std::sqrt(second_ / (count_ - 1)));
-  return Estimate{value, se, value, value}.widened(student_95(count_ - 1) * se);
+  const double se = count_ > 1 ? static_cast<double>(std::sqrt(second_ / (count_ - 1))) : 0;
+  // R/κ is about the number of realizations that carry the variance.
+  if (const Withheld reason = reason_to_withhold(unexplained_kurtosis() > count_ / 3);
+      reason != Withheld::no)
+    return Estimate{value, se > 0 ? se : infinity}.without_limits(reason);
+
+  const double t = student_95(count_ - 1);
+  const double skewness = se > 0 ? static_cast<double>(third_ / second_ / std::sqrt(second_)) : 0;
+  const double lean = se * skewness * (2 * t * t + 1) / (3 * std::sqrt(count_));
+  const double one_event = unseen_step() / count_;
+  return Estimate{value, std::hypot(se, one_event), value + std::min(lean, 0.0),
+                  value + std::max(lean, 0.0)}
+      .widened(t * se + unseen_events * one_event);
 }
 
-Estimate Moments::positive_estimate(long double value, long double variance,
-                                    long double second_order) const {
-  const auto rounded = static_cast<double>(value);
-  if (count_ == 1) return {rounded, infinity, 0, infinity};
+// The limits are t relative errors away in the logarithm. A run that missed the largest errors has
+// both too low a value and too low an error, so the upper limit goes further: by a term for the
+// skewness of squares, one for the kurtosis seen, and one for what a short run cannot see. Their
+// weights come from simulations of errors with normal, exponential and power tails.
+Estimate Moments::second_moment(long double exact, long double variance, double move) const {
+  const auto value = static_cast<double>(exact);
   const auto se = static_cast<double>(std::sqrt(std::max(0.0L, variance)));
-  const double reach = std::hypot(se, static_cast<double>(second_order));
-  const double factor = rounded > 0 ? std::exp(student_95(count_ - 1) * reach / rounded) : 1;
-  return {rounded, se, rounded / factor, rounded * factor};
+  const double heaviness = unexplained_kurtosis() / std::sqrt(count_);
+  if (const Withheld reason = reason_to_withhold(heaviness > heaviest_tails);
+      reason != Withheld::no)
+    return Estimate{value, se > 0 ? se : infinity}.without_limits(reason, 0);
+
+  // Where the first-order error vanishes, as for a fair coin, a skewed χ² of order 1/R is left.
+  const double error = std::hypot(se, static_cast<double>(2 * second_ / count_));
+  const double reach = value > 0 ? student_95(count_ - 1) * error / value : 0;
+  const double stretch = 1 + reach / 2 + 4 * heaviness + 40 / count_;
+  const double one_event = move / count_;
+  return Estimate{value, std::hypot(se, one_event), value * std::exp(-reach),
+                  value * std::exp(reach * stretch)}
+      .widened(unseen_events * one_event)
+      .clamped(0, infinity);
 }
 
 Estimate Moments::variance() const {
   if (count_ < 2) return {};
   const long double r = count_;
   const long double s2 = second_ * r / (r - 1);
-  // Where the first-order variance vanishes, as for a fair coin, the error is a skewed χ² of order
-  // 1/R.
-  return positive_estimate(s2, std::max(fourth_ - s2 * s2 * (r - 3) / (r - 1), 2 * s2 * s2 / r) / r,
-                           2 * s2 / r);
+  return second_moment(s2, std::max(fourth_ - s2 * s2 * (r - 3) / (r - 1), 2 * s2 * s2 / r) / r,
+                       square(unseen_step()));
 }
 
 Estimate Moments::mean_square(double about) const {
   if (count_ == 0) return {};
   const long double m = mean_ - about;
   const long double spread = fourth_ - second_ * second_ + 4 * m * (third_ + m * second_);
-  return positive_estimate(second_ + m * m, spread / std::max(1.0, count_ - 1));
+  return second_moment(second_ + m * m, spread / std::max(1.0, count_ - 1),
+                       unseen_step() * (unseen_step() + 2 * static_cast<double>(std::abs(m))));
 }
 
 Estimate root_of(const Estimate& square) {
   const double root = std::sqrt(square.value);
-  return {root, root > 0 ? square.se / (2 * root) : square.se, std::sqrt(square.low),
-          std::sqrt(square.high)};
+  return {root, std::fmin(square.se / (2 * root), std::sqrt(square.se)), std::sqrt(square.low),
+          std::sqrt(square.high), square.withheld};
 }
 
 Estimate Moments::root_mean_square(double about) const {
@@ -75,6 +130,7 @@ Estimate Moments::root_mean_square(double about) const {
   const long double unit = std::isnormal(size) ? std::exp2(std::logb(size)) : 1;
   Moments own = *this;
   own.mean_ = (mean_ - about) / unit;
+  own.step_ = static_cast<double>(step_ / unit);
   own.second_ /= unit * unit;
   own.third_ /= unit * unit * unit;
   own.fourth_ /= unit * unit * unit * unit;
@@ -111,7 +167,7 @@ Estimate proportion(std::int64_t hits, std::int64_t trials) {
 Estimate log10_of(const Estimate& estimate, double log_scale) {
   const auto log10 = [&](double x) { return (std::log(x) + log_scale) / std::numbers::ln10; };
   return {log10(estimate.value), estimate.se / estimate.value / std::numbers::ln10,
-          log10(estimate.low), log10(estimate.high)};
+          log10(estimate.low), log10(estimate.high), estimate.withheld};
 }
 
 }  // namespace entrosim

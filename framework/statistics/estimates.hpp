@@ -10,26 +10,37 @@ namespace entrosim {
 /// −ln 0.025. An event that R realizations never showed may still have probability 3.69/R.
 inline constexpr double unseen_events = 3.6888794541139363;
 
-/// The sample moments of one variable of a tally, formed exactly and rounded once.
-/// With a single realization the limits are infinite; with none, everything is missing.
+/// With fewer realizations their own shape is unknown, so no limits rest on their moments.
+inline constexpr double fewest_for_limits = 30;
+
+/// The sample moments of one variable of a tally, formed exactly and rounded once. Limits allow for
+/// skewness and kurtosis, and are withheld where they would not cover; docs/results.md has the
+/// formulas. With no realization, everything is missing.
 class Moments {
  public:
-  explicit Moments(const Tally& tally, std::size_t variable = 0);
+  /// `step`, if it is known, is the most that one rare event can move the variable. The limits then
+  /// allow for events that are too rare to have shown.
+  explicit Moments(const Tally& tally, std::size_t variable = 0, double step = missing);
 
   [[nodiscard]] double count() const { return count_; }
-  /// With Student's limits.
   [[nodiscard]] Estimate mean() const;
-  /// Unbiased. Limits are symmetric in the logarithm, as for the two below, and so never negative.
+  /// Unbiased.
   [[nodiscard]] Estimate variance() const;
   /// The mean of (x − about)², and its root.
   [[nodiscard]] Estimate mean_square(double about = 0) const;
   [[nodiscard]] Estimate root_mean_square(double about = 0) const;
 
  private:
-  [[nodiscard]] Estimate positive_estimate(long double value, long double variance,
-                                           long double second_order = 0) const;
+  /// The kurtosis beyond a normal law's 3, unless steps of the known size account for it.
+  [[nodiscard]] double unexplained_kurtosis() const;
+  /// The step, if the whole spread amounts to so few of them that unseen ones matter; otherwise 0.
+  [[nodiscard]] double unseen_step() const;
+  [[nodiscard]] Withheld reason_to_withhold(bool heavy_tails) const;
+  /// A mean of squares, given its sampling variance and how far an unseen event moves one square.
+  [[nodiscard]] Estimate second_moment(long double value, long double variance, double move) const;
 
   double count_;
+  double step_;
   long double mean_ = 0;
   long double second_ = 0;  // the central moments, with divisor R
   long double third_ = 0;

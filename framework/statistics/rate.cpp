@@ -1,5 +1,6 @@
 #include "statistics/rate.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -12,6 +13,7 @@ struct LogPoint {
   double x;
   double y;
   double se;
+  double reach;  // the standard error that its limits imply
 };
 
 struct Line {
@@ -21,7 +23,9 @@ struct Line {
   double slope = 0;
 
   Line(std::span<const LogPoint> points, bool weighted) {
-    const auto weight = [&](const LogPoint& point) { return weighted ? 1 / square(point.se) : 1; };
+    const auto weight = [&](const LogPoint& point) {
+      return weighted ? 1 / square(point.reach) : 1;
+    };
     double total = 0;
     for (const LogPoint& point : points) total += weight(point);
     for (const LogPoint& point : points) {
@@ -39,23 +43,35 @@ struct Line {
 std::optional<PowerFit> fit_power(std::span<const std::int64_t> sizes,
                                   std::span<const Estimate> values) {
   std::vector<LogPoint> points;
+  Withheld withheld = Withheld::no;
   for (std::size_t i = 0; i < sizes.size(); ++i) {
-    if (!(values[i].value > 0 && std::isfinite(values[i].se))) continue;
-    points.push_back({std::log(static_cast<double>(sizes[i])), std::log(values[i].value),
-                      std::max(values[i].se / values[i].value, 1e-12)});
+    const Estimate& own = values[i];
+    if (!(own.value > 0)) continue;
+    withheld = std::max(withheld, own.withheld);
+    const double se = std::max(own.se / own.value, 1e-12);
+    if (own.low == 0 && !own.lacks_limits()) withheld = Withheld::heavy_tails;
+    points.push_back({std::log(static_cast<double>(sizes[i])), std::log(own.value), se,
+                      std::max(se, std::log(own.high / own.low) / (2 * z_95))});
   }
   if (points.size() < 2) return std::nullopt;
   const Line plain(points, false);
+  Estimate slope{plain.slope, 0, plain.slope, plain.slope};
+  double reach = 0;
+  for (const LogPoint& point : points) {
+    const double weight = (point.x - plain.centre_x) / plain.spread;
+    if (weight == 0) continue;
+    slope.se = std::hypot(slope.se, weight * point.se);
+    reach = std::hypot(reach, weight * point.reach);
+  }
+  if (withheld != Withheld::no) return PowerFit{slope.without_limits(withheld), missing};
+
   const Line best(points, true);
-  double variance = 0;
   double chi_square = 0;
   for (const LogPoint& point : points) {
-    variance += square((point.x - plain.centre_x) / plain.spread * point.se);
     chi_square +=
-        square((point.y - best.centre_y - best.slope * (point.x - best.centre_x)) / point.se);
+        square((point.y - best.centre_y - best.slope * (point.x - best.centre_x)) / point.reach);
   }
-  const double se = std::sqrt(variance);
-  return PowerFit{Estimate{plain.slope, se, plain.slope, plain.slope}.widened(z_95 * se),
+  return PowerFit{slope.widened(z_95 * reach),
                   points.size() > 2
                       ? gamma_upper(static_cast<double>(points.size() - 2) / 2, chi_square / 2)
                       : 1};

@@ -3,18 +3,17 @@
 #include <algorithm>
 #include <cmath>
 
+#include "statistics/estimates.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim {
 namespace {
 
-/// The standard error that the 95% limit on the side of `other` implies. It takes in Student's
-/// factor, and any widening for what the simulation may have missed.
-double error_towards(const Estimate& estimate, double other) {
-  if (std::isnan(estimate.se)) return 0;
+/// How far the 95% limit on the side of `other` lies beyond 1.96 standard errors.
+double beyond_normal(const Estimate& estimate, double other) {
   const double reach =
       other > estimate.value ? estimate.high - estimate.value : estimate.value - estimate.low;
-  return std::max(estimate.se, reach / z_95);
+  return std::fmax(0, reach - z_95 * estimate.se);
 }
 
 double tolerance(double a, double b, double rounding) {
@@ -35,14 +34,23 @@ double binomial_p_value(std::int64_t hits, std::int64_t trials, double probabili
 
 }  // namespace
 
-Comparison Comparison::at_most(const Estimate& value, const Estimate& bound, double rounding) {
+// What limits add to the normal error, for skewness or for unseen events, is of second order: it
+// grows like z², as the logarithm of the level does.
+double Comparison::Error::reach(double z) const { return se * z + beyond * square(z / z_95); }
+
+Comparison Comparison::between(const Estimate& a, const Estimate& b) {
   Comparison result;
+  result.error_ = {std::hypot(std::fmax(a.se, 0), std::fmax(b.se, 0)),
+                   beyond_normal(a, b.value) + beyond_normal(b, a.value)};
+  return result.inconclusive_if(a.lacks_limits() || b.lacks_limits());
+}
+
+Comparison Comparison::at_most(const Estimate& value, const Estimate& bound, double rounding) {
+  Comparison result = between(value, bound);
   result.margin_ = bound.value - value.value;
   if (result.margin_ < 0 && -result.margin_ <= tolerance(value.value, bound.value, rounding)) {
     result.margin_ = 0;
   }
-  result.error_ = std::hypot(error_towards(value, bound.value), error_towards(bound, value.value));
-  if (result.error_ > 0) result.p_value_ = normal_cdf(-std::abs(result.margin_) / result.error_);
   return result;
 }
 
@@ -53,10 +61,9 @@ Comparison Comparison::at_least(const Estimate& value, const Estimate& bound, do
 }
 
 Comparison Comparison::equal(const Estimate& a, const Estimate& b, double rounding) {
-  Comparison result;
+  Comparison result = between(a, b);
   result.equality_ = true;
   result.margin_ = tolerance(a.value, b.value, rounding) - std::abs(a.value - b.value);
-  result.error_ = std::hypot(error_towards(a, b.value), error_towards(b, a.value));
   return result;
 }
 
@@ -78,10 +85,10 @@ Comparison Comparison::share_equal(std::int64_t hits, std::int64_t trials, doubl
   result.margin_ = -std::abs(static_cast<double>(hits) / r - probability);
   // The standard error with which the normal test has the exact test's p-value.
   const double z = -normal_quantile(std::max(binomial_p_value(hits, trials, probability), 1e-300));
-  result.error_ =
+  result.error_.se =
       z > 1 ? -result.margin_ / z
             : std::max(-result.margin_, std::sqrt((probability * (1 - probability) + 1 / r) / r));
-  return result;
+  return result.doubted_if(r < fewest_for_limits);
 }
 
 Comparison Comparison::assuming(bool met) const {
@@ -111,17 +118,31 @@ Comparison Comparison::doubted_if(bool few_realizations) const {
 Comparison Comparison::scaled(double factor) const {
   Comparison result = *this;
   result.margin_ *= factor;
-  result.error_ *= factor;
+  result.error_ = {error_.se * factor, error_.beyond * factor};
   return result;
 }
 
-Comparison::Decision Comparison::decide(std::size_t comparisons) const {
-  const double level = verdict_level / static_cast<double>(comparisons);
-  const double margin = equality_ ? margin_ - normal_quantile(level / 2) * error_ : margin_;
+bool Comparison::risks_false_alarm() const {
+  return overruled_ == Verdict::none && !doubted_ && (error_.reach(1) > 0 || !std::isnan(p_value_));
+}
+
+bool Comparison::significant(double level) const {
+  if (!std::isnan(p_value_)) return p_value_ < level;
+  return std::abs(margin_) >= error_.reach(-normal_quantile(level));
+}
+
+Comparison::Decision Comparison::decide(std::size_t in_claim, std::size_t in_study) const {
+  const double alarm = verdict_level / static_cast<double>(std::max<std::size_t>(in_study, 1));
+  const double margin = equality_ ? margin_ + error_.reach(-normal_quantile(alarm / 2)) : margin_;
   if (overruled_ != Verdict::none) return {overruled_, margin};
-  const bool decided = !std::isnan(margin) && std::isfinite(error_) && p_value_ < level;
-  if (!decided || (doubted_ && margin < 0)) return {Verdict::inconclusive, margin};
-  return {margin >= 0 ? Verdict::holds : Verdict::violated, margin};
+  const bool decided = !std::isnan(margin) && std::isfinite(error_.reach(1)) &&
+                       (equality_     ? !doubted_
+                        : margin >= 0 ? significant(verdict_level / static_cast<double>(in_claim))
+                                      : !doubted_ && significant(alarm));
+  return {!decided      ? Verdict::inconclusive
+          : margin >= 0 ? Verdict::holds
+                        : Verdict::violated,
+          margin};
 }
 
 }  // namespace entrosim

@@ -6,7 +6,7 @@
 
 namespace entrosim {
 
-/// The chance that a true claim is called violated anywhere in a case.
+/// The chance that a true claim is called violated anywhere in a study.
 inline constexpr double verdict_level = 0.01;
 
 /// The evidence on one claim in one cell. An estimate without a standard error counts as exact.
@@ -15,7 +15,8 @@ class Comparison {
   /// `rounding` is allowed on top of a relative 10⁻⁹. The margin is the distance from the bound.
   static Comparison at_most(const Estimate& value, const Estimate& bound, double rounding = 1e-14);
   static Comparison at_least(const Estimate& value, const Estimate& bound, double rounding = 1e-14);
-  /// Holds unless rejected. The margin is how much further apart the two could be.
+  /// Holds if it could have been rejected, and is not. The margin is how much further apart the two
+  /// could be.
   static Comparison equal(const Estimate& a, const Estimate& b, double rounding = 1e-14);
 
   /// The same for a simulated probability, by the exact binomial test.
@@ -27,7 +28,8 @@ class Comparison {
   [[nodiscard]] Comparison vacuous_if(bool says_nothing) const;
   /// For estimates whose error bar cannot be trusted.
   [[nodiscard]] Comparison inconclusive_if(bool unreliable) const;
-  /// For error bars that are sound but for their far tails: a violation is then inconclusive.
+  /// For error bars that are sound but for their far tails: nothing is rejected, so a violation or
+  /// an equality is inconclusive.
   [[nodiscard]] Comparison doubted_if(bool few_realizations) const;
   /// Multiplies the margin by a positive factor.
   [[nodiscard]] Comparison scaled(double factor) const;
@@ -36,16 +38,31 @@ class Comparison {
     Verdict verdict;
     double margin;
   };
-  /// Decides as one of `comparisons` that share `verdict_level`, by Bonferroni's rule.
-  [[nodiscard]] Decision decide(std::size_t comparisons) const;
+  /// Whether chance could have a true claim called violated.
+  [[nodiscard]] bool risks_false_alarm() const;
+  /// By Bonferroni's rule, `verdict_level` is shared among the `in_study` comparisons that risk a
+  /// false alarm when calling it violated, and among the `in_claim` cells of its claim when saying
+  /// that an inequality holds.
+  [[nodiscard]] Decision decide(std::size_t in_claim, std::size_t in_study) const;
 
  private:
+  /// How far from its mean a margin strays, with the chance of z standard normal deviations.
+  struct Error {
+    double se = 0;
+    double beyond = 0;  // what the 95% limits add to 1.96·se
+
+    [[nodiscard]] double reach(double z) const;
+  };
+
+  static Comparison between(const Estimate& a, const Estimate& b);
+  [[nodiscard]] bool significant(double level) const;
+
   bool equality_ = false;
   bool doubted_ = false;
-  double margin_ = 0;   // of an equality: before the Monte Carlo error is allowed for
-  double error_ = 0;    // the margin's standard error
-  double p_value_ = 0;  // of a margin this far from zero, were it truly zero
   Verdict overruled_ = Verdict::none;
+  double margin_ = 0;  // of an equality: before the Monte Carlo error is allowed for
+  Error error_;
+  double p_value_ = missing;  // of an exact test, which then stands in for `error_`
 };
 
 }  // namespace entrosim

@@ -8,11 +8,7 @@
 namespace entrosim {
 
 Weighted weighted_probability(const Tally& scores, double log_bound) {
-  // The sample variance can be 0 while a different score comes too seldom to have been seen.
-  const double one_draw = 1 / static_cast<double>(scores.realizations());
-  Estimate mean = Moments(scores).mean().widened(3.7 * one_draw);
-  if (mean.value > 0) mean.se = std::hypot(mean.se, one_draw);
-  return {mean.clamped(0, std::exp(-log_bound)), log_bound};
+  return {Moments(scores, 0, 1).mean().clamped(0, std::exp(-log_bound)), log_bound};
 }
 
 void conditional_variables(double score, std::span<const double> values,
@@ -21,7 +17,7 @@ void conditional_variables(double score, std::span<const double> values,
   for (const double y : values) variables.insert(variables.end(), {score * y, score * (y + 1)});
 }
 
-Estimate conditional_mean(const Tally& tally, std::size_t index) {
+Estimate conditional_mean(const Tally& tally, std::size_t index, double step) {
   const long double weight = tally.sum(0, 1).value();
   if (weight == 0) return {};
   const long double ratio = tally.sum(1 + 2 * index, 1).value() / weight;
@@ -34,10 +30,13 @@ Estimate conditional_mean(const Tally& tally, std::size_t index) {
   const auto value = static_cast<double>(ratio);
   const auto effective =
       static_cast<double>(weight * weight / ww.value());  // the hits that it is worth
-  if (effective < 2) return {value, infinity, -infinity, infinity};
+  if (effective < fewest_for_limits)
+    return Estimate{value, infinity}.without_limits(Withheld::few_realizations);
   const double se =
       static_cast<double>(std::sqrt(residual) / weight) * std::sqrt(effective / (effective - 1));
-  return Estimate{value, se, value, value}.widened(student_95(effective - 1) * se);
+  const double one_event = step / effective;
+  return Estimate{value, std::hypot(se, one_event), value, value}.widened(
+      student_95(effective - 1) * se + unseen_events * one_event);
 }
 
 }  // namespace entrosim

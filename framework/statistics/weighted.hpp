@@ -26,6 +26,7 @@ void conditional_variables(double score, std::span<const double> values,
                            std::vector<double>& variables);
 
 /// The mean of the y of that index given the event, as a ratio of two means; missing without hits.
-Estimate conditional_mean(const Tally& tally, std::size_t index);
+/// The limits allow for unseen events that each move y by `step`.
+Estimate conditional_mean(const Tally& tally, std::size_t index, double step);
 
 }  // namespace entrosim

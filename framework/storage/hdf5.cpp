@@ -4,6 +4,7 @@
 #include <hdf5_hl.h>
 
 #include <atomic>
+#include <mutex>
 #include <type_traits>
 
 namespace entrosim::hdf5 {
@@ -53,7 +54,18 @@ std::string unique_name() {
   return "/dev/null/entrosim-" + std::to_string(++files);
 }
 
-void silence_errors() { H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); }
+/// The library may be built without thread safety. Every open object holds this, and stays with
+/// the thread that opened it.
+std::recursive_mutex& library_lock() {
+  static std::recursive_mutex lock;
+  return lock;
+}
+
+[[nodiscard]] std::unique_lock<std::recursive_mutex> enter_library() {
+  std::unique_lock entered(library_lock());
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  return entered;
+}
 
 constexpr unsigned in_creation_order = H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED;
 
@@ -63,7 +75,10 @@ Object::Object(std::int64_t id)
     : id_(new hid_t(checked(id)), [](const hid_t* own) {
         H5Idec_ref(*own);
         delete own;
-      }) {}
+        library_lock().unlock();
+      }) {
+  library_lock().lock();
+}
 
 template <class T>
 Object Object::type_for() {
@@ -95,15 +110,17 @@ Object Object::creation_list(std::int64_t of_class) {
 }
 
 Object Object::create_in_memory() {
-  silence_errors();
+  const auto entered = enter_library();
   const Object access(H5Pcreate(H5P_FILE_ACCESS));
   checked(H5Pset_fapl_core(access, 1 << 20, false));
+  // The default bounds differ between versions of the library, and so would the bytes.
+  checked(H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_V110));
   return Object(
       H5Fcreate(unique_name().c_str(), H5F_ACC_TRUNC, creation_list(H5P_FILE_CREATE), access));
 }
 
 Object Object::open_image(std::string_view bytes) {
-  silence_errors();
+  const auto entered = enter_library();
   const Object access(H5Pcreate(H5P_FILE_ACCESS));
   checked(H5Pset_fapl_core(access, 1 << 20, false));
   checked(H5Pset_file_image(access, const_cast<char*>(bytes.data()), bytes.size()));  // it copies
@@ -111,7 +128,7 @@ Object Object::open_image(std::string_view bytes) {
 }
 
 Object Object::open_file(const std::string& path) {
-  silence_errors();
+  const auto entered = enter_library();
   const Object access(H5Pcreate(H5P_FILE_ACCESS));
   checked(H5Pset_file_locking(access, false, true));
   return Object(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
@@ -162,18 +179,44 @@ Object Object::child(const std::string& name) const {
   return Object(H5Oopen(*this, name.c_str(), H5P_DEFAULT));
 }
 
-std::vector<std::string> Object::datasets() const {
-  std::vector<std::string> paths;
+std::vector<std::pair<std::string, bool>> Object::links() const {
+  using Links = std::vector<std::pair<std::string, bool>>;
+  Links all;
   const auto collect = [](hid_t /*group*/, const char* path, const H5L_info_t* link,
                           void* found) -> herr_t {
-    if (link->type == H5L_TYPE_HARD)
-      static_cast<std::vector<std::string>*>(found)->emplace_back(path);
+    static_cast<Links*>(found)->emplace_back(path, link->type == H5L_TYPE_HARD);
     return 0;
   };
-  checked(H5Lvisit(*this, H5_INDEX_NAME, H5_ITER_INC, collect, &paths));
-  std::erase_if(paths,
-                [&](const std::string& path) { return H5Iget_type(child(path)) != H5I_DATASET; });
+  checked(H5Lvisit(*this, H5_INDEX_NAME, H5_ITER_INC, collect, &all));
+  return all;
+}
+
+std::vector<std::string> Object::datasets() const {
+  std::vector<std::string> paths;
+  for (const auto& [path, hard] : links()) {
+    if (hard && H5Iget_type(child(path)) == H5I_DATASET) paths.push_back(path);
+  }
   return paths;
+}
+
+std::set<std::string> Object::inventory() const {
+  std::set<std::string> all;
+  const auto add_attributes = [&](const std::string& path) {
+    std::vector<std::string> names;
+    const auto collect = [](hid_t /*owner*/, const char* name, const H5A_info_t* /*about*/,
+                            void* found) -> herr_t {
+      static_cast<std::vector<std::string>*>(found)->emplace_back(name);
+      return 0;
+    };
+    checked(H5Aiterate2(child(path), H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
+    for (const std::string& name : names) all.insert(path + " (attribute " + name + ")");
+  };
+  add_attributes("/");
+  for (const auto& [path, hard] : links()) {
+    all.insert("/" + path);
+    if (hard) add_attributes("/" + path);
+  }
+  return all;
 }
 
 Object::Kind Object::kind() const {

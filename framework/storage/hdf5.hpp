@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -40,6 +41,8 @@ class Object {
   [[nodiscard]] Object child(const std::string& name) const;
   /// The paths of all datasets below.
   [[nodiscard]] std::vector<std::string> datasets() const;
+  /// Every object and attribute of a file, as text for people.
+  [[nodiscard]] std::set<std::string> inventory() const;
 
   enum class Kind : std::uint8_t { integer, real, text, other };
   [[nodiscard]] Kind kind() const;
@@ -66,6 +69,8 @@ class Object {
   // NOLINTNEXTLINE(google-explicit-constructor): it stands for its identifier in every call
   operator std::int64_t() const { return *id_; }
 
+  /// The path of each link below, and whether it is a hard one.
+  [[nodiscard]] std::vector<std::pair<std::string, bool>> links() const;
   template <class T>
   static Object type_for();
   static Object space_for(const Shape& shape);

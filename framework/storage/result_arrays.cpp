@@ -1,7 +1,10 @@
 #include "storage/result_arrays.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
+#include "core/interruption.hpp"
 #include "core/text.hpp"
 
 namespace entrosim {
@@ -73,7 +76,36 @@ std::vector<Sketch> read_sketches(const Object& group) {
   return sketches;
 }
 
+/// Of everything that a case's group holds. Each piece is hashed apart, so none is copied.
+std::string checksum_of(const CaseResults& results) {
+  std::vector<std::uint64_t> digests;
+  const auto add_text = [&](std::string_view text) { digests.push_back(digest(text)); };
+  const auto bytes_of = []<class T>(const std::vector<T>& values) {
+    return std::string_view(reinterpret_cast<const char*>(values.data()),
+                            values.size() * sizeof(T));
+  };
+  const auto add_array = [&](const Labelled& array, const auto&... columns) {
+    add_text(fmt::format("{}\n{}\n{}", array.name, array.meaning, array.unit));
+    add_text(bytes_of(array.axes));
+    (add_text(bytes_of(columns)), ...);
+  };
+  add_text(fmt::format("{}\n{}\n{}", results.name, results.swept, join(results.notes, "\n")));
+  for (const Axis& axis : results.axes) {
+    add_text(axis.name);
+    for (const Label& label : axis.labels) add_text(label_text(label));
+  }
+  for (const Quantity& own : results.quantities)
+    add_array(own, own.value, own.se, own.low, own.high);
+  for (const Claim& claim : results.claims) add_array(claim, claim.verdict, claim.margin);
+  for (const Sketch& sketch : results.sketches) {
+    for (const auto& [name, values] : sketch.columns)
+      add_array({name, sketch.name, "", {}}, values);
+  }
+  return fmt::format("{:016x}", digest(bytes_of(digests)));
+}
+
 void write_case(const Object& group, const CaseResults& results) {
+  group.set("xxh3", checksum_of(results));
   group.set("axes", names_of(results.axes));
   group.set("swept_axes", static_cast<std::int64_t>(results.swept));
   group.set("quantities", names_of(results.quantities));
@@ -84,6 +116,7 @@ void write_case(const Object& group, const CaseResults& results) {
 
   const auto add = [&]<class T>(const std::string& name, const Labelled& array,
                                 const std::vector<T>& values) {
+    check_interruption();
     hdf5::Shape shape;
     for (const std::size_t a : array.axes) shape.push_back(results.axes[a].labels.size());
     Object dataset = group.add_dataset<T>(name, values, shape);
@@ -167,6 +200,9 @@ CaseResults read_case(const Object& group, const std::string& name) {
       claim.verdict.push_back(static_cast<Verdict>(code));
     }
   }
+  if (const auto stored = group.get<std::string>("xxh3");
+      !stored.empty() && stored != checksum_of(results))
+    throw hdf5::Error(fmt::format("the checksum of the case {} is wrong", name));
   return results;
 }
 

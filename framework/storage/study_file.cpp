@@ -1,6 +1,7 @@
 #include "storage/study_file.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/build.hpp"
 #include "core/input.hpp"
@@ -20,12 +21,31 @@ std::string checksum(std::string_view bytes) { return fmt::format("{:016x}", dig
 /// so that damage is found before the library can misread it. Tools that rewrite a file drop the
 /// seal.
 std::string_view unsealed(std::string_view bytes) {
-  if (bytes.size() < seal_size) return bytes;
-  const std::string_view body = bytes.substr(0, bytes.size() - seal_size);
-  const std::string_view seal = bytes.substr(body.size());
-  if (!seal.starts_with(seal_mark)) return bytes;
-  if (!seal.ends_with(checksum(body))) throw hdf5::Error("its checksum is wrong");
-  return body;
+  const std::string_view end = bytes.substr(bytes.size() - std::min(bytes.size(), seal_size));
+  if (end.size() == seal_size && end.starts_with(seal_mark)) {
+    const std::string_view body = bytes.substr(0, bytes.size() - seal_size);
+    if (!end.ends_with(checksum(body))) throw hdf5::Error("its checksum is wrong");
+    return body;
+  }
+  const std::string_view last_line = end.substr(std::min(end.rfind('\n'), end.size()));
+  if (last_line.size() > 2 && last_line.starts_with(seal_mark.substr(0, last_line.size())))
+    throw hdf5::Error("it ends within its checksum");
+  return bytes;
+}
+
+/// Of the attributes that say what the work and the arrays are.
+std::string header_checksum(const StudyFile& file, std::string_view units) {
+  return checksum(fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", file.experiment, units, file.config,
+                              file.complete, file.fingerprint, file.shard_count,
+                              fmt::join(file.shards, " ")));
+}
+
+void write_work(const hdf5::Object& group, const std::string& name, const WorkStore& work) {
+  const std::string packed = work.pack();
+  const hdf5::Object dataset = group.add_dataset<std::int8_t>(
+      name, {reinterpret_cast<const std::int8_t*>(packed.data()), packed.size()}, {packed.size()});
+  dataset.make_scale(name);
+  dataset.set("xxh3", checksum(packed));
 }
 
 WorkStore read_work(const hdf5::Object& dataset) {
@@ -56,12 +76,9 @@ std::string encode_study_file(const StudyFile& file) {
       const std::vector shards(file.shards.begin(), file.shards.end());
       own.add_dataset<std::int64_t>("shards", shards, {shards.size()}).make_scale("shards");
     }
-    const std::string packed = file.work.pack();
-    const hdf5::Object work = own.add_dataset<std::int8_t>(
-        "work", {reinterpret_cast<const std::int8_t*>(packed.data()), packed.size()},
-        {packed.size()});
-    work.make_scale("work");
-    work.set("xxh3", checksum(packed));
+    own.set("xxh3", header_checksum(file, file.results ? file.results->units : ""));
+    write_work(own, "work", file.work);
+    if (!file.probes.empty()) write_work(own, "probes", file.probes);
   }
   if (file.results) write_arrays(root, *file.results);
   std::string bytes = root.image();
@@ -104,14 +121,33 @@ StudyFile read_study_file(const std::filesystem::path& path, Reading wanted) {
       for (const std::int64_t index : own.child("shards").read<std::int64_t>())
         file.shards.insert(index);
     }
+    if (const auto stored = own.get<std::string>("xxh3");
+        !stored.empty() && stored != header_checksum(file, root.get<std::string>("units")))
+      throw hdf5::Error("the checksum of its attributes is wrong");
+    file.program_version = root.get<std::string>("program_version");
+    if (own.has("probes")) file.probes = read_work(own.child("probes"));
     if (wanted != Reading::work && own.has("cases")) file.results = read_arrays(root);
     if (wanted != Reading::results || !file.results) file.work = read_work(own.child("work"));
     return file;
   } catch (const hdf5::Error& error) {
-    throw refuse(fmt::format(
-        "the file is damaged or cut short ({}); restore it from a copy, or remove it and run again",
-        error.what()));
+    throw refuse(
+        fmt::format("the file is damaged, cut short or edited ({}); restore it from a copy, or "
+                    "remove it and run again",
+                    error.what()));
   }
+}
+
+// They are whatever would be missing if the file were read and written again.
+std::vector<std::string> additions_to(const std::filesystem::path& path) {
+  const std::string bytes = read_bytes(path);
+  if (unsealed(bytes).size() < bytes.size()) return {};
+  const std::string rewritten = encode_study_file(read_study_file(path, Reading::all));
+  const std::set<std::string> kept = hdf5::Object::open_image(unsealed(rewritten)).inventory();
+  std::vector<std::string> added;
+  for (const std::string& item : hdf5::Object::open_image(bytes).inventory()) {
+    if (!kept.contains(item)) added.push_back(item);
+  }
+  return added;
 }
 
 }  // namespace entrosim

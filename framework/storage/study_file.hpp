@@ -22,6 +22,8 @@ struct StudyFile {
   std::set<std::int64_t> shards;  // whose work this is, if the study was cut
   bool complete = false;
   WorkStore work;
+  WorkStore probes;             // of the supplied functions that did some of it
+  std::string program_version;  // that wrote it; only read
   /// Left out of checkpoints and shards, which must be quick to write.
   std::optional<Results> results;
 };
@@ -36,5 +38,8 @@ enum class Reading : std::uint8_t { work, results, all };
 /// With Reading::results, the work is read only if the file has no results. Throws InputError for a
 /// file that is missing, foreign or damaged.
 StudyFile read_study_file(const std::filesystem::path& path, Reading wanted);
+
+/// The objects and attributes that other programs have added to a result file.
+std::vector<std::string> additions_to(const std::filesystem::path& path);
 
 }  // namespace entrosim

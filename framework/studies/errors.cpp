@@ -2,8 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "information/entropy.hpp"
 #include "statistics/rate.hpp"
 #include "statistics/special.hpp"
 
@@ -15,11 +17,26 @@ Estimate with_error(const Estimate& estimate, double se) {
   if (std::isnan(estimate.se))
     return {estimate.value, se, estimate.value - z_95 * se, estimate.value + z_95 * se};
   return {estimate.value, std::hypot(estimate.se, se), estimate.value - reach(estimate.low),
-          estimate.value + reach(estimate.high)};
+          estimate.value + reach(estimate.high), estimate.withheld};
 }
 
-ErrorSummary::ErrorSummary(const Tally& tally, std::size_t variable, double offset, double shared) {
-  const Moments moments(tally, variable);
+double rare_point_step(const Bins& bins, std::int64_t size, double order) {
+  const auto n = static_cast<double>(size);
+  const double least_mean = n * std::ranges::min(bins.probabilities);
+  if (bins.probabilities.size() == 1) return 0;
+  if (least_mean >= 1) return missing;
+  // The plug-in's bounded difference, and what a point in the rarest bin adds to a divergence.
+  const auto [narrowest, widest] = std::ranges::minmax(bins.log_widths);
+  const double step = (2 * std::log(n) + widest - narrowest + 1 - std::log(least_mean)) / n;
+  if (order == 1) return step;
+  // A point adds up to n^(−α)·w^(1−α) to Σ (k/n)^α·w^(1−α), or α/n of that sum.
+  const double log_width =
+      (order < 1 ? widest : narrowest) - shannon_entropy(bins.probabilities, bins.log_widths);
+  const double share = std::exp((1 - order) * log_width - order * std::log(n));
+  return std::max(step, std::log1p(share + order / n) / std::max(std::abs(1 - order), 0.2));
+}
+
+ErrorSummary::ErrorSummary(const Moments& moments, double offset, double shared) {
   bias = with_error(moments.mean().shifted(offset), shared);
   variance = moments.variance();
   mse = with_error(moments.mean_square(-offset), shared * std::hypot(2 * bias.value, shared))
@@ -46,8 +63,9 @@ std::optional<Estimate> put_rate(const Recorder& out, const Measure& rate,
                                  std::span<const Estimate> values) {
   const std::optional<PowerFit> fit = fit_power(sizes, values);
   if (!fit) return std::nullopt;
-  const bool bends = fit->straightness < verdict_level;
   out.put(rate, fit->exponent);
+  if (fit->exponent.lacks_limits()) return fit->exponent;
+  const bool bends = fit->straightness < verdict_level;
   const std::string flag = fmt::format("{}_bends", rate.name);
   out.put({flag, "1 if the points are off a straight line, at the 1% level"}, bends ? 1 : 0);
   if (bends)

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "distributions/binning.hpp"
 #include "engine/recorder.hpp"
 #include "statistics/estimates.hpp"
 
@@ -13,10 +14,9 @@ namespace entrosim {
 inline constexpr double enough_realizations = 1000;
 
 struct ErrorSummary {
-  /// The errors are variable `variable` plus `offset`. All share an error of standard deviation
+  /// The errors are the variable plus `offset`. All share an error of standard deviation
   /// `shared`, from a constant known only by simulation.
-  explicit ErrorSummary(const Tally& tally, std::size_t variable = 0, double offset = 0,
-                        double shared = 0);
+  explicit ErrorSummary(const Moments& moments, double offset = 0, double shared = 0);
 
   /// Puts `bias`, `variance`, `mse`, `rmse` and `failures`.
   void put(const Recorder& out, const Tally& tally) const;
@@ -26,6 +26,10 @@ struct ErrorSummary {
   Estimate mse;
   Estimate rmse;
 };
+
+/// The most that one point can move an estimate of the entropy of that order from counts, as a step
+/// for Moments. NaN unless some bin expects less than one point, since nothing is rare then.
+double rare_point_step(const Bins& bins, std::int64_t n, double order);
 
 /// With another, independent error.
 Estimate with_error(const Estimate& estimate, double se);

@@ -26,11 +26,16 @@ void PointDraws::draw(std::int64_t realization, std::span<double> points) const 
         "a point of the distribution is beyond the range of doubles; rescale or truncate it");
 }
 
-Task PointDraws::task(std::string name, double cost) const {
+Task PointDraws::task(std::string name, double cost, std::span<const Buffers> needs) const {
   const auto coordinates = static_cast<double>(n_ * dimension());
   Task task{std::move(name), key_, {}};
   task.cost = 300 + 5 * coordinates + cost * static_cast<double>(n_);
-  task.memory = 40 * coordinates + 100 * static_cast<double>(n_);
+  Buffers shared;
+  for (const Buffers& own : needs) {
+    for (const auto& [buffer, bytes] : own) shared[buffer] = std::max(shared[buffer], bytes);
+  }
+  task.memory = 8 * coordinates;
+  for (const auto& entry : shared) task.memory += entry.second * static_cast<double>(n_);
   task.realizations = realizations_;
   task.block_size = static_cast<int>(
       std::bit_floor(static_cast<unsigned>(std::clamp(8192 / coordinates, 1.0, 64.0))));

@@ -2,6 +2,7 @@
 
 #include "distributions/distribution.hpp"
 #include "engine/experiment.hpp"
+#include "estimators/sample.hpp"
 
 namespace entrosim {
 
@@ -17,8 +18,9 @@ class PointDraws {
   /// Fills in one sample. Throws RunError if the law's tails overflow.
   void draw(std::int64_t realization, std::span<double> points) const;
 
-  /// A task on these samples, still without its parts and simulator. `cost` is a point's.
-  [[nodiscard]] Task task(std::string name, double cost) const;
+  /// A task on these samples, still without its parts and simulator. `cost` is a point's, and
+  /// `needs` has the buffers of each estimator.
+  [[nodiscard]] Task task(std::string name, double cost, std::span<const Buffers> needs) const;
 
   /// The sample, still without remarks.
   [[nodiscard]] Replay replay(std::int64_t realization) const;

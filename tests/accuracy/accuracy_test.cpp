@@ -90,8 +90,11 @@ TEST(Accuracy, SenselessPairingsAreRefused) {
 TEST(Rates, HaveHonestErrorsAndNoticeABend) {
   const std::vector<std::int64_t> sizes{10, 100, 1000};
   const auto fit = [&](double middle) {
-    return *fit_power(
-        sizes, std::vector<Estimate>{{1, 0.01, 0, 0}, {middle, 0.001, 0, 0}, {0.01, 0.0001, 0, 0}});
+    const auto within = [](double value, double se) {
+      return Estimate{value, se, value, value}.widened(z_95 * se);
+    };
+    return *fit_power(sizes,
+                      std::vector{within(1, 0.01), within(middle, 0.001), within(0.01, 0.0001)});
   };
   EXPECT_NEAR(fit(0.1).exponent.value, -1, 1e-14);
   EXPECT_NEAR(fit(0.1).exponent.se, 0.01 / std::sqrt(2) / std::log(10), 1e-14);

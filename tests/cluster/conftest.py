@@ -27,6 +27,9 @@ SelectTypeParameters=CR_CPU
 SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0,sched_interval=1
 KillWait=3
+MaxArraySize=11
+MaxJobCount=60
+MinJobAge=2
 NodeName=localhost NodeAddr=127.0.0.1 CPUs=8 RealMemory=2000
 PartitionName=main Nodes=ALL Default=YES State=UP
 """

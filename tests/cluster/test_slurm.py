@@ -1,9 +1,10 @@
+import os
 import re
 import subprocess
 from pathlib import Path
 
 import pytest
-from harness import SLOW, SMALL, contents, entrosim, realizations_done, refusal, wait_until, write
+from harness import PROGRAM, SLOW, SMALL, contents, entrosim, realizations_done, refusal, wait_until, write
 
 pytestmark = pytest.mark.usefixtures("slurm")
 
@@ -14,8 +15,8 @@ def queue(*options):
     ).stdout
 
 
-def submit(*arguments):
-    text = entrosim("submit", "study.yaml", *arguments).stdout
+def submit(*arguments, **options):
+    text = entrosim("submit", "study.yaml", *arguments, **options).stdout
     return text, re.search(r"[Jj]ob (\d+)", text)[1]
 
 
@@ -24,7 +25,7 @@ def drain():
 
 
 def test_a_frozen_config_runs_and_extends_under_any_name():
-    result = "it's $HOME 100%j é.h5"
+    result = "it's $HOME 100%j é \\n.h5"
     entrosim("run", write(SMALL), "-o", "plain.h5", "--set", "realizations=9000")
     _, array = submit("--shards", 3, "-o", result, "--", "--comment=passed on", "--begin=now+2")
     write("not a config")
@@ -79,3 +80,93 @@ def test_a_time_limit_saves_the_work():
     assert "Stopped. Finished work is in" in log
     assert realizations_done(folder / "shard-0-of-2.h5") > 0
     assert "The study is not merged" in (folder / "merge.log").read_text()
+
+
+def cancel_all():
+    subprocess.run(["scancel", "--partition=main"], check=True)
+    drain()
+
+
+def room_for(jobs):
+    wait_until(lambda: len(queue("--states=all", "--array").splitlines()) + jobs < 58)
+
+
+@pytest.mark.parametrize("again", [[], ["--overwrite"]], ids=["without", "with"])
+def test_going_on_after_overwrite_keeps_the_finished_shards(again):
+    entrosim("run", write(SMALL), "--set", "seed=5")
+    _, array = submit("--shards", 3, "--overwrite", "--", "--hold")
+    subprocess.run(["scancel", f"{array}_1"], check=True)
+    subprocess.run(["scontrol", "release", *set(queue("-o%F").split())], check=True)
+    drain()
+    assert "The study is not merged" in Path("results/study.h5.shards/merge.log").read_text()
+    assert "Submitted shards 1 of 3" in submit("--shards", 3, *again)[0]
+    drain()
+    entrosim("run", "study.yaml", "-o", "plain.h5")
+    assert contents("results/study.h5") == contents("plain.h5")
+    # The leave to replace the result is spent, and a merged study can be done afresh.
+    assert "seed=1" in refusal("submit", "study.yaml", "--shards", 3, "--set", "seed=1")
+    assert "shards 0-2 of 3" in submit("--shards", 3, "--overwrite", "--", "--hold")[0]
+    cancel_all()
+
+
+def test_small_arrays_are_throttled_and_merge():
+    room_for(24)
+    write(SMALL)
+    submit("--shards", 23, "--max-running", 2)
+    most = 0
+    while tasks := queue("--array", "-o%T").split():
+        most = max(most, tasks.count("RUNNING"))
+    assert 1 <= most <= 2
+    entrosim("run", "study.yaml", "-o", "plain.h5")
+    assert contents("results/study.h5") == contents("plain.h5")
+    logs = {path.name for path in Path("results/study.h5.shards").glob("shard-*.log")}
+    assert logs == {f"shard-{index}.log" for index in range(23)}
+
+
+def test_more_shards_than_slurm_holds_are_refused_and_the_advice_fits():
+    room_for(57)
+    message = refusal("submit", write(SMALL), "--shards", 500)
+    assert "MaxJobCount" in message
+    assert not queue()
+    submit("--shards", re.search(r"--shards (\d+)", message)[1], "--", "--hold")
+    cancel_all()
+
+
+def test_half_a_submission_is_taken_back():
+    room_for(20)
+    sbatch = Path("bin/sbatch")  # a site's wrapper that turns down the second job
+    sbatch.parent.mkdir()
+    sbatch.write_text('#!/bin/sh\nmkdir sent 2>/dev/null && exec /usr/bin/sbatch --hold "$@"\n')
+    sbatch.chmod(0o755)
+    site = os.environ | {"PATH": f"{sbatch.parent.absolute()}:{os.environ['PATH']}"}
+    failed = entrosim("submit", write(SMALL), "--shards", 15, env=site, status=1)
+    assert "is cancelled" in failed.stderr
+    assert not queue()
+
+
+@pytest.mark.parametrize("options", [["--hold", "--quiet"], ["-HQ"]])
+def test_the_guard_holds_whatever_would_hide_a_job(options):
+    room_for(4)
+    write(SMALL)
+    assert "--dry-run" in refusal("submit", "study.yaml", "--shards", 2, "--", "--test-only")
+    submit("--shards", 2, "--", *options)
+    hidden = os.environ | {"SQUEUE_PARTITION": "other", "SQUEUE_STATES": "running"}
+    assert "still in the queue" in refusal("submit", "study.yaml", "--shards", 2, env=hidden)
+    cancel_all()
+
+
+def test_a_job_uses_its_own_cpus():
+    room_for(4)
+    write(SMALL)
+    submit("--shards", 2, "--", "--exclusive", env=os.environ | {"SLURM_CPUS_PER_TASK": "1"})
+    drain()
+    log = Path("results/study.h5.shards/shard-0.log").read_text()
+    assert f"on {min(8, len(os.sched_getaffinity(0)))} thread" in log
+
+
+def test_srun_without_an_mpi_plugin_is_told_of_one():
+    room_for(1)
+    done = subprocess.run(
+        ["srun", "-n", "3", "--mpi=none", PROGRAM, "run", write(SLOW)], capture_output=True, text=True
+    )
+    assert "--mpi=pmix" in done.stderr

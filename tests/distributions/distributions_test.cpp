@@ -5,6 +5,8 @@
 #include "distributions/binning.hpp"
 #include "distributions/inverse_cdf.hpp"
 #include "distributions/numerical.hpp"
+#include "distributions/quadrature.hpp"
+#include "statistics/estimates.hpp"
 #include "support/support.hpp"
 
 namespace entrosim::test {
@@ -45,6 +47,10 @@ const std::vector<std::string> example_laws{
     "{type: multivariate_normal, covariance: [[1, 0.8], [0.8, 1]], truncate: [[-1, 2], [0, 1]]}",
     "{type: product, factors: [{type: beta, a: 2, b: 2}, exponential]}"};
 
+double density_itself(Point /*x*/, double log_f, double log_weight) {
+  return std::exp(log_f + log_weight);
+}
+
 /// The generic suite, which every registered family must have an example in.
 class EveryLaw : public testing::TestWithParam<std::string> {
  protected:
@@ -75,8 +81,7 @@ TEST(Families, AllHaveAnExample) {
 
 TEST_P(EveryLaw, IntegratesToOne) {
   EXPECT_NEAR(law->mass(law->support()), 1, 1e-11);
-  if (!law->atoms())
-    EXPECT_NEAR(checked_integral(*law, [](Point, double f) { return f; }), 1, 1e-9);
+  if (!law->atoms()) EXPECT_NEAR(checked_integral(*law, density_itself), 1, 1e-9);
 }
 
 TEST_P(EveryLaw, MassIsTheIntegralOfItsDensity) {
@@ -84,7 +89,7 @@ TEST_P(EveryLaw, MassIsTheIntegralOfItsDensity) {
   Box box(law->dimension());
   cells().bounds(law->dimension() == 1 ? 17 : 14, box);
   const Law part = law->Distribution::truncated(box);  // its density is the law's over that mass
-  EXPECT_NEAR(checked_integral(*part, [](Point, double f) { return f; }), 1, 1e-9);
+  EXPECT_NEAR(checked_integral(*part, density_itself), 1, 1e-9);
 }
 
 TEST_P(EveryLaw, SamplerFitsItsCdf) {
@@ -113,20 +118,34 @@ TEST_P(EveryLaw, SamplerFitsItsCdf) {
   EXPECT_GT(chi_square_p_value(seen, expected), false_alarm);
 }
 
-TEST_P(EveryLaw, EntropiesMatchQuadrature) {
-  for (const double order : {0.8, 1.0, 2.0}) {
-    const auto term = [&](double f) { return order == 1 ? -x_log_x(f) : std::pow(f, order); };
-    double integral = 0;
-    if (law->atoms()) {
-      for (const double p : law->atoms()->probabilities) integral += term(p);
-    } else {
-      integral = checked_integral(*law, [&](Point, double f) { return term(f); });
-    }
-    EXPECT_NEAR(law->renyi(order), order == 1 ? integral : std::log(integral) / (1 - order), 1e-8)
-        << order;
-    EXPECT_TRUE(close(law->tsallis(order), order == 1 ? integral : (1 - integral) / (order - 1),
-                      1e-8, 1e-8))
-        << order;
+// H_α = ln(E f^(α−1))/(1 − α). Draws owe nothing to the closed forms or to the quadrature, and
+// truths_test.cpp has the digits. The orders are near 1, so that f^(α−1) has moments.
+TEST_P(EveryLaw, EntropiesMatchItsDraws) {
+  const std::size_t d = law->dimension();
+  std::vector<double> points(400'000 * d);
+  RandomEngine engine(Stream("entropies of " + GetParam()), 0);
+  law->sample(engine, points);
+  std::vector<double> logs;
+  Box atom(d);
+  for (Point rest = points; !rest.empty(); rest = rest.subspan(d)) {
+    for (std::size_t axis = 0; axis < d; ++axis) atom[axis] = {rest[axis], rest[axis]};
+    logs.push_back(law->atoms() ? std::log(law->mass(atom)) : law->log_density(rest.first(d)));
+  }
+  for (const double order : {0.9, 1.0, 1.3}) {
+    const double entropy = law->renyi(order);
+    std::vector<double> terms;  // their mean is 0
+    for (const double log_f : logs)
+      terms.push_back(order == 1 ? log_f + entropy
+                                 : std::expm1((order - 1) * (log_f + entropy)) / (order - 1));
+    Tally tally;
+    tally.add(terms, 0);
+    const Moments moments(tally);
+    const double se = std::sqrt(moments.variance().value / moments.count());
+    EXPECT_LT(se, 0.01) << order;
+    EXPECT_LE(std::abs(moments.mean().value), z_limit * se + 1e-9) << order;
+    EXPECT_TRUE(close(law->tsallis(order),
+                      order == 1 ? entropy : (1 - std::exp((1 - order) * entropy)) / (order - 1),
+                      1e-12, 1e-12));
   }
 }
 
@@ -204,6 +223,10 @@ TEST(Distributions, BadOnesGetALocatedError) {
       {"{type: exponential, truncate: [-2, -1]}", "no mass"},
       {"{type: mixture, components: [normal, {type: zipf, size: 2}]}", "partly discrete"},
       {"{type: mixture, weights: [1], components: [normal, normal]}", "one for each"},
+      {"{type: multivariate_normal, covariance: 0.5, dimension: 2}", "[[1, 0.5], [0.5, 1]]"},
+      {"cauchy", "did you mean 'student_t'"},
+      {"gaussian", "did you mean 'normal'"},
+      {"{type: formula, pdf: x<0.5?1:2, support: [0, 1]}", "in quotes"},
       {"nromal", "did you mean 'normal'"}};
   for (const auto& bad : cases) {
     EXPECT_THAT(refusal([&] { law_of(bad.first); }),

@@ -88,3 +88,12 @@ def test_a_dry_run_prints_the_jobs_and_writes_nothing():
     ):
         assert expected in text
     assert not Path("results").exists()
+
+
+def test_a_folder_stands_for_its_shards():
+    entrosim("run", write(SMALL), "-o", "plain.h5")
+    for index in range(3):
+        entrosim("run", "study.yaml", "--shard", f"{index}/3", "-o", f"cut/shard-{index}-of-3.h5")
+    write("", "cut/notes.h5")
+    assert "from 3 files" in entrosim("merge", "cut", "-o", "merged.h5").stderr
+    assert contents("merged.h5") == contents("plain.h5")

@@ -1,12 +1,15 @@
 """Files of every released format open whole. The fixtures are never written again."""
 
 import csv
+import itertools
 import shutil
+from pathlib import Path
 
 import pytest
-from harness import ROOT, entrosim, realizations_done, rows, write
+from harness import ROOT, entrosim, realizations_done, refusal, rows, write
 
 FORMAT_1 = ROOT / "tests/data/format_1"
+WRONG = ROOT / "tests/data/wrong_in_0.1.0"  # written by that release, in format 1
 
 
 def test_a_result_of_format_1_shows_what_it_showed():
@@ -25,6 +28,35 @@ def test_a_checkpoint_of_format_1_keeps_its_work_and_resumes():
         for file in ("study.h5", FORMAT_1 / "finished.h5")
     )
     assert resumed == pytest.approx(finished, rel=1e-9)
+
+
+def test_a_finished_file_of_format_1_is_left_as_it_is():
+    shutil.copy(FORMAT_1 / "finished.h5", "study.h5")
+    assert "0.1.0" in entrosim("run", FORMAT_1 / "study.yaml", "-o", "study.h5").stderr
+    assert Path("study.h5").read_bytes() == (FORMAT_1 / "finished.h5").read_bytes()
+    entrosim("merge", "study.h5", "-o", "new.h5")
+    old, new = (
+        {row["n"]: row["value"] for row in rows(file, "--quantity", "sampling_bias")}
+        for file in ("study.h5", "new.h5")
+    )
+    assert old == new
+
+
+def test_work_on_studies_that_are_now_refused_still_opens():
+    """An infinite truth, draws that tie and a covariance of one number, all cut short."""
+    shown = rows(WRONG / "refused_shard.h5", "--quantity", "variance,bias")
+    assert {(row["case"], row["quantity"]) for row in shown} == {
+        ("infinite", "variance"),
+        *itertools.product(("tied", "number"), ("variance", "bias")),
+    }
+    assert "infinite" in entrosim("show", WRONG / "refused_shard.h5").stdout
+
+
+def test_errors_from_a_wrong_truth_are_never_extended():
+    shutil.copy(WRONG / "wrong_truth.h5", "study.h5")
+    config = write(entrosim("show", "study.h5", "--config").stdout)
+    assert "wrong truth" in refusal("run", config, "-o", "study.h5", "--set", "realizations=200")
+    assert "wrong truth" in refusal("merge", "study.h5", "-o", "new.h5")
 
 
 @pytest.mark.parametrize(

@@ -97,8 +97,8 @@ TEST(Graphs, SimulationsMatchTheReference) {
                          number(row, "standard_error")))
           << yaml_line(row);
       const Estimate variance = entry(results, "length_variance", at);
-      EXPECT_TRUE(
-          agrees(variance, number(row, "variance_of_L"), variance.value * std::sqrt(2 / runs)))
+      EXPECT_TRUE(agrees(variance, number(row, "variance_of_L"),
+                         number(row, "variance_of_L") * std::sqrt(2 / runs)))
           << yaml_line(row);
     }
   }

@@ -75,7 +75,9 @@ TEST(Binner, CountsAsTheCasesRequire) {
 
 // The interval is about the estimator's own mean, since the standard error leaves out bias. It
 // should cover 95%; at n = 200 its own noise and second-order terms may move that by two points.
+// With 4,000 samples, the test accepts 91.0 to 98.3%.
 TEST(StandardErrors, CoverTheEstimatorsMean) {
+  constexpr int samples = 4000;
   const std::vector<std::pair<std::string, std::string>> pairs{
       {"{type: knn, k: 1}", "normal"},
       {"knn", "{type: uniform, dimension: 2}"},
@@ -94,19 +96,18 @@ TEST(StandardErrors, CoverTheEstimatorsMean) {
     Evidence evidence;
     std::vector<double> values;
     std::vector<double> errors;
-    for (int r = 0; r < 3000; ++r) {
+    for (int r = 0; r < samples; ++r) {
       RandomEngine engine(Stream(name), r);
       law->sample(engine, evidence.reset(200, law->dimension()));
       values.push_back(estimator.estimate(evidence));
-      if (r < 500)
-        errors.push_back(
-            standard_error(settings, source, estimator, evidence, Stream(std::to_string(r))));
+      errors.push_back(
+          standard_error(settings, source, estimator, evidence, Stream(std::to_string(r))));
     }
-    const double mean = sum_of(values) / 3000;
+    const double mean = sum_of(values) / samples;
     std::int64_t covered = 0;
-    for (std::size_t r = 0; r < 500; ++r)
+    for (std::size_t r = 0; r < samples; ++r)
       covered += std::abs(values[r] - mean) <= z_95 * errors[r] ? 1 : 0;
-    EXPECT_TRUE(plausible_share(covered, 500, 0.93, 0.97)) << name << " " << covered;
+    EXPECT_TRUE(plausible_share(covered, samples, 0.93, 0.97)) << name << " " << covered;
   }
 }
 

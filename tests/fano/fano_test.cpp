@@ -110,6 +110,7 @@ TEST(Fano, RawSamplesGiveTheSameErrorsAndDivergence) {
     EXPECT_TRUE(
         agrees(proportion(wrong, 60'000),
                entry(results, "member_error_exact", {"maximum_likelihood", 18, member}).value));
+    if (truth == 0) continue;  // every ratio is 0
     EXPECT_TRUE(agrees(Moments(ratios).mean(), entry(results, "kl", {member, 1}).value));
   }
 }

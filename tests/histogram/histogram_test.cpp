@@ -3,6 +3,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <set>
 
 #include "histogram/bounds.hpp"
 #include "histogram/omega.hpp"
@@ -72,10 +73,15 @@ TEST(Histogram, ExactValuesAndBoundsMatchTheReference) {
 
 // Some 260 strongly correlated comparisons at 4σ: a false alarm for at most 1.6% of seeds.
 TEST(Histogram, SimulationIsWithinFourStandardErrors) {
-  for_each_reference([](const CaseResults& results, const std::string& name,
-                        const std::vector<Label>& at, double expected) {
+  const std::set<std::string> simulated{"p_omega_c", "sampling_bias", "variance", "restricted_bias",
+                                        "restricted_variance"};
+  std::set<std::string> checked;
+  for_each_reference([&](const CaseResults& results, const std::string& name,
+                         const std::vector<Label>& at, double expected) {
+    if (!simulated.contains(name)) return;
     const Estimate found = entry(results, name, at);
-    if (std::isnan(found.se)) return;
+    ASSERT_LT(found.se, 1e-3) << name;
+    checked.insert(name);
     // A rare event's standard error is that of the true probability, give or take a hit.
     const double se =
         name == "p_omega_c" ? std::sqrt(expected * (1 - expected) / 1e6) + 0.5e-6 : found.se;
@@ -86,6 +92,45 @@ TEST(Histogram, SimulationIsWithinFourStandardErrors) {
     EXPECT_NEAR(entry(results, "bias", at).value - found.value,
                 entry(results, "approximation_error", {at[1]}).value, 1e-14);
   });
+  EXPECT_EQ(checked, simulated);
+}
+
+// Ω is {k₁ = 1}, whose chance is 1/e. A count of 2 is 0.003 beyond it.
+TEST(Histogram, TheAllowanceForRoundingScalesWithTheExpectedCount) {
+  const CaseResults results =
+      run_config("{distribution: [1e-12, 0.999999999999], n: 1e12, eta: 0.997, realizations: 1e5}")
+          .cases[0];
+  EXPECT_TRUE(agrees(results.quantity("p_omega_c")->at(0), 1 - std::exp(-1)));
+}
+
+// Each of 2,000 bins expects 100 points, so counts of 50 and 150 are on the limits, and inside.
+TEST(Histogram, NarrowBinsKeepEqualityInsideOmega) {
+  const auto outside = [](const std::string& eta) {
+    return run_config(
+               "{distribution: uniform, partition: {bins: 2000}, n: 2e5, realizations: 500, "
+               "methods: monte_carlo, eta: [0.35, " +
+               eta + "]}")
+        .cases[0]
+        .quantity("p_omega_c")
+        ->value;
+  };
+  const std::vector<double> above = outside("0.3501");
+  const std::vector<double> below = outside("0.3499");
+  EXPECT_EQ(above[0], above[1]);
+  EXPECT_GT(below[0], below[1]);
+}
+
+TEST(Histogram, Proposition31TakesTheLeastKnownBoundOnTheProbability) {
+  const CaseResults results =
+      run_config(
+          "{distribution: uniform, partition: {bins: 4}, n: [20, 1e6], eta: 0.5, "
+          "methods: monte_carlo, realizations: 1000}")
+          .cases[0];
+  EXPECT_EQ(entry(results, "p_omega_c_source", {20, 0.5}).value, 2);
+  EXPECT_EQ(entry(results, "p_omega_c_source", {1'000'000, 0.5}).value, 3);
+  // Only −c₋(D − 1)/(2n) is left.
+  EXPECT_TRUE(close(entry(results, "restricted_bias_upper_bound", {1'000'000, 0.5}).value,
+                    -(0.5 / 2.25) * 3 / 2e6, 1e-12));
 }
 
 TEST(Histogram, VerdictsIncludeTheAssumptionsThatThePaperBreaks) {

@@ -17,6 +17,7 @@ import harness
 import numpy as np
 import pandas as pd
 import pytest
+import scipy.stats
 
 STUDY = {
     "experiment": "accuracy",
@@ -100,6 +101,8 @@ def test_every_experiment_draws(config):
 def test_bad_input_is_a_value_error_that_says_what_to_do():
     with pytest.raises(ValueError, match="did you mean 'realizations'"):
         entrosim.run(STUDY | {"realisations": 5})
+    with pytest.raises(entrosim.InputError, match="SciPy law; name one"):
+        entrosim.run(STUDY | {"distribution": scipy.stats.gamma(2)})
     with pytest.raises(entrosim.InputError, match="resolution"):
         entrosim.estimate([0, 0, 1, 3, 7], "knn", k=1)
     with pytest.raises(entrosim.InputError, match="cannot be negative"):
@@ -202,7 +205,8 @@ def test_its_work_is_resumed_only_under_the_same_version_and_source():
         )
         return sum(seen)
 
-    assert [samples_seen(counting, version) for version in (None, None, 1, 1, 2)] == [
+    probes = 2 * 2 * 8  # two calls in each cell
+    assert [samples_seen(counting, version) - probes for version in (None, None, 1, 1, 2)] == [
         2000,
         2000,
         2000,
@@ -218,7 +222,7 @@ def test_its_exception_arrives_with_its_traceback_and_work_is_kept():
 
     def fragile(samples):
         seen.append(len(samples))
-        if len(seen) > 20:
+        if len(seen) > 24:
             raise ZeroDivisionError("mine")
         return van_es(samples)
 
@@ -226,7 +230,7 @@ def test_its_exception_arrives_with_its_traceback_and_work_is_kept():
         entrosim.run(STUDY, estimators={"mine": fragile}, output="study.h5", threads=1)
     assert traceback.extract_tb(caught.value.__traceback__)[-1].name == "fragile"
     # The first cell was finished; of the second, only the blocks in hand are lost.
-    assert 1000 <= entrosim.load("study.h5")["default"].realizations_done.sum() <= sum(seen[:20])
+    assert 1000 <= entrosim.load("study.h5")["default"].realizations_done.sum() <= sum(seen[4:24])
     with pytest.raises(ValueError, match="one estimate for each sample"):
         entrosim.run(STUDY, estimators={"mine": lambda samples: 1.0})
 

@@ -190,7 +190,7 @@ TEST(Proportion, HasClopperPearsonLimits) {
 
 TEST(Verdicts, FollowTheEvidence) {
   const auto decide = [](const Comparison& comparison, std::size_t among = 1) {
-    return comparison.decide(among).verdict;
+    return comparison.decide(among, among).verdict;
   };
   const Estimate noisy{1, 0.1, 0.804, 1.196};
   EXPECT_EQ(decide(Comparison::at_most(noisy, {1.3})), Verdict::holds);
@@ -211,7 +211,13 @@ TEST(Verdicts, FollowTheEvidence) {
   EXPECT_EQ(decide(Comparison::share_equal(0, 1000, 1e-9)), Verdict::holds);
   EXPECT_EQ(decide(Comparison::share_equal(0, 1000, 0.01)), Verdict::violated);
   EXPECT_EQ(decide(Comparison::share_equal(1, 1000, 0)), Verdict::violated);
-  EXPECT_NEAR(Comparison::at_least(noisy, {0.5}).decide(1).margin, 0.5, 1e-15);
+  // The study's size guards against false alarms, and has no say in what holds.
+  EXPECT_EQ(Comparison::at_most(noisy, {0.7}).decide(1, 100).verdict, Verdict::inconclusive);
+  EXPECT_EQ(Comparison::at_most(noisy, {1.3}).decide(1, 100).verdict, Verdict::holds);
+  EXPECT_EQ(decide(Comparison::equal(noisy, {1}).doubted_if(true)), Verdict::inconclusive);
+  EXPECT_EQ(decide(Comparison::at_most(noisy.without_limits(Withheld::heavy_tails), {-9})),
+            Verdict::inconclusive);
+  EXPECT_NEAR(Comparison::at_least(noisy, {0.5}).decide(1, 1).margin, 0.5, 1e-15);
 }
 
 TEST(Quadrature, HandlesPolesAndTailsAndOwnsUpToDivergence) {

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "stein/neyman_pearson.hpp"
 #include "support/support.hpp"
 
 namespace entrosim::test {
@@ -43,13 +44,66 @@ TEST(Stein, HoldsItsLevelOnAnyAlphabet) {
                                  "p0: [1, 1, 1, 1, 1, 1], p1: [6, 5, 4, 2, 2, 1], n: 2000"}) {
     const CaseResults results = run_stein(laws);
     EXPECT_TRUE(agrees(results.quantity("size")->at(0), 0.05)) << laws;
-    const Estimate weighted = results.quantity("log10_beta_importance")->at(0);
-    if (const Quantity* exact = results.quantity("log10_beta_exact"))
-      EXPECT_TRUE(agrees(weighted, exact->value[0])) << laws;
+    ASSERT_TRUE(results.quantity("log10_beta_exact")) << laws;
+    EXPECT_TRUE(agrees(results.quantity("log10_beta_importance")->at(0),
+                       results.quantity("log10_beta_exact")->value[0]))
+        << laws;
   }
   EXPECT_NEAR(entry(run_stein("p0: [0.3, 0.7], p1: [0.3, 0.7], n: 50"), "beta_exact", {50}).value,
               0.95, 1e-12);
   EXPECT_EQ(entry(run_stein("p0: [0.5, 0.5], p1: [1, 0], n: 50"), "beta_exact", {50}).value, 0);
+}
+
+// Weights that are powers of 3 put the log ratios on a lattice, where the test is found by
+// convolution. Off it by 10⁻¹¹, β is the same to six digits, and the types are too many to list.
+TEST(Stein, NearALatticeHasTheLatticesBeta) {
+  for (const std::string settings : {"n: 100", "n: 500", "n: 20000", "n: 200, level: 1e-12",
+                                     "n: 200, level: 0.5", "n: 200, level: 0.999"}) {
+    const auto log10_beta = [&](const std::string& last) {
+      const CaseResults results =
+          run_config(fmt::format("{{experiment: stein, methods: exact, p0: [1, 1, 1, 1, 1, 1], "
+                                 "p1: [1, 3, 9, 27, 81, {}], {}}}",
+                                 last, settings))
+              .cases[0];
+      EXPECT_EQ(results.notes.empty(), last == "243");
+      return results.quantity("log10_beta_exact")->value[0];
+    };
+    EXPECT_NEAR(log10_beta("243.000000002"), log10_beta("243"), 1e-6) << settings;
+  }
+  const CaseResults typed = run_stein(
+      "p0: [1, 1, 1, 1, 1, 1], n: [100, 500], "
+      "p1: [0.00274725, 0.00824176, 0.02472527, 0.07417582, 0.22252747, 0.66758242]");
+  for (const auto& [n, log10_beta] : {std::pair{100, -47.79754}, {500, -267.65616}}) {
+    EXPECT_NEAR(entry(typed, "log10_beta_exact", {n}).value, log10_beta, 1e-4);
+    EXPECT_TRUE(agrees(entry(typed, "log10_beta_importance", {n}), log10_beta));
+    EXPECT_TRUE(agrees(entry(typed, "size", {n}), 0.05));
+  }
+}
+
+// Where the types can be listed, that is the independent value. Some letters are ruled out.
+TEST(Stein, TheSmoothedTestIsAsGoodAsTheExactOne) {
+  for (std::int64_t round = 0; round < 14; ++round) {
+    RandomEngine engine(Stream("smoothed test"), round);
+    std::array<std::vector<double>, 2> laws;
+    for (std::vector<double>& law : laws) {
+      while (law.size() < static_cast<std::size_t>(3 + round % 2))
+        law.push_back(std::pow(engine.uniform(), 1 + round % 5));
+    }
+    if (round % 7 < 2) {
+      laws[round % 7][0] = 0;
+      laws[1 - round % 7][0] = 0.003;
+    }
+    for (std::vector<double>& law : laws) {
+      const double total = sum_of(law);
+      for (double& p : law) p /= total;
+    }
+    const stein::Hypotheses hypotheses(laws[0], laws[1]);
+    const stein::NeymanPearson tests(hypotheses, 5 + 4 * round);
+    const double level = std::array{0.05, 1e-9, 0.9}[round % 3];
+    const double exact = tests.test(level).log_beta;
+    const stein::Test smoothed = tests.smoothed_test(level);
+    EXPECT_TRUE(close(smoothed.log_beta, exact, 0, smoothed.loss())) << round;
+  }
 }
 
 }  // namespace

@@ -81,9 +81,14 @@ testing::AssertionResult close(double value, double expected, double relative, d
 }
 
 testing::AssertionResult agrees(const Estimate& estimate, double expected, double its_error) {
-  const double reach =
-      std::max(estimate.high - estimate.value, estimate.value - estimate.low) / z_95;
-  return close(estimate.value, expected, 1e-12, z_limit * std::hypot(reach, its_error))
+  // With a few hits, only the limits say how far off a probability may be.
+  const bool few_hits = estimate.low >= 0 && estimate.low <= estimate.value / 2;
+  const double error = few_hits ? (estimate.high - estimate.value) / z_95 : estimate.se;
+  const double widest = widest_error * (std::abs(expected) + 0.01) + 3 * its_error;
+  if (estimate.high == infinity || !(error <= widest))
+    return testing::AssertionFailure()
+           << "an error of " << error << " tests nothing about " << expected;
+  return close(estimate.value, expected, 1e-12, z_limit * std::hypot(error, its_error))
          << ", give or take " << estimate.se;
 }
 
@@ -106,7 +111,8 @@ Results run_config(const std::string& text, int threads) {
 Estimate entry(const CaseResults& results, const std::string& quantity,
                const std::vector<Label>& at) {
   const Quantity* found = results.quantity(quantity);
-  return found ? found->at(offset_of(results, *found, at)) : Estimate{};
+  if (!found) throw std::logic_error("no quantity " + quantity);
+  return found->at(offset_of(results, *found, at));
 }
 
 Verdict verdict(const CaseResults& results, const std::string& claim,

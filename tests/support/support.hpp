@@ -23,6 +23,7 @@ using testing::HasSubstr;
 inline constexpr double false_alarm = 1e-6;
 /// The two-sided normal test at that level.
 inline constexpr double z_limit = 4.892;
+inline constexpr double widest_error = 0.05;
 
 inline Node yaml(const std::string& text) { return parse_yaml(text, "test.yaml"); }
 inline Law law_of(const std::string& text) { return read_distribution(yaml(text)).law; }
@@ -45,7 +46,8 @@ testing::AssertionResult close(double value, double expected, double relative, d
 /// Runs a config in memory.
 Results run_config(const std::string& text, int threads = 2);
 
-/// The entry of a quantity at the given labels, one for each of its axes.
+/// The entry of a quantity at the given labels, one for each of its axes. Throws if there is no
+/// such quantity.
 Estimate entry(const CaseResults& results, const std::string& quantity,
                const std::vector<Label>& at = {});
 Verdict verdict(const CaseResults& results, const std::string& claim,
@@ -69,7 +71,9 @@ inline const std::string& text(const Node& node, const std::string& key) {
 void load_points(const Node& file, const std::string& name, Sample& sample, double scale = 1,
                  double shift = 0);
 
-/// Whether a simulated number is within `z_limit` of the truth, whose own error may be given.
+/// Whether a simulated number is within `z_limit` of the truth, whose own error may be given. It
+/// fails too if the error is missing, or well above both that and `widest_error` of the truth. That
+/// errors have the right size is tested in coverage_test.cpp.
 testing::AssertionResult agrees(const Estimate& estimate, double expected, double its_error = 0);
 
 }  // namespace entrosim::test

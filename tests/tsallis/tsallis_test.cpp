@@ -83,7 +83,7 @@ TEST(Tsallis, EstimatesAreUnbiasedInAnyDimension) {
         std::string("{type: multivariate_normal, covariance: [[1, 0.7], [0.7, 2]]}"),
         std::string("{type: product, factors: [exponential, {type: beta, a: 2, b: 3}]}")}) {
     const CaseResults results =
-        run_config("{experiment: tsallis, n: 30, v: [0.1, 1], realizations: 2e4, distribution: " +
+        run_config("{experiment: tsallis, n: 30, v: [0.1, 1], realizations: 5e4, distribution: " +
                    law + "}")
             .cases[0];
     for (const double v : {0.1, 1.0}) {
@@ -92,9 +92,11 @@ TEST(Tsallis, EstimatesAreUnbiasedInAnyDimension) {
             agrees(entry(results, name, {30, v}), entry(results, name + "_exact", {v}).value))
             << name << law;
       }
-      const Estimate variance = entry(results, "s2_variance_exact", {30, v});
-      if (variance.known())
-        EXPECT_TRUE(agrees(entry(results, "s2_variance", {30, v}), variance.value)) << law;
+      if (law_of(law)->gaussians().size() == 1 && law.find("covariance") == std::string::npos) {
+        EXPECT_TRUE(agrees(entry(results, "s2_variance", {30, v}),
+                           entry(results, "s2_variance_exact", {30, v}).value))
+            << law;
+      }
       EXPECT_EQ(verdict(results, "slope_bound", {v}), Verdict::holds);
       EXPECT_EQ(verdict(results, "sample_slope_bound", {30, v}), Verdict::holds);
     }

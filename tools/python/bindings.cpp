@@ -7,8 +7,7 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <atomic>
-#include <csignal>
+#include <algorithm>
 #include <deque>
 #include <sstream>
 
@@ -16,12 +15,11 @@
 #include "app/commands.hpp"
 #include "app/estimation.hpp"
 #include "app/loading.hpp"
-#include "app/progress.hpp"
-#include "app/runner.hpp"
+#include "background.hpp"
 #include "config/overrides.hpp"
 #include "config/yaml.hpp"
 #include "core/build.hpp"
-#include "estimators/external.hpp"
+#include "supplied.hpp"
 
 namespace nb = nanobind;
 
@@ -29,29 +27,21 @@ namespace entrosim {
 namespace {
 
 using Floats = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
-/// Name, version, digest of the source, order, and the function.
-using Supplied = std::tuple<std::string, std::string, std::string, double, nb::callable>;
 
-/// The function gets a copy of the samples, which it may change or keep.
-ExternalFunction::Call call_of(nb::handle function) {
-  return [function](const PointSet& samples, std::size_t n, std::span<double> estimates) {
-    const nb::gil_scoped_acquire python;
-    const nb::ndarray<nb::numpy, const double> view(samples.coordinates.data(),
-                                                    {estimates.size(), n, samples.dimension});
-    const auto found = nb::cast<Floats>(function(nb::cast(view, nb::rv_policy::reference)));
-    std::copy_n(found.data(), std::min(found.size(), estimates.size()), estimates.begin());
-  };
+/// The result of `work`, which Ctrl-C can interrupt.
+template <class Work>
+auto attended(Work work) {
+  const auto result = std::make_shared<std::optional<decltype(work())>>();
+  python::run_attended([result, work = std::move(work)] { *result = work(); });
+  return std::move(**result);
 }
 
 Loaded run(const std::string& config, bool is_path, const std::vector<std::string>& overrides,
            const std::optional<std::string>& output, const std::string& shard, int threads,
-           bool overwrite, double checkpoint_every, const std::vector<Supplied>& estimators,
-           const nb::callable& progress) {
-  std::deque<ExternalFunction> functions;
-  for (const auto& [name, version, source, order, function] : estimators) {
-    functions.emplace_back(ExternalFunction::Description{name, version, source, order},
-                           call_of(function));
-  }
+           bool overwrite, double checkpoint_every, const nb::list& estimators,
+           const nb::callable& progress, const nb::callable& warn) {
+  std::deque<python::SuppliedFunction> functions;
+  for (const nb::handle supplied : estimators) functions.emplace_back(supplied);
   RunOptions options{"", shard.empty() ? Shard{} : Shard::parse(shard), threads, overwrite,
                      checkpoint_every};
   options.output = output    ? std::filesystem::path(*output)
@@ -59,42 +49,35 @@ Loaded run(const std::string& config, bool is_path, const std::vector<std::strin
                              : "";
   if (options.output.empty() && options.shard.count > 1)
     throw InputError("a shard is merged from its file; give output=");
-  options.superseded = [&](const std::string& part) {
-    return std::ranges::any_of(
-        functions, [&](const ExternalFunction& function) { return function.supersedes(part); });
-  };
-  const auto read_config = [&] {
-    Node node = is_path ? load_config(config, {}) : parse_yaml_value(config, "the config");
-    for (const std::string& assignment : overrides) apply_override(node, assignment);
-    for (const ExternalFunction& function : functions) function.add_to(node);
-    return node;
+  Node settings = is_path ? load_config(config, {}) : parse_yaml_value(config, "the config");
+  for (const std::string& assignment : overrides) apply_override(settings, assignment);
+  std::vector<decltype(options.superseded)> tests;
+  for (const python::SuppliedFunction& supplied : functions) {
+    supplied.function().add_to(settings);
+    tests.push_back(supplied.function().supersedes());
+  }
+  options.superseded = [tests](const std::string& part) {
+    return std::ranges::any_of(tests, [&](const auto& supersedes) { return supersedes(part); });
   };
 
-  // Ctrl-C surfaces in the progress hook. The run then stops as it does on a signal, saving its
-  // work.
-  std::atomic<int> stop = 0;
-  std::exception_ptr interruption;
-  const ProgressDisplay clock;
-  RunHooks hooks;
-  hooks.stop_signal = [&] { return stop.load(); };
-  hooks.progress = [&](const Effort& done, const Effort& total) {
-    const nb::gil_scoped_acquire python;
+  const auto link = std::make_shared<python::RunLink>();
+  const auto file = std::make_shared<StudyFile>();
+  const auto work = [link, file, options, settings] {
+    Team alone;
     try {
-      if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      progress(progress_text(done, total, clock.seconds()));
-    } catch (const nb::python_error&) {
-      interruption = std::current_exception();
-      stop = SIGINT;
+      *file = run_study([&] { return settings; }, options, alone, link->hooks()).file;
+    } catch (...) {
+      link->release();
+      throw;
     }
   };
-  const nb::gil_scoped_release others_may_run;
-  Team alone;
-  RunOutcome outcome = run_study(read_config, options, alone, hooks);
-  if (interruption) std::rethrow_exception(interruption);
-  return outcome.file.results
-             ? Loaded{std::move(outcome.file.config), std::move(*outcome.file.results), "",
-                      options.output.string()}
-             : load_results(options.output);
+  const auto attend = [&] {
+    for (const std::string& message : link->take_warnings()) warn(message);
+    progress(link->progress());
+  };
+  python::run_attended(work, attend, [&] { link->stop(); });
+  if (!file->results) return attended([path = options.output] { return load_results(path); });
+  return {std::move(file->config), std::move(*file->results), "", options.output.string()};
 }
 
 auto estimate(const Floats& points, const std::string& estimator, bool discrete,
@@ -107,10 +90,16 @@ auto estimate(const Floats& points, const std::string& estimator, bool discrete,
                   ""};
   for (std::size_t column = 0; column < points.shape(1); ++column)
     table.names.push_back(std::to_string(column));
-  const nb::gil_scoped_release others_may_run;
-  const DataEstimate found = estimate_from(table, parse_yaml_value(estimator, "estimate"),
-                                           {discrete, resolution, seed, units, with_error, ""})
-                                 .at(0);
+  const bool brief = points.size() <= 10'000 && points.shape(1) <= 3;  // not worth a thread
+  auto work = [table = std::move(table), estimator,
+               options = EstimationOptions{discrete, resolution, seed, units, with_error, ""}] {
+    return estimate_from(table, parse_yaml_value(estimator, "estimate"), options).at(0);
+  };
+  const auto at_once = [&] {
+    const nb::gil_scoped_release others_may_run;
+    return work();
+  };
+  const DataEstimate found = brief ? at_once() : attended(std::move(work));
   return std::tuple(found.estimate.value, found.estimate.se, found.unit, found.target,
                     found.details, found.caution);
 }
@@ -145,10 +134,10 @@ NB_MODULE(_core, module) {
         return nb::bytes(bytes.data(), bytes.size());
       });
   module.def("run", &run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
-             nb::arg(), nb::arg(), nb::arg(), nb::arg());
-  module.def(
-      "load", [](const std::string& path) { return load_results(path); },
-      nb::call_guard<nb::gil_scoped_release>());
+             nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
+  module.def("load", [](const std::string& path) {
+    return attended([path] { return load_results(path); });
+  });
   module.def("estimate", &estimate);
   module.def("main", &main_of);
 }

@@ -3,6 +3,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
+from .own_estimators import Supplied
+
 _Floats = NDArray[np.float64]
 
 version: str
@@ -26,8 +28,9 @@ def run(
     threads: int,
     overwrite: bool,
     checkpoint_every: float,
-    estimators: list[tuple[str, str, str, float, Callable[[_Floats], _Floats]]],
+    estimators: list[Supplied],
     progress: Callable[[str], None],
+    warn: Callable[[str], None],
     /,
 ) -> Loaded: ...
 def load(path: str, /) -> Loaded: ...

@@ -21,8 +21,8 @@ BatchFunction = Callable[[Floats], ArrayLike]
 class Estimator:
     """A function from samples shaped (batch, n, d) to one estimate each, in nats; NaN is a failure.
 
-    Its stored work is resumed only if it has a `version`, and both that and its source are
-    unchanged. It is scored against the Rényi entropy of `order`, and 1 is Shannon's.
+    Its stored work is resumed only if it has a `version`, and that, its source and its results on a
+    few of the study's samples are unchanged. It is scored against the Rényi entropy of `order`, and 1 is Shannon's.
     """
 
     function: BatchFunction
@@ -71,32 +71,78 @@ def _source(item: Any, depth: int = 0) -> str:
     return text + inner([item.__defaults__, item.__kwdefaults__, captured])
 
 
-def supplied(
-    name: str, given: Estimator | BatchFunction
-) -> tuple[str, str, str, float, Callable[[Floats], Floats]]:
-    """As the C++ library takes it."""
-    estimator = (
-        given if isinstance(given, Estimator) else Estimator(given, getattr(given, "version", None))
-    )
-    if not callable(estimator.function):
-        raise TypeError(
-            f"the estimator '{name}' is not a function; list built-in ones in the config"
-        )
+def _text_of(value: Any, depth: int = 0) -> str:
+    """Plain values and containers of them, unambiguously; anything else is left blank."""
+    inner = functools.partial(_text_of, depth=depth + 1)
+    if depth > 8:
+        return ""
+    if isinstance(value, tuple | list):
+        return repr([inner(item) for item in value])
+    if isinstance(value, dict | set | frozenset):
+        return repr(sorted(map(inner, value.copy().items() if isinstance(value, dict) else value)))
+    if value is None or isinstance(value, str | bytes | int | float | complex | np.generic):
+        return repr(value)
+    return _source(value) if isinstance(value, np.ndarray) and value.dtype != object else ""
 
-    def call(samples: Floats) -> Floats:
-        found = np.asarray(estimator.function(samples.copy()), dtype=np.float64)
-        if found.size != len(samples) or found.shape[:1] != (len(samples),):
-            raise ValueError(
-                f"the estimator '{name}' got samples shaped {samples.shape} and returned the shape "
-                f"{found.shape}; return one estimate for each sample, shaped ({len(samples)},)"
+
+def _held_values(item: Any, path: str = "", depth: int = 0) -> dict[str, str]:
+    """What a callable's attributes, closure and globals hold, by path."""
+    if depth > 3 or inspect.ismodule(item) or inspect.isclass(item):
+        return {}
+    if isinstance(item, functools.partial):
+        members = {"function": item.func, "arguments": item.args, **item.keywords}
+    elif inspect.ismethod(item):
+        members = {"function": item.__func__, "self": item.__self__}
+    elif inspect.isfunction(item):
+        scopes = inspect.getclosurevars(item)
+        members = {**scopes.globals, **scopes.nonlocals, "defaults": item.__defaults__}
+    else:
+        names = [*getattr(item, "__dict__", ()), *getattr(type(item), "__slots__", ())]
+        members = {name: getattr(item, name, None) for name in names}
+    held = {path: _text_of(item)}
+    for name, member in members.items():
+        held |= _held_values(member, f"{path}.{name}", depth + 1)
+    return held
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+class Supplied:
+    """An estimator as the C++ library calls it, from any thread."""
+
+    def __init__(self, name: str, given: Estimator | BatchFunction) -> None:
+        if not isinstance(given, Estimator):
+            given = Estimator(given, getattr(given, "version", None))
+        if not callable(given.function):
+            raise TypeError(
+                f"the estimator '{name}' is not a function; list built-in ones in the config"
             )
-        return np.ascontiguousarray(found)
+        self.name, self.order, self._function = name, given.order, given.function
+        self.version = "" if given.version is None else str(given.version)
+        self.source = _digest(_source(given.function))
+        #: The first exception that the function raised.
+        self.failure: BaseException | None = None
+        self._held_at_first = _held_values(given.function)
 
-    digest = hashlib.sha256(_source(estimator.function).encode()).hexdigest()[:16]
-    return (
-        name,
-        "" if estimator.version is None else str(estimator.version),
-        digest,
-        estimator.order,
-        call,
-    )
+    def estimate(self, coordinates: bytes, n: int, dimension: int) -> bytes | None:
+        """None if the function raises."""
+        try:
+            samples = np.frombuffer(coordinates).reshape(-1, n, dimension)
+            found = np.ma.asarray(self._function(samples.copy()), dtype=np.float64).filled(np.nan)
+            if found.size != len(samples) or found.shape[:1] != (len(samples),):
+                raise ValueError(
+                    f"the estimator '{self.name}' got samples shaped {samples.shape} and returned "
+                    f"the shape {found.shape}; return one estimate for each sample, shaped "
+                    f"({len(samples)},)"
+                )
+            return bytes(found.tobytes())
+        except BaseException as error:
+            self.failure = self.failure or error
+            return None
+
+    def settings(self) -> bytes:
+        """A digest of the values that it holds, less those that its calls have changed."""
+        held = _held_values(self._function).items() & self._held_at_first.items()
+        return _digest(repr(sorted(held))).encode()

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from . import _core
-from .own_estimators import BatchFunction, Estimator, supplied
+from .own_estimators import BatchFunction, Estimator, Supplied
 from .results import Results
 from .settings import as_yaml
 
@@ -25,13 +25,17 @@ class _Progress:
 
     def __call__(self, text: str) -> None:
         now = time.monotonic() - self._start
-        if now < self._next:
+        if now < self._next or not text:
             return
         self._next = now + (0.2 if self._live else min(now, 600))
         self._width = max(self._width, len(text)) if self._live else 0
         print(
             text.ljust(self._width), end="\r" if self._live else "\n", file=sys.stderr, flush=True
         )
+
+    def warn(self, message: str) -> None:
+        self.clear()
+        print(message, file=sys.stderr, flush=True)
 
     def clear(self) -> None:
         if self._width:
@@ -55,12 +59,14 @@ def run(
     The results of a config file go to results/<its stem>.h5 unless `output` says otherwise; those
     of a dict are kept only in memory. `set` maps dotted keys to values, like `--set`. `estimators`
     adds functions of your own to an `accuracy` study. On Ctrl-C, or an exception from such a
-    function, the finished work is saved before the exception arrives.
+    function, the finished work is saved before the exception arrives; on SIGTERM, before the
+    process ends.
     """
     if (threads is not None and not 1 <= threads <= 4096) or not checkpoint_every > 0:
         raise _core.InputError("give from 1 to 4096 threads, and a positive checkpoint_every")
     if not all(isinstance(given or {}, Mapping) for given in (set, estimators)):
         raise TypeError("set and estimators are dicts, like {'n': 100} and {'mine': function}")
+    supplied = [Supplied(name, function) for name, function in (estimators or {}).items()]
     progress = _Progress(quiet)
     try:
         loaded = _core.run(
@@ -72,12 +78,20 @@ def run(
             threads or 0,
             overwrite,
             checkpoint_every,
-            [supplied(name, function) for name, function in (estimators or {}).items()],
+            supplied,
             progress,
+            progress.warn,
         )
-    except _core.InputError as error:
+    except (_core.InputError, _core.RunError) as error:
+        for estimator in supplied:
+            if estimator.failure is not None:
+                raise estimator.failure from estimator.failure.__cause__
         error.args = (
-            str(error).replace("with -o", "with output=").replace("--overwrite", "overwrite=True"),
+            str(error)
+            .replace("with -o NEW.h5", "with output='NEW.h5'")
+            .replace("with -o", "with output=")
+            .replace("--overwrite", "overwrite=True")
+            .replace("--threads", "threads="),
         )
         raise
     finally:

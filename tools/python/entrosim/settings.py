@@ -7,6 +7,8 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
+from ._core import InputError
+
 
 def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
@@ -18,6 +20,23 @@ def _plain(value: Any) -> Any:
     return str(value) if isinstance(value, Fraction) else value
 
 
+def _refuse(value: Any) -> None:
+    if type(value).__module__.startswith("scipy.stats"):
+        raise InputError(
+            "a config cannot hold a SciPy law; name one from 'entrosim list distributions', as in "
+            "{'type': 'gamma', 'shape': 2}, or give its density, as in "
+            "{'type': 'formula', 'pdf': 'x*exp(-x)', 'support': [0, 'inf']}"
+        )
+    if callable(value):
+        raise InputError(
+            "a config cannot hold a function; pass an estimator as estimators={'mine': function}, "
+            "and write a density or a bound as a formula in a string"
+        )
+    raise InputError(
+        f"a config cannot hold a {type(value).__name__}; use numbers, strings, lists and dicts"
+    )
+
+
 def as_yaml(value: Any) -> str:
     """JSON is YAML. An entry whose value is None is left out."""
-    return json.dumps(_plain(value), ensure_ascii=False)
+    return json.dumps(_plain(value), ensure_ascii=False, default=_refuse)

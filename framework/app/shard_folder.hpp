@@ -1,0 +1,46 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "engine/study.hpp"
+
+namespace entrosim {
+
+/// The files named shard-I-of-N.h5 in a folder; none if it is not one.
+std::vector<std::filesystem::path> shard_files_in(const std::filesystem::path& folder);
+
+/// The folder beside a result in which `submit` keeps the frozen config, the scripts, the shards
+/// and the logs.
+class ShardFolder {
+ public:
+  ShardFolder(const std::filesystem::path& result, std::int64_t count);
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+  [[nodiscard]] std::string shard_script() const;
+  [[nodiscard]] std::string merge_script(bool overwrite) const;
+
+  /// Whether an earlier `submit --overwrite` was told to replace the result as it now is, and has
+  /// not yet done so.
+  [[nodiscard]] bool may_replace_result() const;
+  void allow_replacing_result(bool allowed) const;
+
+  /// What is to become of the shards that are there.
+  enum class Keep : std::uint8_t { all_or_refuse, those_that_fit, none };
+  struct Survey {
+    std::vector<std::int64_t> unfinished;
+    std::vector<std::filesystem::path> unwanted;
+    bool resumes = false;  // some are kept
+  };
+  [[nodiscard]] Survey survey(const Study& study, Keep keep) const;
+
+ private:
+  [[nodiscard]] std::string result_digest() const;
+
+  std::filesystem::path result_;
+  std::filesystem::path path_;
+  std::int64_t count_;
+};
+
+}  // namespace entrosim

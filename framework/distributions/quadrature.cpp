@@ -1,0 +1,122 @@
+#include "distributions/quadrature.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "distributions/numerical.hpp"
+#include "statistics/improper.hpp"
+
+namespace entrosim {
+namespace {
+
+constexpr double accepted_error = 1e-8;
+
+/// Over the axes from `axis` on, with the earlier coordinates of x held.
+Integral nested_integral(const Distribution& law, const Distribution* other,
+                         const DensityTerm& term, std::vector<double>& x, std::size_t axis = 0,
+                         double outer_weight = 0) {
+  double inner_error = 0;
+  const auto inner = [&](double t, double log_weight) {
+    x[axis] = t;
+    if (axis + 1 == x.size()) {
+      const double log_density = law.log_density(x);
+      return log_density == -infinity ? 0 : term(x, log_density, outer_weight + log_weight);
+    }
+    const Integral found =
+        nested_integral(law, other, term, x, axis + 1, outer_weight + log_weight);
+    inner_error = std::max(inner_error, found.error);
+    return found.value;
+  };
+  std::vector<double> knots = knots_within(law, law.support()[axis], Point(x).first(axis));
+  if (other)
+    std::ranges::copy(knots_within(*other, law.support()[axis], Point(x).first(axis)),
+                      std::back_inserter(knots));
+  std::ranges::sort(knots);
+  const Integral found =
+      integrate_improper(inner, knots, x.size() == 1 ? 1e-12 : 1e-9 * std::pow(0.1, axis));
+  return {found.value, found.error + inner_error};
+}
+
+Integral integral_of(const Distribution& law, const DensityTerm& term,
+                     const Distribution* other = nullptr) {
+  require_few_dimensions(law);
+  std::vector<double> x(law.dimension());
+  return nested_integral(law, other, term, x);
+}
+
+double accepted(const Integral& found, std::string_view remedy) {
+  if (std::isfinite(found.value) && found.error < accepted_error * (1 + std::abs(found.value)))
+    return found.value;
+  throw ValueError(fmt::format(
+      "this law's entropy is infinite, or cannot be integrated to 8 digits; {}", remedy));
+}
+
+constexpr std::string_view milder_law =
+    "widen its narrowest feature, or keep clear of its singular points with 'truncate'";
+constexpr std::string_view milder_order =
+    "choose an order nearer to 1, or keep clear of its poles and far tails with 'truncate'";
+
+// Both forms give H_α − H from E exp(δ·(ln f + H)), with δ = α − 1. By Jensen's inequality that
+// mean is at least 1, at any scale.
+
+/// Near α = 1 it is 1 + δ·J, and J has no small difference in it.
+Integral gap_near_shannon(const Distribution& law, double delta, double shannon) {
+  const Integral j = integral_of(law, [&](Point, double log_f, double log_weight) {
+    const double power = delta * (log_f + shannon);
+    return std::exp(log_f + log_weight + std::max(power, 0.0)) *
+           std::copysign(std::expm1(-std::abs(power)), power) / delta;
+  });
+  return {-std::log1p(delta * j.value) / delta, j.error / (1 + delta * j.value)};
+}
+
+/// Far from 1 it may overflow, and is then taken again in units of its largest term.
+Integral gap_far_from_shannon(const Distribution& law, double delta, double shannon) {
+  constexpr double headroom = 600;
+  for (double log_unit = 0;;) {
+    double largest = 0;
+    const Integral mean = integral_of(law, [&](Point, double log_f, double log_weight) {
+      const double power = log_f + log_weight + delta * (log_f + shannon) - log_unit;
+      largest = std::max(largest, power);
+      return std::exp(std::min(power, headroom));
+    });
+    if (largest <= headroom)
+      return {-(std::log(mean.value) + log_unit) / delta,
+              mean.error / mean.value / std::abs(delta)};
+    if (log_unit > 0) return {0, infinity};
+    log_unit = largest;
+  }
+}
+
+}  // namespace
+
+double checked_integral(const Distribution& law, const DensityTerm& term,
+                        const Distribution* other) {
+  const auto density = [](Point, double log_f, double log_weight) {
+    return std::exp(log_f + log_weight);
+  };
+  accepted({0, std::abs(integral_of(law, density, other).value - 1)}, milder_law);
+  return accepted(integral_of(law, term, other), milder_law);
+}
+
+double renyi_by_quadrature(const Distribution& law, double order) {
+  if (law.power_diverges(order, law.support())) return divergent_renyi(order);
+  const double shannon = checked_integral(law, [](Point, double log_f, double log_weight) {
+    return -log_f * std::exp(log_f + log_weight);
+  });
+  if (order == 1) return shannon;
+  const Integral gap = (std::abs(order - 1) < 0.1 ? gap_near_shannon : gap_far_from_shannon)(
+      law, order - 1, shannon);
+  return accepted({shannon + gap.value, gap.error}, milder_order);
+}
+
+double renyi_by_slope(const RealFunction& mean_log_density, double order) {
+  if (order == 1) return -mean_log_density(1);
+  const auto [low, high] = std::minmax({order, 1.0});
+  const Integral total = integrate(mean_log_density, std::array{low, high});
+  return accepted({-total.value / (high - low), total.error / (high - low)}, milder_order);
+}
+
+}  // namespace entrosim

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "distributions/distribution.hpp"
+#include "statistics/calculus.hpp"
+
+/// Entropies without a closed form. Each is right to eight digits, or refused with a ValueError.
+namespace entrosim {
+
+/// A function of the point x and of ln f(x), times exp(`log_weight`).
+using DensityTerm = std::function<double(Point x, double log_density, double log_weight)>;
+
+/// The integral of a term where the density is positive, in up to three dimensions. The same knots
+/// must integrate the density to 1. If the term involves another law, its knots count too.
+double checked_integral(const Distribution& law, const DensityTerm& term,
+                        const Distribution* other = nullptr);
+
+double renyi_by_quadrature(const Distribution& law, double order);
+
+/// Rényi's entropy from `mean_log_density`(a), the mean of ln f under the density f^a/∫f^a. That is
+/// the slope of ln ∫f^a, so the entropy is minus its average from a = 1 to the order. Unlike
+/// ln ∫f^α/(1 − α), this loses no digits as α nears 1.
+double renyi_by_slope(const RealFunction& mean_log_density, double order);
+
+/// Whether ∫ x^(−exponent) dx diverges at infinity, allowing for the rounding of a typed order. A
+/// pole x^(−e) at 0 is the same with 2 − e.
+inline bool tail_diverges(double exponent) { return exponent <= 1 + 1e-12; }
+
+/// Rényi's entropy when ∫f^α diverges.
+inline double divergent_renyi(double order) { return order < 1 ? infinity : -infinity; }
+
+}  // namespace entrosim

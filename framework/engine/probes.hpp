@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/study.hpp"
+
+/// A function that the calling program supplies can change in ways that no name or source shows.
+/// Its probe, what it returns on a fixed sample of each cell, is stored beside the work.
+namespace entrosim {
+
+/// Under the keys and names of the parts that rest on such functions.
+WorkStore take_probes(const Study& study, const Threads& threads);
+
+/// The name of a part for which the two have different probes, beyond the rounding of another CPU.
+std::optional<std::string> changed_probe(const WorkStore& first, const WorkStore& second);
+
+}  // namespace entrosim

@@ -1,0 +1,106 @@
+"""A changed function never shares its stored work."""
+
+import dataclasses
+import functools
+
+import entrosim
+import harness
+import numpy as np
+import pytest
+
+STUDY = {
+    "experiment": "accuracy",
+    "distribution": "normal",
+    "n": [10, 20, 30],
+    "realizations": 200,
+}
+SHIFT = 0
+
+
+@dataclasses.dataclass
+class Shifted:
+    shift: float
+    noise: float
+
+    def __call__(self, samples):
+        return estimate(samples, self.shift, self.noise)
+
+    def method(self, samples):
+        return self(samples)
+
+
+def estimate(samples, shift, noise):
+    return samples.mean(axis=(1, 2)) + shift + noise * np.random.default_rng().random(len(samples))
+
+
+def over_dict(shift, noise):
+    settings = {"shift": shift}
+    return lambda samples: estimate(samples, settings["shift"], noise)
+
+
+def over_list(shift, noise):
+    shifts, calls = [0, shift, 0], []
+    return lambda samples: (
+        calls.append(1) or estimate(samples, shifts[samples.shape[1] // 10 - 1], noise)
+    )
+
+
+def over_digits(shift, noise):
+    a, b = (11, 2) if shift else (1, 12)
+    return lambda samples: estimate(samples, a - b, noise)
+
+
+def over_global(shift, noise):
+    global SHIFT
+    SHIFT = shift
+    return lambda samples: estimate(samples, SHIFT, noise)
+
+
+FORMS = {
+    "object": Shifted,
+    "method": lambda *settings: Shifted(*settings).method,
+    "partial": lambda shift, noise: functools.partial(estimate, shift=shift, noise=noise),
+    "dict": over_dict,
+    "list": over_list,
+    "digits": over_digits,
+    "global": over_global,
+}
+
+
+def run(function, version="1", realizations=200, **options):
+    return entrosim.run(
+        STUDY | {"realizations": realizations},
+        estimators={"mine": entrosim.Estimator(function, version)},
+        **{"output": "study.h5"} | options,
+    )
+
+
+@pytest.mark.parametrize("noise", [0, 0.1], ids=["steady", "random"])
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_a_changed_setting_is_caught_in_any_form(form, noise):
+    run(form(0, noise))
+    before = run(form(0, noise), realizations=400)["default"].bias
+    with pytest.raises(entrosim.InputError, match="new version"):
+        run(form(2, noise), realizations=800)
+    after = run(form(2, noise), "2", realizations=800)["default"].bias
+    assert (after - before).sel(n=20).item() == pytest.approx(20 if form is over_digits else 2, abs=0.1)
+
+
+def test_shards_of_different_functions_do_not_merge():
+    for index in range(2):
+        run(Shifted(index, 0), None, shard=(index, 2), output=f"{index}.h5")
+    assert "'mine' behaved differently" in harness.refusal("merge", "0.h5", "1.h5", "-o", "all.h5")
+    run(Shifted(0, 0), None, shard=(1, 2), output="1.h5")
+    harness.entrosim("merge", "0.h5", "1.h5", "-o", "all.h5")
+
+
+def test_the_command_may_extend_the_other_estimators():
+    config = harness.write(run(Shifted(0, 0)).config)
+    harness.entrosim("run", config, "-o", "study.h5", "--set", "units=bits")
+    assert "only Python" in harness.refusal("run", config, "-o", "study.h5", "--set", "realizations=300")
+
+
+def test_masked_values_are_failures():
+    found = run(lambda samples: np.ma.masked_less(samples[:, 0, 0], 0))["default"]
+    assert (abs(found.failures - 100) < 35).all()  # 4.9 standard deviations
+    assert (found.bias + found.truth > 0.5).all()

@@ -1,0 +1,154 @@
+#include "background.hpp"
+
+#include <nanobind/nanobind.h>
+#include <pthread.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <cstdlib>
+#include <future>
+#include <utility>
+
+#include "app/progress.hpp"
+#include "core/interruption.hpp"
+
+namespace nb = nanobind;
+
+namespace entrosim::python {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::array ending_signals{SIGINT, SIGTERM, SIGHUP, SIGUSR1, SIGXCPU};
+
+std::atomic<int> workers = 0;  // background threads that have not ended
+std::atomic<int> caught_signal = 0;
+std::mutex deferring;
+int deferrers = 0;
+
+void note_signal(int signal) { caught_signal = signal; }
+
+void replace_handlers(void (*from)(int), void (*to)(int)) {
+  for (const int signal : ending_signals) {
+    struct sigaction action{};
+    if (sigaction(signal, nullptr, &action) != 0 || action.sa_handler != from) continue;
+    action.sa_handler = to;
+    action.sa_flags = SA_RESTART;
+    sigaction(signal, &action, nullptr);
+  }
+}
+
+/// A forked child has none of its parent's threads, and so none of its runs.
+void forget_runs_after_fork() {
+  [[maybe_unused]] static const int registered = pthread_atfork(nullptr, nullptr, [] {
+    workers = caught_signal = deferrers = 0;
+    replace_handlers(note_signal, SIG_DFL);
+  });
+}
+
+/// Abandoned work must not see the library's static objects destroyed. Exit handlers run last to
+/// first, so this one comes before those of every object that exists by now.
+void skip_destructors_if_busy() {
+  on_exit(
+      [](int status, void* /*unused*/) {
+        if (workers == 0) return;
+        static_cast<void>(std::fflush(nullptr));
+        _exit(status);
+      },
+      nullptr);
+}
+
+}  // namespace
+
+void run_attended(std::function<void()> work, const std::function<void()>& attend,
+                  const std::function<void()>& stop) {
+  forget_runs_after_fork();
+  const Interruption interruption;
+  const auto task = std::make_shared<std::packaged_task<void()>>(std::move(work));
+  std::future<void> done = task->get_future();
+  std::jthread thread = start_thread([task] {
+    ++workers;
+    (*task)();
+    --workers;
+  });
+  const auto is_done = [&] {
+    const nb::gil_scoped_release others_may_run;
+    return done.wait_for(50ms) == std::future_status::ready;
+  };
+  try {
+    for (bool ended = false; !ended;) {
+      ended = is_done();
+      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+      attend();
+    }
+  } catch (...) {
+    const nb::gil_scoped_release others_may_run;
+    stop();
+    interruption.request();
+    thread.detach();
+    skip_destructors_if_busy();
+    throw;
+  }
+  done.get();
+}
+
+DeferredSignals::DeferredSignals() {
+  const std::scoped_lock lock(deferring);
+  ++deferrers;
+  replace_handlers(SIG_DFL, note_signal);
+}
+
+DeferredSignals::~DeferredSignals() {
+  const std::scoped_lock lock(deferring);
+  if (--deferrers > 0) return;
+  replace_handlers(note_signal, SIG_DFL);
+  if (const int signal = caught_signal.exchange(0); signal != 0) kill(getpid(), signal);
+}
+
+int DeferredSignals::caught() { return caught_signal; }
+
+// Each side sets its flag before it reads the other's. So either the run sees the request before it
+// touches a file, or `stop` waits for it.
+RunHooks RunLink::hooks() {
+  RunHooks hooks;
+  hooks.progress = [this, clock = std::make_shared<ProgressDisplay>()](const Effort& done,
+                                                                       const Effort& total) {
+    const std::scoped_lock lock(texts_);
+    progress_ = progress_text(done, total, clock->seconds());
+  };
+  hooks.warn = [this](const std::string& message) {
+    const std::scoped_lock lock(texts_);
+    warnings_.push_back(message);
+  };
+  hooks.stop_signal = [this] {
+    if (!started_.exchange(true)) signals_.emplace();
+    return stopping_ ? SIGINT : DeferredSignals::caught();
+  };
+  hooks.released = [this](int /*signal*/) { release(); };
+  return hooks;
+}
+
+void RunLink::release() {
+  signals_.reset();
+  released_ = true;
+  released_.notify_all();
+}
+
+std::string RunLink::progress() {
+  const std::scoped_lock lock(texts_);
+  return progress_;
+}
+
+std::vector<std::string> RunLink::take_warnings() {
+  const std::scoped_lock lock(texts_);
+  return std::exchange(warnings_, {});
+}
+
+void RunLink::stop() {
+  stopping_ = true;
+  if (started_) released_.wait(false);
+}
+
+}  // namespace entrosim::python

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "app/runner.hpp"
+
+/// Long work runs on a thread of its own, while the thread that Python called waits and attends to
+/// signals. On Ctrl-C that thread returns at once, and the work winds down behind it.
+namespace entrosim::python {
+
+/// Calls `attend` with the GIL some twenty times a second until `work` is done, and rethrows what
+/// the work throws. If a signal handler or `attend` raises, `stop` is called without the GIL, the
+/// work is abandoned, and the exception goes on. So `work` must own all that it uses.
+void run_attended(
+    std::function<void()> work, const std::function<void()>& attend = [] {},
+    const std::function<void()>& stop = [] {});
+
+/// While one lives, a signal that would end the process is only noted. The last to go delivers it.
+class DeferredSignals {
+ public:
+  DeferredSignals();
+  DeferredSignals(const DeferredSignals&) = delete;
+  DeferredSignals& operator=(const DeferredSignals&) = delete;
+  ~DeferredSignals();
+
+  [[nodiscard]] static int caught();
+};
+
+/// What a study that runs in the background shares with the waiting thread.
+class RunLink {
+ public:
+  /// For the study's thread, which calls `release` when it ends in any way.
+  [[nodiscard]] RunHooks hooks();
+  void release();
+
+  /// For the waiting thread. `stop` returns once nothing unsaved is left.
+  [[nodiscard]] std::string progress();
+  [[nodiscard]] std::vector<std::string> take_warnings();
+  void stop();
+
+ private:
+  std::atomic<bool> stopping_ = false;
+  std::atomic<bool> started_ = false;  // it may have touched its file
+  std::atomic<bool> released_ = false;
+  std::optional<DeferredSignals> signals_;
+  std::mutex texts_;
+  std::string progress_;
+  std::vector<std::string> warnings_;
+};
+
+}  // namespace entrosim::python

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <nanobind/nanobind.h>
+
+#include <atomic>
+#include <memory>
+
+#include "estimators/external.hpp"
+
+namespace entrosim::python {
+
+/// Lends a Python estimator, an own_estimators.Supplied, to the studies of this process. It is made
+/// and destroyed with the GIL. The threads of an abandoned run may outlive it, and then get errors.
+class SuppliedFunction {
+ public:
+  explicit SuppliedFunction(nanobind::handle supplied);
+  SuppliedFunction(const SuppliedFunction&) = delete;
+  SuppliedFunction& operator=(const SuppliedFunction&) = delete;
+  ~SuppliedFunction() { *object_ = nullptr; }
+
+  [[nodiscard]] const ExternalFunction& function() const { return function_; }
+
+ private:
+  std::shared_ptr<std::atomic<PyObject*>> object_;  // the caller keeps it alive
+  ExternalFunction function_;
+};
+
+}  // namespace entrosim::python
