@@ -61,17 +61,22 @@ ShardFolder::ShardFolder(const fs::path& result, std::int64_t count)
 // The program replaces the shell, so that Slurm's SIGTERM reaches it and it can save its work.
 std::string ShardFolder::shard_script() const {
   return fmt::format(
-      "#!/bin/sh\nshard=$(($1 + SLURM_ARRAY_TASK_ID))\n"
+      "#!/bin/sh\nshard=$(($1 + SLURM_ARRAY_TASK_ID))\n{}"
       "exec {} run config.yaml --shard \"$shard/{}\" -o \"shard-$shard-of-{}.h5\"\n",
-      program(), count_, count_);
+      defeats_slurms_logs() ? "exec >>\"shard-$shard.log\" 2>&1\n" : "", program(), count_, count_);
 }
 
 std::string ShardFolder::merge_script(bool overwrite) const {
   return fmt::format(
-      "#!/bin/sh\n{} merge . -o {}{} && exec rm -f {}\n"
+      "#!/bin/sh\n{}{} merge . -o {}{} && exec rm -f {}\n"
       "printf '%s\\n' \"The study is not merged. The shards' logs are in $PWD.\" \\\n"
       "  \"The same 'entrosim submit' command goes on with the unfinished ones.\" >&2\nexit 1\n",
-      program(), shell_word(result_.string()), overwrite ? " --overwrite" : "", consent_file);
+      defeats_slurms_logs() ? "exec >>merge.log 2>&1\n" : "", program(),
+      shell_word(result_.string()), overwrite ? " --overwrite" : "", consent_file);
+}
+
+std::string ShardFolder::slurm_output(const std::string& log) const {
+  return defeats_slurms_logs() ? "/dev/null" : join(split(path_.string(), "%"), "%%") + "/" + log;
 }
 
 std::string ShardFolder::result_digest() const {

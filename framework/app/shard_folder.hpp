@@ -20,6 +20,8 @@ class ShardFolder {
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] std::string shard_script() const;
   [[nodiscard]] std::string merge_script(bool overwrite) const;
+  /// The --output for a log of this folder, whose name may be a pattern of Slurm's.
+  [[nodiscard]] std::string slurm_output(const std::string& log) const;
 
   /// Whether an earlier `submit --overwrite` was told to replace the result as it now is, and has
   /// not yet done so.
@@ -36,6 +38,11 @@ class ShardFolder {
   [[nodiscard]] Survey survey(const Study& study, Keep keep) const;
 
  private:
+  /// Slurm drops every backslash from a log's path. The scripts of such a folder open their own
+  /// logs.
+  [[nodiscard]] bool defeats_slurms_logs() const {
+    return path_.string().find('\\') != std::string::npos;
+  }
   [[nodiscard]] std::string result_digest() const;
 
   std::filesystem::path result_;

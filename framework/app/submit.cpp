@@ -105,8 +105,7 @@ class Submission {
   }
 
  private:
-  // The user's options come after the defaults, and before those that the jobs rely on. The log's
-  // name is relative, as Slurm would take a % or \ in the folder's for a pattern.
+  // The user's options come after the defaults, and before those that the jobs rely on.
   void send(const std::string& suffix, const std::string& log,
             const std::vector<std::string>& rest) {
     std::vector<std::string> command{"sbatch",
@@ -114,7 +113,7 @@ class Submission {
                                      "--requeue",
                                      "--open-mode=append",
                                      "--job-name=" + name_ + suffix,
-                                     "--output=" + log};
+                                     "--output=" + folder_->slurm_output(log)};
     command.insert(command.end(), options_.begin(), options_.end());
     if (!jobs_.empty() && !jobs_[0].cluster.empty())
       command.push_back("--clusters=" + jobs_[0].cluster);
@@ -182,18 +181,19 @@ void SubmitCommand::execute() const {
   const ShardFolder folder(result, shards);
   const bool replaces = overwrite || folder.may_replace_result();
   if (replaces) require_writable(result);
-  if (!replaces && is_finished(result, study)) {
-    std::cout << fmt::format("{} already holds all of this work, so there is nothing to submit.\n",
-                             result.string());
-    return;
-  }
+  const bool finished = !replaces && is_finished(result, study);
   std::optional<OutputFile> jobs_file;  // its lock keeps two submissions apart
-  if (!dry_run) {
+  if (!dry_run && !finished) {
     jobs_file.emplace(folder.path() / "jobs");
     refuse_if_queued(folder);
   }
   ShardFolder::Survey survey = folder.survey(
       study, overwrite ? shards_to_keep(folder, result, study) : ShardFolder::Keep::all_or_refuse);
+  if (finished) {
+    std::cout << fmt::format("{} already holds all of this work, so there is nothing to submit.\n",
+                             result.string());
+    return;
+  }
   const slurm::Limits limits = slurm::Limits::read(slurm::cluster_in(options));
   const std::vector<std::int64_t> unsent = keep_within(limits, survey);
 

@@ -100,11 +100,13 @@ Rounding Rounding::of(const Distribution& law) {
   return coarsest;
 }
 
-// Along an axis, neighbours are about n^(−1/d) of the mass apart. Rounding must be a small share of
-// that; at a pole it may be more, since it touches only the few points there.
+// Along an axis, neighbours are about n^(−1/d) of the mass apart. Rounding by a share r of that
+// biases an estimate from distances by some r²/16, which stays below 10⁻³ of its spread 1/√n if
+// r ≤ n^(−1/4)/10. At a pole it touches only the few points there, and r = 0.05 seldom ties two.
 std::string Rounding::ties_among(std::int64_t n, std::size_t dimension) const {
-  const double across = std::pow(static_cast<double>(n), 1 / static_cast<double>(dimension));
-  if (mass * across <= (pole ? 0.05 : 0.02)) return "";
+  const auto size = static_cast<double>(n);
+  const double share = mass * std::pow(size, 1 / static_cast<double>(dimension));
+  if (share <= (pole ? 0.05 : std::pow(size, -0.25) / 10)) return "";
   return fmt::format(
       "a share of about {:.1g} of this law's draws round to the one double {}, so the points of a "
       "sample of {} would tie; doubles are densest at 0, so {}, which has the same entropy",

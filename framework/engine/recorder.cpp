@@ -17,13 +17,13 @@ namespace {
 constexpr std::size_t sketched_points = 12;
 constexpr std::size_t unplaced = SIZE_MAX;
 
-std::string reason_text(Withheld reason) {
-  return "numbers marked ? have no 95% limits, " +
+std::string reason_text(Withheld reason, const std::set<std::string>& names) {
+  return fmt::format("no 95% limits (marked ?) for {}, ",
+                     join_some(std::vector(names.begin(), names.end()), 6)) +
          (reason == Withheld::few_realizations
-              ? fmt::format("as fewer than {} realizations bear on them; run more",
-                            fewest_for_limits)
+              ? fmt::format("as fewer than {} realizations count; run more", fewest_for_limits)
           : reason == Withheld::heavy_tails
-              ? "as a few realizations carry much of their spread; more realizations help unless "
+              ? "as a few realizations carry much of the spread; more realizations help unless "
                 "the tails are very heavy"
               : "as every realization gave the same value, and a rarer one may be far from it");
 }
@@ -63,12 +63,16 @@ CaseResults CaseBuilder::take(std::size_t risks_in_study) {
   for (auto& entry : quantities_) results_.quantities.push_back(std::move(entry.second));
   for (auto& entry : claims_) results_.claims.push_back(std::move(entry.second));
   for (auto& entry : sketches_) results_.sketches.push_back(std::move(entry.second));
-  for (const auto& [text, positions] : notes_) {
+  const auto add_note = [&](const std::string& text, const std::set<Position>& positions) {
     std::vector<std::string> places;
     for (const Position& at : positions) places.push_back(place_text(at));
-    results_.notes.push_back(places[0].empty() ? text
-                                               : fmt::format("{}: {}", join_some(places, 4), text));
-  }
+    std::erase(places, "");
+    results_.notes.push_back(places.empty() ? text
+                                            : fmt::format("{}: {}", join_some(places, 4), text));
+  };
+  for (const auto& [reason, where] : withheld_)
+    add_note(reason_text(reason, where.first), where.second);
+  for (const auto& [text, positions] : notes_) add_note(text, positions);
   return std::move(results_);
 }
 
@@ -121,12 +125,15 @@ Array& Recorder::array_in(std::map<std::string, Array, std::less<>>& arrays,
 
 void Recorder::put(const Measure& measure, const Estimate& estimate) const {
   if (!estimate.known()) return;
-  if (estimate.lacks_limits()) note(reason_text(estimate.withheld));
   const Estimate shown = estimate.scaled(unit_factor(measure));
   const std::size_t size = builder_->results_.size(axes_);
   const std::size_t offset = builder_->results_.offset(axes_, position_);
   const std::scoped_lock lock(builder_->writing_);
   Quantity& quantity = array_in(builder_->quantities_, measure);
+  if (estimate.lacks_limits() && !measure.name.starts_with("log10_")) {
+    builder_->withheld_[estimate.withheld].first.emplace(measure.name);
+    builder_->withheld_[estimate.withheld].second.insert(position_);
+  }
   quantity.value.resize(size, missing);
   quantity.value[offset] = shown.value + 0.0;  // not −0
   if (std::isnan(shown.low)) return;

@@ -47,6 +47,8 @@ class CaseBuilder {
   std::map<std::string, Claim, std::less<>> claims_;
   std::deque<Pending> pending_;
   std::map<std::string, std::set<Position>> notes_;
+  /// By reason, the quantities that lack limits somewhere, and those places.
+  std::map<Withheld, std::pair<std::set<std::string>, std::set<Position>>> withheld_;
   std::map<std::string, Sketch> sketches_;
 };
 

@@ -24,8 +24,8 @@ def drain():
     wait_until(lambda: not queue(), patience=400)
 
 
-def test_a_frozen_config_runs_and_extends_under_any_name():
-    result = "it's $HOME 100%j é \\n.h5"
+@pytest.mark.parametrize("result", ["it's $HOME 100%j é.h5", r"back\name.h5"])
+def test_a_frozen_config_runs_and_extends_under_any_name(result):
     entrosim("run", write(SMALL), "-o", "plain.h5", "--set", "realizations=9000")
     _, array = submit("--shards", 3, "-o", result, "--", "--comment=passed on", "--begin=now+2")
     write("not a config")

@@ -74,12 +74,15 @@ def test_a_huge_letter_does_not_blur_an_event():
     assert value(found, "rate_limit") == pytest.approx(divergence, rel=1e-8)
 
 
-def test_stein_refuses_an_approximation_that_a_rare_letter_spoils():
+def test_stein_holds_its_level_with_a_rare_and_decisive_letter():
     config = (
         "{experiment: stein, n: 1000, p0: [0.2, 0.2, 0.2, 0.2, 0.1999, 0.0001], "
-        "p1: [0.19, 0.195, 0.2, 0.205, 0.21, 1e-12], realizations: 100}"
+        "p1: [0.19, 0.195, 0.2, 0.205, 0.21, 1e-12], realizations: 4e5}"
     )
-    assert "too far from normal" in refusal("run", write(config))
+    entrosim("run", write(config))
+    found = {row["quantity"]: float(row["value"]) for row in rows("results/study.h5")}
+    for simulated, exact in (("size", 0.05), ("beta", found["beta_exact"])):
+        assert abs(found[simulated] - exact) < 4.9 * math.sqrt(exact * (1 - exact) / 4e5)
 
 
 def test_wilks_is_the_same_on_shifted_letters():

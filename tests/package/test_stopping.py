@@ -18,10 +18,9 @@ signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ign
 study = {"experiment": "accuracy", "distribution": "normal", "n": 50, "realizations": 1e12}
 def run(settings, **options):
     entrosim.run(study | settings, output="study.h5", quiet=True, **options)
-calls = []
+began = time.monotonic()
 def then_busy(samples):
-    calls.append(1)
-    while len(calls) > 5:
+    while time.monotonic() > began + 0.5:
         pass
     return samples.mean(axis=(1, 2))
 print(flush=True)

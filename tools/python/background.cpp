@@ -84,7 +84,6 @@ void run_attended(std::function<void()> work, const std::function<void()>& atten
       attend();
     }
   } catch (...) {
-    const nb::gil_scoped_release others_may_run;
     stop();
     interruption.request();
     thread.detach();

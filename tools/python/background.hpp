@@ -15,7 +15,7 @@
 namespace entrosim::python {
 
 /// Calls `attend` with the GIL some twenty times a second until `work` is done, and rethrows what
-/// the work throws. If a signal handler or `attend` raises, `stop` is called without the GIL, the
+/// the work throws. If a signal handler or `attend` raises, `stop` is called, the
 /// work is abandoned, and the exception goes on. So `work` must own all that it uses.
 void run_attended(
     std::function<void()> work, const std::function<void()>& attend = [] {},

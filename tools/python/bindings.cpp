@@ -75,7 +75,11 @@ Loaded run(const std::string& config, bool is_path, const std::vector<std::strin
     for (const std::string& message : link->take_warnings()) warn(message);
     progress(link->progress());
   };
-  python::run_attended(work, attend, [&] { link->stop(); });
+  python::run_attended(work, attend, [&] {
+    for (const python::SuppliedFunction& supplied : functions) supplied.withdraw();
+    const nb::gil_scoped_release others_may_run;
+    link->stop();
+  });
   if (!file->results) return attended([path = options.output] { return load_results(path); });
   return {std::move(file->config), std::move(*file->results), "", options.output.string()};
 }

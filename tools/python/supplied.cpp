@@ -4,15 +4,23 @@
 #include <nanobind/stl/string.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstring>
 #include <optional>
+#include <set>
 
 namespace nb = nanobind;
 
 namespace entrosim::python {
+
+struct SuppliedFunction::Link {
+  std::atomic<PyObject*> object;    // the caller keeps it alive until it is withdrawn
+  std::set<unsigned long> callers;  // the threads that are in it; the GIL guards this
+};
+
 namespace {
 
-using Lent = std::shared_ptr<std::atomic<PyObject*>>;
+using Lent = std::shared_ptr<SuppliedFunction::Link>;
 
 /// Calls a method that returns bytes. An interpreter that shuts down ends any thread which wants
 /// the GIL by unwinding it, and the engine's threads would abort on that. So no destructor here
@@ -22,13 +30,15 @@ std::string call_method(const Lent& lent, const char* name, const char* format,
                         Arguments... arguments) {
   std::optional<std::string> bytes;
   try {
-    if (*lent != nullptr) {
+    if (lent->object != nullptr) {
       const PyGILState_STATE python = PyGILState_Ensure();
-      PyObject* const object = *lent;
+      PyObject* const object = lent->object;
+      lent->callers.insert(PyThread_get_thread_ident());
       PyObject* const result =
           object ? PyObject_CallMethod(object, name, format, arguments...) : nullptr;
       if (result && PyBytes_Check(result))
         bytes.emplace(PyBytes_AsString(result), PyBytes_Size(result));
+      lent->callers.erase(PyThread_get_thread_ident());
       Py_XDECREF(result);
       PyErr_Clear();
       PyGILState_Release(python);
@@ -54,11 +64,17 @@ ExternalFunction::Code code_of(const Lent& lent) {
 }  // namespace
 
 SuppliedFunction::SuppliedFunction(nb::handle supplied)
-    : object_(std::make_shared<std::atomic<PyObject*>>(supplied.ptr())),
+    : link_(new Link{supplied.ptr(), {}}),
       function_({nb::cast<std::string>(supplied.attr("name")),
                  nb::cast<std::string>(supplied.attr("version")),
                  nb::cast<std::string>(supplied.attr("source")),
                  nb::cast<double>(supplied.attr("order"))},
-                code_of(object_)) {}
+                code_of(link_)) {}
+
+void SuppliedFunction::withdraw() const {
+  if (link_->object.exchange(nullptr) == nullptr) return;
+  for (const unsigned long thread : link_->callers)
+    PyThreadState_SetAsyncExc(thread, PyExc_KeyboardInterrupt);
+}
 
 }  // namespace entrosim::python

@@ -2,7 +2,6 @@
 
 #include <nanobind/nanobind.h>
 
-#include <atomic>
 #include <memory>
 
 #include "estimators/external.hpp"
@@ -16,12 +15,17 @@ class SuppliedFunction {
   explicit SuppliedFunction(nanobind::handle supplied);
   SuppliedFunction(const SuppliedFunction&) = delete;
   SuppliedFunction& operator=(const SuppliedFunction&) = delete;
-  ~SuppliedFunction() { *object_ = nullptr; }
+  ~SuppliedFunction() { withdraw(); }
+
+  /// No call starts any more, and those under way get a KeyboardInterrupt.
+  void withdraw() const;
 
   [[nodiscard]] const ExternalFunction& function() const { return function_; }
 
+  struct Link;
+
  private:
-  std::shared_ptr<std::atomic<PyObject*>> object_;  // the caller keeps it alive
+  std::shared_ptr<Link> link_;
   ExternalFunction function_;
 };
 
