@@ -178,7 +178,7 @@ const BatchEstimator* AccuracyCell::batched(std::size_t estimator) const {
   return dynamic_cast<const BatchEstimator*>(estimators_[estimator].of_points());
 }
 
-std::vector<double> AccuracyCell::probe(std::size_t estimator, int block_size) const {
+Probe AccuracyCell::probe(std::size_t estimator, int block_size) const {
   constexpr int most_samples = 8;
   const std::size_t size = draws_.n() * draws_.dimension();
   std::vector<double> samples;
@@ -206,7 +206,7 @@ std::optional<ErrorSummary> AccuracyCell::errors(const Outcomes& outcomes,
                                                  std::size_t estimator) const {
   const Tally* tally = outcomes.tally("errors", estimator * parts_each());
   if (!tally) return std::nullopt;
-  return ErrorSummary(Moments(*tally, 0, step(estimator)),
+  return ErrorSummary(draws_.moments(*tally, 0, step(estimator)),
                       std::isnan(truths_[estimator]) ? missing : 0, shared_error(estimator));
 }
 
@@ -239,11 +239,11 @@ void AccuracyCell::report(const Outcomes& outcomes, const Recorder& cell) const 
     const double other_shared = shared_error(*settings_->baseline);
     const double steps = step(e) + step(*settings_->baseline);
     const double square_steps = steps * (steps + 2 * (summary->rmse.value + other->rmse.value));
-    out.put(mse_difference, with_error(Moments(*paired, 0, square_steps).mean(),
+    out.put(mse_difference, with_error(draws_.moments(*paired, 0, square_steps).mean(),
                                        2 * std::hypot(summary->bias.value * own_shared,
                                                       other->bias.value * other_shared)));
-    out.put(bias_difference,
-            with_error(Moments(*paired, 1, steps).mean(), std::hypot(own_shared, other_shared)));
+    out.put(bias_difference, with_error(draws_.moments(*paired, 1, steps).mean(),
+                                        std::hypot(own_shared, other_shared)));
   }
 }
 

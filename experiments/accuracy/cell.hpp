@@ -60,7 +60,7 @@ class AccuracyCell final : public Cell {
   }
   /// Null unless the calling program supplies the estimator.
   [[nodiscard]] const BatchEstimator* batched(std::size_t estimator) const;
-  [[nodiscard]] std::vector<double> probe(std::size_t estimator, int block_size) const;
+  [[nodiscard]] Probe probe(std::size_t estimator, int block_size) const;
   [[nodiscard]] double shared_error(std::size_t estimator) const;
   /// The most that a rare symbol moves its estimate; NaN if there is none, or no bound.
   [[nodiscard]] double step(std::size_t estimator) const;

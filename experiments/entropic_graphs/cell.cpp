@@ -87,15 +87,15 @@ std::vector<Task> GraphCell::tasks() const {
   return {std::move(task)};
 }
 
-ErrorSummary graph_errors(const Settings& settings, std::size_t index, const Tally& tally) {
+ErrorSummary graph_errors(const Settings& settings, std::size_t index, const Moments& moments) {
   const Estimate beta = settings.graph.constant(settings.dimension(), settings.gammas[index]);
   const double power = 1 - settings.alpha(index);
-  return ErrorSummary(Moments(tally), -std::log(beta.value) / power - settings.entropies[index],
+  return ErrorSummary(moments, -std::log(beta.value) / power - settings.entropies[index],
                       std::fmax(beta.se, 0) / beta.value / power);
 }
 
-ErrorSummary plugin_errors(const Settings& settings, std::size_t index, const Tally& tally) {
-  return ErrorSummary(Moments(tally), std::isnan(settings.entropies[index]) ? missing : 0);
+ErrorSummary plugin_errors(const Settings& settings, std::size_t index, const Moments& moments) {
+  return ErrorSummary(moments, std::isnan(settings.entropies[index]) ? missing : 0);
 }
 
 void GraphCell::report(const Outcomes& outcomes, const Recorder& cell) const {
@@ -108,12 +108,14 @@ void GraphCell::report(const Outcomes& outcomes, const Recorder& cell) const {
     const double alpha = settings_->alpha(i);
     const Recorder out = cell.at("gamma", gamma);
     if (const Tally* plugin = outcomes.tally("lengths", plugin_part(i)))
-      plugin_errors(*settings_, i, *plugin).put(out.at("estimator", "plugin"), *plugin);
+      plugin_errors(*settings_, i, draws_.moments(*plugin))
+          .put(out.at("estimator", "plugin"), *plugin);
     if (const Tally* own = outcomes.tally("lengths", entropy_part(i)))
-      graph_errors(*settings_, i, *own).put(out.at("estimator", settings_->graph_name), *own);
+      graph_errors(*settings_, i, draws_.moments(*own))
+          .put(out.at("estimator", settings_->graph_name), *own);
     const Tally* tally = outcomes.tally("lengths", length_part(i));
     if (!tally) continue;
-    const Moments lengths(*tally);
+    const Moments lengths = draws_.moments(*tally);
     out.put({"normalized_length", "the mean of L/n^alpha"}, lengths.mean());
     out.put({"length_variance", "the variance of L"},
             lengths.variance().scaled(std::pow(n, 2 * alpha)));

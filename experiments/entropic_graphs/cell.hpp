@@ -57,8 +57,9 @@ class GraphCell final : public Cell {
   std::vector<SampleEstimator> plugins_;  // of the order of each γ
 };
 
-/// Of the estimate from the graph or of the plug-in, whose tally this is, for the γ of that index.
-ErrorSummary graph_errors(const Settings& settings, std::size_t index, const Tally& tally);
-ErrorSummary plugin_errors(const Settings& settings, std::size_t index, const Tally& tally);
+/// Of the estimate from the graph or of the plug-in, whose moments these are, for the γ of that
+/// index.
+ErrorSummary graph_errors(const Settings& settings, std::size_t index, const Moments& moments);
+ErrorSummary plugin_errors(const Settings& settings, std::size_t index, const Moments& moments);
 
 }  // namespace entrosim::entropic_graphs

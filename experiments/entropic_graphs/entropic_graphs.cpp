@@ -95,13 +95,14 @@ class GraphSeries final : public SeriesOf<Settings, GraphCell> {
     std::vector<Estimate> plugin(cells.size());
     std::vector<Estimate> variances(cells.size());
     for (std::size_t c = 0; c < cells.size(); ++c) {
+      const PointDraws draws(settings().common, settings().law, settings().sizes[c]);
       if (const Tally* tally = cells[c].tally("lengths", plugin_part(index)))
-        plugin[c] = plugin_errors(settings(), index, *tally).rmse;
+        plugin[c] = plugin_errors(settings(), index, draws.moments(*tally)).rmse;
       if (const Tally* tally = cells[c].tally("lengths", entropy_part(index)))
-        graph[c] = graph_errors(settings(), index, *tally).rmse;
+        graph[c] = graph_errors(settings(), index, draws.moments(*tally)).rmse;
       const Tally* tally = cells[c].tally("lengths", length_part(index));
       if (!tally) continue;
-      variances[c] = Moments(*tally).variance().scaled(
+      variances[c] = draws.moments(*tally).variance().scaled(
           std::pow(static_cast<double>(settings().sizes[c]), 2 * settings().alpha(index)));
     }
     put_rate(out.at("estimator", "plugin"), rmse_rate, settings().sizes, plugin);

@@ -65,7 +65,7 @@ void SteinCell::report(const Outcomes& outcomes, const Recorder& out) const {
               std::sqrt(hypotheses.variance / n_) * normal_quantile(settings_->level) +
               std::log(n_) / (2 * n_));
   if (const std::vector<double>* stored = outcomes.values("test")) {
-    if ((*stored)[2] > 0) {
+    if ((*stored)[2] > 0 && !std::isnan((*stored)[3])) {
       out.note(fmt::format(
           "there are too many types to list, so beta is that of a test of the same level which may "
           "exceed the least beta by a share of {:.1g}",

@@ -107,7 +107,7 @@ void TsallisCell::report_v(std::size_t index, const Outcomes& outcomes, const Re
   if (tally->failures() > 0) out.note_failures(tally->failures(), tally->first_failure());
 
   // With a narrow kernel and few points, everything rests on the few pairs that are near.
-  const Moments estimates(*tally, 0);
+  const Moments estimates = draws_.moments(*tally, 0);
   const double peak = std::pow(4 * std::numbers::pi * settings_->vs[index],
                                -static_cast<double>(draws_.dimension()) / 2);
   const double near_pairs = estimates.count() * square(static_cast<double>(draws_.n())) / 2 *
@@ -119,8 +119,8 @@ void TsallisCell::report_v(std::size_t index, const Outcomes& outcomes, const Re
     return hardly_any ? estimate.without_limits(Withheld::heavy_tails) : estimate;
   };
   const Estimate value = guarded(estimates.mean());
-  const Estimate slope = guarded(Moments(*tally, 1).mean());
-  const Estimate curvature = guarded(Moments(*tally, 2).mean());
+  const Estimate slope = guarded(draws_.moments(*tally, 1).mean());
+  const Estimate curvature = guarded(draws_.moments(*tally, 2).mean());
   const Estimate variance = guarded(estimates.variance()).clamped(0, infinity);
   out.put({"s2", "the mean estimate of S2(X + sqrt(v) N)"}, value);
   out.put({"s2_slope", "the mean estimate of its slope in v"}, slope);
@@ -147,11 +147,11 @@ void TsallisCell::report_v(std::size_t index, const Outcomes& outcomes, const Re
 void TsallisCell::report_k(std::size_t index, const Outcomes& outcomes, const Recorder& out) const {
   const Tally* tally = outcomes.tally("estimates", part_of_k(index));
   if (!tally) return;
-  const Moments smallest(*tally, 0);
+  const Moments smallest = draws_.moments(*tally, 0);
   out.put({"measure_v", "the mean estimate of V, by the smallest root"}, smallest.mean());
   out.put({"measure_v_sd", "its standard deviation"}, root_of(smallest.variance()));
   out.put({"measure_v_largest", "the mean estimate of V, by the largest root"},
-          Moments(*tally, 1).mean());
+          draws_.moments(*tally, 1).mean());
   out.put({"several_roots", "the share of samples with more than one root"},
           proportion(tally->counter(0), tally->successes()));
   if (!std::isnan(settings_->beta)) {
@@ -165,7 +165,7 @@ void TsallisCell::report_k(std::size_t index, const Outcomes& outcomes, const Re
     out.at("root", static_cast<std::int64_t>(root))
         .put({"measure_v_roots",
               "the mean estimate of V at each root, over the samples that have that many"},
-             Moments(*own).mean());
+             draws_.moments(*own).mean());
   }
 }
 

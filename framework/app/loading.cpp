@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "config/overrides.hpp"
@@ -10,6 +11,7 @@
 #include "core/text.hpp"
 #include "engine/agenda.hpp"
 #include "engine/derive.hpp"
+#include "statistics/probe.hpp"
 #include "storage/files.hpp"
 
 namespace entrosim {
@@ -94,7 +96,7 @@ void require_same_truths(const StudyFile& file, const std::filesystem::path& pat
   for (std::size_t c = 0; c < known.cases.size(); ++c) {
     const Quantity* then = stored->cases.at(c).quantity("truth");
     const Quantity* now = known.cases[c].quantity("truth");
-    if (!then || (now && nearly_equal(then->value, now->value))) continue;
+    if (!then || (now && largest_difference(then->value, now->value) < 1e-7)) continue;
     throw InputError(
         Location::in(path.string()),
         fmt::format(
@@ -102,6 +104,36 @@ void require_same_truths(const StudyFile& file, const std::filesystem::path& pat
             "wrong; choose another file with -o, or replace it with --overwrite",
             file.program_version, known.cases[c].name));
   }
+}
+
+std::string doubt_on_truths(const StudyFile& file) {
+  if (file.program_version != "0.1.0" || (file.complete && file.shards.empty()) ||
+      (file.experiment != "accuracy" && file.experiment != "entropic_graphs"))
+    return "";
+  const auto has_any = [](const std::string& text, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(
+        words, [&](std::string_view word) { return text.find(word) != std::string::npos; });
+  };
+  for (const auto& [key, entry] : file.work.entries()) {
+    const auto below_shannon = [&](const auto& part) {
+      return has_any(part.first, {"order=0.", "gamma="});
+    };
+    if (has_any(key, {"formula(", "mixture(", "truncate="}) &&
+        std::ranges::any_of(entry.parts, below_shannon)) {
+      return "entrosim 0.1.0 did some of this work, and could measure errors from a wrong truth at "
+             "orders below 1; unless its 'check' prints the same truth as this version's, run the "
+             "study afresh.";
+    }
+  }
+  return "";
+}
+
+std::string note_on_version(const StudyFile& file, const std::filesystem::path& path) {
+  if (file.program_version == build::version || !file.complete || !file.shards.empty()) return "";
+  return fmt::format(
+      "These truths, limits and verdicts are those of entrosim {}; for today's, run: entrosim "
+      "merge {} -o NEW.h5",
+      file.program_version, shell_word(path.string()));
 }
 
 Study study_of(const StudyFile& file, const std::filesystem::path& path, const Threads& threads) {
@@ -131,7 +163,7 @@ std::string share_done(const Study& study, const WorkStore& work) {
 Loaded load_results(const std::filesystem::path& path) {
   StudyFile file = read_study_file(path, Reading::results);
   if (file.results && file.complete)
-    return {std::move(file.config), std::move(*file.results), "", path.string()};
+    return {file.config, std::move(*file.results), "", path.string(), note_on_version(file, path)};
   if (file.results) file = read_study_file(path, Reading::all);
   const Threads threads;
   const Study study = study_of(file, path, threads);
@@ -142,7 +174,7 @@ Loaded load_results(const std::filesystem::path& path) {
   }
   return {std::move(file.config),
           file.results ? std::move(*file.results) : derive_results(study, file.work, threads),
-          state, path.string()};
+          state, path.string(), doubt_on_truths(file)};
 }
 
 }  // namespace entrosim

@@ -32,6 +32,13 @@ void require_replaceable(const std::filesystem::path& path);
 /// Throws InputError if the file's errors were measured from a truth that this version finds wrong.
 void require_same_truths(const StudyFile& file, const std::filesystem::path& path);
 
+/// Unfinished work does not record its truths. Empty unless an earlier version may have had one
+/// wrong.
+std::string doubt_on_truths(const StudyFile& file);
+
+/// For a finished file of another version: whose its limits are, and how to get today's.
+std::string note_on_version(const StudyFile& file, const std::filesystem::path& path);
+
 /// The study that a file was made by.
 Study study_of(const StudyFile& file, const std::filesystem::path& path, const Threads& threads);
 
@@ -44,6 +51,7 @@ struct Loaded {
   Results results;
   std::string unfinished;  // how much is done, in words; empty for a finished study
   std::string file;
+  std::string caution{};  // on the work of an earlier version
 };
 
 Loaded load_results(const std::filesystem::path& path);

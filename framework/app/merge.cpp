@@ -56,6 +56,7 @@ class Union {
                                           file.shard_count));
     }
     require_same_truths(shard, path);
+    if (caution.empty()) caution = doubt_on_truths(shard);
     if (const auto part = changed_probe(shard.probes, file.probes)) {
       throw InputError(where, fmt::format("{} behaved differently here than in {}; run every shard "
                                           "with one function, and give a changed one a new version",
@@ -97,6 +98,7 @@ class Union {
   [[nodiscard]] const std::string& first() const { return first_; }
 
   StudyFile file;
+  std::string caution;
 
  private:
   std::string first_;
@@ -126,6 +128,8 @@ void MergeCommand::execute() const {
   const Threads threads;
   const Study study = study_of(all.file, all.first(), threads);
   StudyFile& merged = all.file;
+  if (const auto risk = work_at_risk(study, merged.work); risk && merged.shards.empty())
+    throw InputError(Location::in(all.first()), *risk + "; run the study afresh");
   merged.complete = Agenda(study, merged.work).effort.none();
   if (!merged.complete && !partial) {
     throw InputError(fmt::format(
@@ -141,7 +145,7 @@ void MergeCommand::execute() const {
     }
     require_replaceable(output);
   }
-  std::cerr << all.problems();
+  std::cerr << all.problems() << all.caution << (all.caution.empty() ? "" : "\n");
   if (merged.complete) {
     merged.shards.clear();
     merged.shard_count = 1;

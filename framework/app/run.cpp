@@ -9,7 +9,6 @@
 #include "app/loading.hpp"
 #include "app/progress.hpp"
 #include "app/runner.hpp"
-#include "core/build.hpp"
 #include "core/text.hpp"
 
 namespace entrosim {
@@ -31,13 +30,6 @@ void catch_stop_signals() {
 std::string closing_line(const RunOutcome& outcome, const RunOptions& options, double seconds,
                          int ranks) {
   const std::string file = options.output.string();
-  if (const std::string& writer = outcome.file.program_version;
-      outcome.left_alone && outcome.file.shards.empty() && writer != build::version) {
-    return fmt::format(
-        "{0} already holds all of this work, with the limits and verdicts of entrosim {1}; for "
-        "today's, run: entrosim merge {2} -o NEW.h5",
-        file, writer, shell_word(file));
-  }
   if (outcome.done.none()) return fmt::format("{} already holds all of this work.", file);
   std::vector<std::string> work;
   if (outcome.done.realizations > 0)

@@ -96,6 +96,8 @@ class Keeper {
     if (team.leads()) study.require_runnable(file.work);
     const std::string config = yaml_text(study.config());
     up_to_date = file.complete && file.config == config && file.shards == own;
+    caution =
+        up_to_date && own.empty() ? note_on_version(file, options.output) : doubt_on_truths(file);
     if (output_ && !up_to_date)
       (file.config.empty() ? require_writable : require_replaceable)(options.output);
     file.experiment = study.experiment().about.name;
@@ -178,6 +180,7 @@ class Keeper {
   StudyFile file;
   /// The file on disk is this very study, finished; it is then left alone.
   bool up_to_date = false;
+  std::string caution;  // on the stored work
 
  private:
   Team* team_;
@@ -238,6 +241,7 @@ RunOutcome run_study(const std::function<Node()>& config, const RunOptions& opti
   }
 
   Keeper keeper(study, std::move(probes), options, team, interruption);
+  if (!keeper.caution.empty()) hooks.warn(keeper.caution);
   const bool resumed = !keeper.file.work.empty();
   const Agenda agenda(study, keeper.file.work,
                       team.size() > 1 ? Shard{team.rank(), team.size()} : options.shard);

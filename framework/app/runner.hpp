@@ -25,7 +25,7 @@ struct RunHooks {
   /// Some twenty times a second, with the work of this run.
   std::function<void(const Effort& done, const Effort& total)> progress = [](const Effort&,
                                                                              const Effort&) {};
-  /// Something went wrong, and the run goes on.
+  /// Something is amiss, and the run goes on.
   std::function<void(const std::string& message)> warn = [](const std::string& /*message*/) {};
   /// The signal that asks the run to stop, or 0. Until the first call the run has touched no file,
   /// so it may just be dropped.

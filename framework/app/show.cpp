@@ -11,6 +11,7 @@ void ShowCommand::execute() const {
     return;
   }
   Loaded loaded = load_results(file);
+  if (!loaded.caution.empty()) std::cerr << loaded.caution << "\n";
   const bool text = selection.format == Format::text;
   if (!loaded.unfinished.empty())
     (text ? std::cout : std::cerr) << loaded.unfinished << (text ? "\n\n" : "\n");

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <span>
@@ -20,15 +19,6 @@ inline double sum_of(std::span<const double> values) {
   long double sum = 0;
   for (const double value : values) sum += value;
   return static_cast<double>(sum);
-}
-
-/// Whether two lists agree but for the rounding of single precision. Values that are not
-/// finite all agree.
-inline bool nearly_equal(std::span<const double> first, std::span<const double> second) {
-  return std::ranges::equal(first, second, [](double a, double b) {
-    if (!std::isfinite(a) || !std::isfinite(b)) return std::isfinite(a) == std::isfinite(b);
-    return std::abs(a - b) <= 1e-6 * std::max(1.0, std::abs(a));
-  });
 }
 
 /// ln Σ exp(x), without overflow; −∞ for an empty list.

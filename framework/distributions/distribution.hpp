@@ -46,6 +46,8 @@ class Distribution : public std::enable_shared_from_this<Distribution> {
   [[nodiscard]] virtual std::vector<Gaussian> gaussians() const { return {}; }
   /// Empty unless the law is a product of densities.
   [[nodiscard]] virtual std::span<const Law> factors() const { return {}; }
+  /// The least weight of a component, if the law has a mixture of densities in it; otherwise 1.
+  [[nodiscard]] virtual double rarest_component() const { return 1; }
 
   /// It keeps its digits where the density itself is beyond the range of doubles.
   [[nodiscard]] virtual double log_density(Point x) const = 0;

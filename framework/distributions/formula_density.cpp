@@ -26,10 +26,18 @@ class FormulaDensity final : public Distribution {
     total_ = sum_of(masses_);
     if (total_ == 0)
       throw ValueError("the density is zero on its whole support; check the formula and 'support'");
-    const auto bulk = static_cast<std::size_t>(std::ranges::max_element(masses_) - masses_.begin());
-    gaps_ = find_formula_gaps(shape_, knots_, support,
-                              masses_[bulk] / (knots_[bulk + 1] - knots_[bulk]));
-    for (const FormulaGap& gap : gaps_) error += std::exp(gap.log_bound(1, gap.span));
+    gaps_ = find_formula_gaps(text, shape_, knots_, support);
+    for (const FormulaGap& gap : gaps_) {
+      const double lost = std::exp(gap.log_bound(1, gap.span));
+      error += lost;
+      if (lost <= 1e-9 * total_ || gap.power || std::abs(gap.edge) > 1e30) continue;
+      throw ValueError(fmt::format(
+          "the density is not integrable in doubles: the formula overflows, underflows or cancels "
+          "beyond x = {:.6g}, where it still has mass; rewrite it, for instance as one exp(...), "
+          "or "
+          "end 'support' there",
+          gap.edge));
+    }
     if (!std::isnormal(total_) || !(error <= 1e-9 * total_)) {
       throw ValueError(
           "the density is not integrable, or not to 9 digits; give a bounded 'support', "
@@ -52,7 +60,7 @@ class FormulaDensity final : public Distribution {
       const Interval part = gap.span.within(box[0]);
       if (order >= 1 || part.empty()) continue;
       if (gap.power && std::isinf(part.width()) && tail_diverges(order * gap.exponent)) return true;
-      if (gap.power || gap.log_bound(order, part) < std::log(1e-9) + log_power_sum(order, box[0]))
+      if (gap.power || gap.log_bound(order, part) < std::log(4e-9) + log_power_sum(order, box[0]))
         continue;
       throw ValueError(
           fmt::format("the formula's value is lost to doubles beyond x = {:.6g}, and an entropy of "
@@ -86,9 +94,7 @@ class FormulaDensity final : public Distribution {
     const Interval span = box[0].within(support()[0]);
     if (span.empty()) return false;
     if (mass(box) > 0 || std::isinf(span.width())) return mass(box) > 0;
-    std::feclearexcept(FE_ALL_EXCEPT);
-    static_cast<void>(shape_(std::midpoint(span.low, span.high)));
-    return std::fetestexcept(FE_UNDERFLOW | FE_OVERFLOW) != 0;
+    return leaves_doubles(std::midpoint(span.low, span.high));
   }
 
   /// A zero of the formula, such as sin(πx) at 1, comes out as mere rounding.
@@ -103,7 +109,14 @@ class FormulaDensity final : public Distribution {
   }
 
  private:
-  [[nodiscard]] double height(double x) const { return std::max(shape_(x), 0.0); }
+  [[nodiscard]] double height(double x) const { return std::fmax(shape_(x), 0); }
+
+  /// Whether a step in evaluating the formula overflows or underflows.
+  [[nodiscard]] bool leaves_doubles(double x) const {
+    std::feclearexcept(FE_ALL_EXCEPT);
+    static_cast<void>(shape_(x));
+    return std::fetestexcept(FE_UNDERFLOW | FE_OVERFLOW) != 0;
+  }
 
   /// ln of about the least that the formula's power can integrate to, by its values at the knots.
   [[nodiscard]] double log_power_sum(double order, Interval span) const {
@@ -122,6 +135,7 @@ class FormulaDensity final : public Distribution {
     double highest = 0;
     const auto watched = [&](double x) {
       const double y = shape_(x);
+      if (std::isnan(y) && leaves_doubles(x)) return 0.0;  // as in inf·0, which is then a gap
       if (std::isnan(y)) {
         throw ValueError(fmt::format(
             "the density is undefined at x = {:.6g}; mend the formula, or narrow 'support'", x));

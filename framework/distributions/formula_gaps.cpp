@@ -1,10 +1,9 @@
 #include "distributions/formula_gaps.hpp"
 
 #include <algorithm>
-#include <cfenv>
 #include <cmath>
+#include <deque>
 #include <numeric>
-#include <optional>
 
 #include "core/numbers.hpp"
 #include "distributions/quadrature.hpp"
@@ -14,19 +13,22 @@ namespace {
 
 bool is_sound(double height) { return height >= std::numeric_limits<double>::min(); }
 
-/// The last sound x on the way from `inside` to `outside`, if the formula is lost beyond it and not
-/// truly zero. Cancellation, as in 1 − tanh(x), ends in a flat step.
-std::optional<double> edge_of_gap(const Formula& f, double inside, double outside, double typical) {
-  const double start = inside;
+/// The last sound x on the way from `inside` to `outside`.
+double edge_between(const Formula& f, double inside, double outside) {
   for (double middle = std::midpoint(inside, outside); middle != inside && middle != outside;
        middle = std::midpoint(inside, outside))
     (is_sound(f(middle)) ? inside : outside) = middle;
-  if (f(inside) > 1e-12 * typical) return std::nullopt;
-  std::feclearexcept(FE_ALL_EXCEPT);
-  static_cast<void>(f(outside));
-  const bool out_of_range = std::fetestexcept(FE_UNDERFLOW | FE_OVERFLOW) != 0;
-  const bool flat = f(inside + std::copysign(1e-6 * inside, start - outside)) == f(inside);
-  return out_of_range || flat ? std::optional(inside) : std::nullopt;
+  return inside;
+}
+
+/// A formula truly turns zero only where an inner expression changes sign, as x − 5 does in x < 5
+/// and 1 − x² in max(0, 1 − x²). Elsewhere a factor has underflowed, or cancelled like 1 − tanh(x).
+bool ends_by_design(const std::deque<Formula>& inner, double edge) {
+  const double reach = 1e-12 * std::abs(edge) + 1e-300;
+  return std::ranges::any_of(inner, [&](const Formula& g) {
+    const auto [low, high] = std::minmax({g(edge - reach), g(edge + reach)});
+    return low < 0 && high > 0;
+  });
 }
 
 FormulaGap tail_beyond(const Formula& f, double edge, double end) {
@@ -58,32 +60,34 @@ double FormulaGap::log_bound(double order, Interval part) const {
   return order * std::log(height) + std::log(std::min(part.width(), reach));
 }
 
-std::vector<FormulaGap> find_formula_gaps(const Formula& f, std::span<const double> knots,
-                                          Interval support, double typical) {
+std::vector<FormulaGap> find_formula_gaps(const std::string& text, const Formula& f,
+                                          std::span<const double> knots, Interval support) {
+  std::deque<Formula> inner;
+  for (const std::string& expression : inner_expressions(text)) inner.emplace_back(expression, "x");
   std::vector<std::size_t> sound;
   for (std::size_t i = 0; i < knots.size(); ++i) {
     if (is_sound(f(knots[i]))) sound.push_back(i);
   }
   std::vector<FormulaGap> gaps;
-  const auto add_bounded = [&](std::optional<double> edge, double other) {
-    if (edge) gaps.push_back({{std::min(*edge, other), std::max(*edge, other)}, *edge, f(*edge)});
+  const auto add = [&](double edge, double end) {
+    if (edge == end || ends_by_design(inner, edge)) return;
+    gaps.push_back(std::isinf(end)
+                       ? tail_beyond(f, edge, end)
+                       : FormulaGap{{std::min(edge, end), std::max(edge, end)}, edge, f(edge)});
   };
-  // An index of -1 wraps around, and so is out of range too.
-  const auto add_outer = [&](std::size_t last, std::size_t next, double end) {
-    const std::optional<double> edge =
-        next < knots.size() ? edge_of_gap(f, knots[last], knots[next], typical) : knots[last];
-    if (!std::isinf(end)) return add_bounded(edge == end ? std::nullopt : edge, end);
-    if (edge) gaps.push_back(tail_beyond(f, *edge, end));
+  // An index of −1 wraps around, and so is out of range too.
+  const auto edge_towards = [&](std::size_t last, std::size_t next) {
+    return next < knots.size() ? edge_between(f, knots[last], knots[next]) : knots[last];
   };
   if (sound.empty()) return gaps;
-  add_outer(sound.front(), sound.front() - 1, support.low);
-  add_outer(sound.back(), sound.back() + 1, support.high);
+  add(edge_towards(sound.front(), sound.front() - 1), support.low);
+  add(edge_towards(sound.back(), sound.back() + 1), support.high);
   for (std::size_t s = 1; s < sound.size(); ++s) {
-    const std::size_t a = sound[s - 1];
-    const std::size_t b = sound[s];
-    if (b == a + 1) continue;
-    add_bounded(edge_of_gap(f, knots[a], knots[a + 1], typical), knots[b]);
-    add_bounded(edge_of_gap(f, knots[b], knots[b - 1], typical), knots[a]);
+    if (sound[s] == sound[s - 1] + 1) continue;
+    const double left = edge_towards(sound[s - 1], sound[s - 1] + 1);
+    const double right = edge_towards(sound[s], sound[s] - 1);
+    add(left, right);
+    add(right, left);
   }
   return gaps;
 }

@@ -23,8 +23,8 @@ struct FormulaGap {
   [[nodiscard]] double log_bound(double order, Interval part) const;
 };
 
-/// `typical` is the formula's height in the bulk of its mass.
-std::vector<FormulaGap> find_formula_gaps(const Formula& f, std::span<const double> knots,
-                                          Interval support, double typical);
+/// `f` is `text`, compiled.
+std::vector<FormulaGap> find_formula_gaps(const std::string& text, const Formula& f,
+                                          std::span<const double> knots, Interval support);
 
 }  // namespace entrosim

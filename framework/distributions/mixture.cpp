@@ -42,6 +42,13 @@ class Mixture final : public Distribution {
   double mass(BoxView box) const override { return averaged(box, &Distribution::mass); }
   bool charges(BoxView box) const override { return averaged(box, &Distribution::charges) > 0; }
 
+  double rarest_component() const override {
+    double least = 1;
+    for (std::size_t i = 0; i < weights_.size(); ++i)
+      least = std::min(least, weights_[i] * components_[i]->rarest_component());
+    return least;
+  }
+
   std::vector<Gaussian> gaussians() const override {
     std::vector<Gaussian> all;
     for (std::size_t i = 0; i < weights_.size(); ++i) {

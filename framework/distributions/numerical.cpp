@@ -109,10 +109,11 @@ std::string Rounding::ties_among(std::int64_t n, std::size_t dimension) const {
   if (share <= (pole ? 0.05 : std::pow(size, -0.25) / 10)) return "";
   return fmt::format(
       "a share of about {:.1g} of this law's draws round to the one double {}, so the points of a "
-      "sample of {} would tie; doubles are densest at 0, so {}, which has the same entropy",
+      "sample of {} would tie; doubles are densest at 0, so {}",
       mass, at, grouped_text(n),
-      pole ? "put the pole there: use the law's mirror image (for beta, swap a and b)"
-           : "use the law shifted to there");
+      pole ? "put the pole there: the law's mirror image (for beta, swap a and b) has the same "
+             "entropy. With a pole at each end, use a milder one or a smaller n"
+           : "use the law shifted to there, which has the same entropy");
 }
 
 }  // namespace entrosim

@@ -42,6 +42,12 @@ class Product final : public Distribution {
 
   std::span<const Law> factors() const override { return factors_; }
 
+  double rarest_component() const override {
+    double least = 1;
+    for (const Law& factor : factors_) least = std::min(least, factor->rarest_component());
+    return least;
+  }
+
   std::vector<Gaussian> gaussians() const override {
     Gaussian joint{1, {}, {}};
     for (const Law& factor : factors_) {

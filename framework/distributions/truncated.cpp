@@ -30,6 +30,7 @@ class Truncated final : public Distribution {
   double mass(BoxView box) const override {
     return whole_->mass(intersection(box, support())) / kept_;
   }
+  double rarest_component() const override { return whole_->rarest_component(); }
   bool charges(BoxView box) const override { return whole_->charges(intersection(box, support())); }
   std::vector<double> knots(Point earlier) const override {
     std::vector<double> all = whole_->knots(earlier);

@@ -39,6 +39,11 @@ Outcomes report_cell(const Study& study, const PlannedCell& cell, const WorkStor
   std::optional<std::int64_t> fewest;
   for (const PlannedTask& task : cell.tasks) {
     if (!task.refusal.empty()) out.note(task.refusal);
+    if (const auto stored = work.entries().find(task.stored_key);
+        stored != work.entries().end() && stored->second.version != task.version)
+      out.note(
+          "an earlier version of entrosim did this work by a method that can be wrong here; run it "
+          "afresh");
     for (const std::string& part : task.parts) {
       Record record = work.find(task.stored_key, part);
       Tally tally = record.total();

@@ -20,7 +20,7 @@ WorkStore take_probes(const Study& study, const Threads& threads) {
     for (auto planned = cells[index]->tasks.begin(); const Task& task : cell->tasks()) {
       for (const std::size_t part : task.supplied_parts) {
         Record record;
-        record.values = task.probe(part);
+        record.values = task.probe(part).pack();
         const std::scoped_lock lock(adding);
         probes.add(planned->stored_key, 0, task.parts[part], record);
       }
@@ -34,7 +34,9 @@ std::optional<std::string> changed_probe(const WorkStore& first, const WorkStore
   for (const auto& [key, entry] : first.entries()) {
     for (const auto& [part, packed] : entry.parts) {
       const std::optional<std::vector<double>> other = second.find(key, part).values;
-      if (other && !nearly_equal(*Record::unpack(packed).values, *other)) return part;
+      if (other &&
+          Probe::unpack(*Record::unpack(packed).values).differs_from(Probe::unpack(*other)))
+        return part;
     }
   }
   return std::nullopt;

@@ -12,7 +12,7 @@ namespace entrosim {
 /// Under the keys and names of the parts that rest on such functions.
 WorkStore take_probes(const Study& study, const Threads& threads);
 
-/// The name of a part for which the two have different probes, beyond the rounding of another CPU.
+/// The name of a part for which the two have different probes.
 std::optional<std::string> changed_probe(const WorkStore& first, const WorkStore& second);
 
 }  // namespace entrosim

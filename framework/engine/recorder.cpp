@@ -18,14 +18,19 @@ constexpr std::size_t sketched_points = 12;
 constexpr std::size_t unplaced = SIZE_MAX;
 
 std::string reason_text(Withheld reason, const std::set<std::string>& names) {
-  return fmt::format("no 95% limits (marked ?) for {}, ",
-                     join_some(std::vector(names.begin(), names.end()), 6)) +
-         (reason == Withheld::few_realizations
-              ? fmt::format("as fewer than {} realizations count; run more", fewest_for_limits)
-          : reason == Withheld::heavy_tails
-              ? "as a few realizations carry much of the spread; more realizations help unless "
-                "the tails are very heavy"
-              : "as every realization gave the same value, and a rarer one may be far from it");
+  const std::map<Withheld, std::string> reasons{
+      {Withheld::few_realizations,
+       fmt::format("too few realizations count; a mean needs {} and a variance {}",
+                   fewest_for_limits, fewest_for_second_moments)},
+      {Withheld::heavy_tails,
+       "a few realizations carry much of the spread; more realizations help unless the tails are "
+       "very heavy"},
+      {Withheld::no_spread,
+       "every realization gave the same value, and a rarer one may be far from it"},
+      {Withheld::rare_component,
+       "a component of the mixture was hardly ever drawn; run more realizations"}};
+  return fmt::format("no 95% limits (marked ?) for {}, as {}",
+                     join_some(std::vector(names.begin(), names.end()), 6), reasons.at(reason));
 }
 
 }  // namespace

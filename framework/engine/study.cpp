@@ -105,7 +105,7 @@ void Study::make_series(const Threads& threads) {
   threads.for_each(series_.size(), [&](std::size_t index) {
     PlannedSeries& planned = series_[index];
     const Node settings = cases_[planned.in_case].settings(planned.point);
-    in_context([&] { return describe(planned); }, [&] { return settings; },
+    in_context([&] { return describe(planned); }, [&] { return Node(settings); },
                [&] {
                  Arguments arguments(settings, experiment_->about.name,
                                      experiment_->about.parameters);
@@ -132,7 +132,8 @@ void Study::plan_cells(const Threads& threads) {
                  for (Task& task : open(cell)->tasks()) {
                    const bool lacks_function = !task.supplied_parts.empty() && !task.probe;
                    task.make_simulator = nullptr;
-                   task.compute = task.probe = nullptr;
+                   task.compute = nullptr;
+                   task.probe = nullptr;
                    cell.tasks.push_back({std::move(task), "", {}, lacks_function});
                  }
                });

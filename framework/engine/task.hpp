@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "statistics/probe.hpp"
 #include "statistics/tally.hpp"
 
 namespace entrosim {
@@ -50,7 +51,7 @@ struct Task {
   /// The parts that rest on a function which the calling program supplies, and what that function
   /// returns on a fixed sample. Without the function, `probe` is null.
   std::vector<std::size_t> supplied_parts{};
-  std::function<std::vector<double>(std::size_t part)> probe{};
+  std::function<Probe(std::size_t part)> probe{};
 
   // A simulation sets these.
   std::int64_t realizations = 0;

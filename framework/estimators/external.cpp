@@ -42,15 +42,19 @@ class External final : public BatchEstimator {
     code()->call(samples, n, estimates);
   }
 
-  /// Its estimates. If a second call gives others it is random, and its settings stand in for them.
-  std::vector<double> probe(const PointSet& samples, std::size_t n) const override {
-    std::vector<double> first(samples.size() / n);
-    std::vector<double> second = first;
-    estimate_all(samples, n, first);
-    estimate_all(samples, n, second);
-    if (nearly_equal(first, second)) return first;
-    const std::string settings = code()->settings();
-    return {settings.begin(), settings.end()};
+  /// Two calls tell whether it is random, and if so a few more tell how much.
+  Probe probe(const PointSet& samples, std::size_t n) const override {
+    constexpr std::size_t enough_differences = 8;
+    Probe found{std::vector<double>(samples.size() / n)};
+    std::vector<double> again = found.values;
+    estimate_all(samples, n, found.values);
+    for (std::size_t seen = 0; seen < enough_differences && (seen == 0 || found.noise > 0);
+         seen += again.size()) {
+      estimate_all(samples, n, again);
+      found.noise = std::max(found.noise, largest_difference(found.values, again));
+    }
+    if (found.noise > 0) found.settings = static_cast<double>(digest(code()->settings()) >> 11);
+    return found;
   }
 
  private:

@@ -5,6 +5,7 @@
 
 #include "estimators/binner.hpp"
 #include "estimators/sample.hpp"
+#include "statistics/probe.hpp"
 
 namespace entrosim {
 
@@ -16,8 +17,7 @@ class BatchEstimator : public PointEstimator {
                             std::span<double> estimates) const = 0;
   /// Whether this process has its code.
   [[nodiscard]] virtual bool available() const = 0;
-  /// Numbers that change if its behaviour does, found from such samples.
-  [[nodiscard]] virtual std::vector<double> probe(const PointSet& samples, std::size_t n) const = 0;
+  [[nodiscard]] virtual Probe probe(const PointSet& samples, std::size_t n) const = 0;
 
   [[nodiscard]] double estimate(Sample& sample) const final {
     double value = missing;

@@ -50,8 +50,15 @@ double Moments::unseen_step() const {
   return second_ * count_ < few_steps * step_ * static_cast<long double>(step_) ? step_ : 0;
 }
 
-Withheld Moments::reason_to_withhold(bool heavy_tails) const {
-  if (count_ < fewest_for_limits) return Withheld::few_realizations;
+Moments Moments::withholding(Withheld reason) const {
+  Moments own = *this;
+  own.withheld_ = reason;
+  return own;
+}
+
+Withheld Moments::reason_to_withhold(double fewest, bool heavy_tails) const {
+  if (withheld_ != Withheld::no) return withheld_;
+  if (count_ < fewest) return Withheld::few_realizations;
   if (std::isnan(step_) && std::sqrt(second_) <= 1e-12 * std::abs(mean_))
     return Withheld::no_spread;
   return heavy_tails ? Withheld::heavy_tails : Withheld::no;
@@ -65,7 +72,8 @@ Estimate Moments::mean() const {
   const auto value = static_cast<double>(mean_);
   const double se = count_ > 1 ? static_cast<double>(std::sqrt(second_ / (count_ - 1))) : 0;
   // R/κ is about the number of realizations that carry the variance.
-  if (const Withheld reason = reason_to_withhold(unexplained_kurtosis() > count_ / 3);
+  if (const Withheld reason =
+          reason_to_withhold(fewest_for_limits, unexplained_kurtosis() > count_ / 3);
       reason != Withheld::no)
     return Estimate{value, se > 0 ? se : infinity}.without_limits(reason);
 
@@ -86,7 +94,8 @@ Estimate Moments::second_moment(long double exact, long double variance, double 
   const auto value = static_cast<double>(exact);
   const auto se = static_cast<double>(std::sqrt(std::max(0.0L, variance)));
   const double heaviness = unexplained_kurtosis() / std::sqrt(count_);
-  if (const Withheld reason = reason_to_withhold(heaviness > heaviest_tails);
+  if (const Withheld reason =
+          reason_to_withhold(fewest_for_second_moments, heaviness > heaviest_tails);
       reason != Withheld::no)
     return Estimate{value, se > 0 ? se : infinity}.without_limits(reason, 0);
 

@@ -12,6 +12,7 @@ inline constexpr double unseen_events = 3.6888794541139363;
 
 /// With fewer realizations their own shape is unknown, so no limits rest on their moments.
 inline constexpr double fewest_for_limits = 30;
+inline constexpr double fewest_for_second_moments = 50;
 
 /// The sample moments of one variable of a tally, formed exactly and rounded once. Limits allow for
 /// skewness and kurtosis, and are withheld where they would not cover; docs/results.md has the
@@ -21,6 +22,9 @@ class Moments {
   /// `step`, if it is known, is the most that one rare event can move the variable. The limits then
   /// allow for events that are too rare to have shown.
   explicit Moments(const Tally& tally, std::size_t variable = 0, double step = missing);
+
+  /// The same without limits, for a reason that the tally cannot show.
+  [[nodiscard]] Moments withholding(Withheld reason) const;
 
   [[nodiscard]] double count() const { return count_; }
   [[nodiscard]] Estimate mean() const;
@@ -35,12 +39,13 @@ class Moments {
   [[nodiscard]] double unexplained_kurtosis() const;
   /// The step, if the whole spread amounts to so few of them that unseen ones matter; otherwise 0.
   [[nodiscard]] double unseen_step() const;
-  [[nodiscard]] Withheld reason_to_withhold(bool heavy_tails) const;
+  [[nodiscard]] Withheld reason_to_withhold(double fewest, bool heavy_tails) const;
   /// A mean of squares, given its sampling variance and how far an unseen event moves one square.
-  [[nodiscard]] Estimate second_moment(long double value, long double variance, double move) const;
+  [[nodiscard]] Estimate second_moment(long double exact, long double variance, double move) const;
 
   double count_;
   double step_;
+  Withheld withheld_ = Withheld::no;
   long double mean_ = 0;
   long double second_ = 0;  // the central moments, with divisor R
   long double third_ = 0;

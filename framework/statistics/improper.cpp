@@ -117,7 +117,8 @@ class Path {
     extrapolate(origin, side, octave, last > first ? -stride : stride);
   }
 
-  // If the integrand w falls at the rate c in t, what remains is w/c, to a share of about c′/c².
+  // If the integrand w falls at the rate c in t, what remains is (w/c)·(1 − q) with q = c′/c², and
+  // the next terms are a fraction of q while that is small.
   void extrapolate(double origin, double side, int octave, int stride) {
     const auto height = [&](int strides) {
       return in_logarithm(origin, side, std::ldexp(1.0, octave + strides * stride));
@@ -125,11 +126,16 @@ class Path {
     const double last = height(0);
     if (std::abs(last) < 1e-290) return;
     const double length = std::abs(stride) * std::numbers::ln2;
-    const double rate = std::log(height(1) / last) / length;
-    const double bend = (std::log(height(2) / height(1)) / length - rate) / length;
-    const double error = 10 * std::abs(last * bend) / (rate * rate * rate);
-    beyond_.value += rate > 0 ? last / rate : 0;
-    beyond_.error += rate > 0 && error >= 0 ? error : infinity;
+    const double outer = std::log(height(1) / last) / length;
+    const double change = (outer - std::log(height(2) / height(1)) / length) / length;
+    const double rate = outer + change * length / 2;
+    const double q = change / square(rate);
+    if (!(rate > 1e-9 && std::isfinite(q))) {
+      beyond_.error = infinity;
+      return;
+    }
+    beyond_.value += last / rate * (1 - std::clamp(q, -0.5, 0.5));
+    beyond_.error += std::abs(last / rate * q) * (0.3 + 30 * std::abs(q));
   }
 
   const WeightedFunction* g_;

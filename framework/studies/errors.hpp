@@ -29,7 +29,7 @@ struct ErrorSummary {
 
 /// The most that one point can move an estimate of the entropy of that order from counts, as a step
 /// for Moments. NaN unless some bin expects less than one point, since nothing is rare then.
-double rare_point_step(const Bins& bins, std::int64_t n, double order);
+double rare_point_step(const Bins& bins, std::int64_t size, double order);
 
 /// With another, independent error.
 Estimate with_error(const Estimate& estimate, double se);

@@ -42,6 +42,15 @@ Task PointDraws::task(std::string name, double cost, std::span<const Buffers> ne
   return task;
 }
 
+Moments PointDraws::moments(const Tally& tally, std::size_t variable, double step) const {
+  constexpr double enough_points = 10;
+  const Moments found(tally, variable, step);
+  const double weight = law_->rarest_component();
+  const bool unseen =
+      weight < 0.01 && weight * static_cast<double>(n_) * found.count() < enough_points;
+  return unseen ? found.withholding(Withheld::rare_component) : found;
+}
+
 Replay PointDraws::replay(std::int64_t realization) const {
   Replay replayed{{}, std::vector<double>(n_ * dimension()), {}};
   for (std::size_t axis = 1; axis <= dimension(); ++axis)

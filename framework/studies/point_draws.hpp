@@ -3,6 +3,7 @@
 #include "distributions/distribution.hpp"
 #include "engine/experiment.hpp"
 #include "estimators/sample.hpp"
+#include "statistics/estimates.hpp"
 
 namespace entrosim {
 
@@ -21,6 +22,11 @@ class PointDraws {
   /// A task on these samples, still without its parts and simulator. `cost` is a point's, and
   /// `needs` has the buffers of each estimator.
   [[nodiscard]] Task task(std::string name, double cost, std::span<const Buffers> needs) const;
+
+  /// The moments of a variable of these samples. A point from a rare component of a mixture may
+  /// move it by any amount, so there are no limits until the run expects to have drawn a few.
+  [[nodiscard]] Moments moments(const Tally& tally, std::size_t variable = 0,
+                                double step = missing) const;
 
   /// The sample, still without remarks.
   [[nodiscard]] Replay replay(std::int64_t realization) const;

@@ -4,7 +4,17 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM, SLOW, SMALL, contents, entrosim, realizations_done, refusal, wait_until, write
+from harness import (
+    PROGRAM,
+    SLOW,
+    SMALL,
+    contents,
+    entrosim,
+    realizations_done,
+    refusal,
+    wait_until,
+    write,
+)
 
 pytestmark = pytest.mark.usefixtures("slurm")
 
@@ -167,6 +177,8 @@ def test_a_job_uses_its_own_cpus():
 def test_srun_without_an_mpi_plugin_is_told_of_one():
     room_for(1)
     done = subprocess.run(
-        ["srun", "-n", "3", "--mpi=none", PROGRAM, "run", write(SLOW)], capture_output=True, text=True
+        ["srun", "-n", "3", "--mpi=none", PROGRAM, "run", write(SLOW)],
+        capture_output=True,
+        text=True,
     )
     assert "--mpi=pmix" in done.stderr

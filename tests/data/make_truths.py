@@ -15,8 +15,8 @@ ORDERS += ["1.000000001", "1.5", "1.9", "2", "10", "100"]
 
 
 def normal(low, high):
-    return lambda a: (mp.erfc(low * mp.sqrt(a / 2)) - mp.erfc(high * mp.sqrt(a / 2))) / (
-        mp.sqrt(2 * a / mp.pi)
+    return lambda a: (
+        (mp.erfc(low * mp.sqrt(a / 2)) - mp.erfc(high * mp.sqrt(a / 2))) / (mp.sqrt(2 * a / mp.pi))
     )
 
 
@@ -75,7 +75,9 @@ def on_half_line(g, least=0, most=inf):
     def integral(a):
         if not least < a < most:
             return inf
-        return mp.quad(lambda t: g(mp.exp(t)) ** a * mp.exp(t), sorted(cuts), method="gauss-legendre")
+        return mp.quad(
+            lambda t: g(mp.exp(t)) ** a * mp.exp(t), sorted(cuts), method="gauss-legendre"
+        )
 
     return integral
 
@@ -132,17 +134,27 @@ LAWS = {
     formula("exp(-x)/sqrt(x)"): gamma("0.5"),
     formula("exp(-log(x)^2/8)/x"): lognormal(2),
     formula("exp(-sqrt(x))"): lambda a: 2 / a**2,
-    formula("exp(x)/(1+exp(x))^2", "-600, 600"): lambda a: 2
-    * mp.betainc(a, a, 1 / (1 + mp.exp(600)), 0.5),
+    formula("exp(x)/(1+exp(x))^2", "-600, 600"): lambda a: (
+        2 * mp.betainc(a, a, 1 / (1 + mp.exp(600)), 0.5)
+    ),
     formula("1-tanh(x)"): on_half_line(lambda x: 2 * exp(-2 * x) / (1 + exp(-2 * x))),
+    formula("exp(-x)*(1-tanh(x))"): on_half_line(lambda x: 2 * exp(-3 * x) / (1 + exp(-2 * x))),
+    formula("x^(-1.5)*exp(-1/(2*x))"): lambda a: (
+        inf if a <= mpf(2) / 3 else mp.gamma(1.5 * a - 1) * (a / 2) ** (1 - 1.5 * a)
+    ),
+    formula("(x < 30)*exp(-x)"): gamma(1, 0, 30),
+    formula("1+1e-100/sqrt(x)", "0, 1"): lambda a: inf if a >= 2 else mpf(1),
+    "{type: beta, a: 0.5, b: 0.5, truncate: [0.2, 1]}": beta(0.5, 0.5, mpf("0.8")),
     formula("max(0, 1-x^2)", "-2, 3"): lambda a: mp.beta(0.5, a + 1),
-    formula("abs(x-0.5)^-0.2", "0, 1"): lambda a: inf
-    if a >= 5
-    else 2 * mpf(0.5) ** (1 - a / 5) / (1 - a / 5),
+    formula("abs(x-0.5)^-0.2", "0, 1"): lambda a: (
+        inf if a >= 5 else 2 * mpf(0.5) ** (1 - a / 5) / (1 - a / 5)
+    ),
     formula("exp(-x)+1e-45*exp(-x/1e45)"): on_half_line(
         lambda x: exp(-x) + exp(-x / mpf("1e45")) / mpf("1e45")
     ),
-    formula("exp(-x)+1e-30/(1+x^2)"): on_half_line(lambda x: exp(-x) + mpf("1e-30") / (1 + x * x), 0.5),
+    formula("exp(-x)+1e-30/(1+x^2)"): on_half_line(
+        lambda x: exp(-x) + mpf("1e-30") / (1 + x * x), 0.5
+    ),
     mixture("normal", CAUCHY): times(2, on_half_line(lambda x: phi(x) + cauchy(x), 0.5)),
     mixture("normal", CAUCHY, "1e-20"): times(
         2, on_half_line(lambda x: phi(x) + mpf("1e-20") * cauchy(x), 0.5)
@@ -155,7 +167,9 @@ LAWS = {
         lambda x: exp(-x) * (1 + mpf("1e-12") / mp.sqrt(mp.pi * x)), 0, 2
     ),
     mixture(*["{type: student_t, df: 1, dimension: 2}"] * 2): lambda a: 4 * half_t(1)(a) ** 2,
-    "{type: zipf, size: 50, exponent: 3}": lambda a: mp.fsum(mpf(k) ** (-3 * a) for k in range(1, 51)),
+    "{type: zipf, size: 50, exponent: 3}": lambda a: mp.fsum(
+        mpf(k) ** (-3 * a) for k in range(1, 51)
+    ),
     "{type: categorical, probabilities: [1, 1e-200], dimension: 2}": lambda a: (
         (1 + mpf("1e-200") ** a) ** 2
     ),

@@ -227,6 +227,7 @@ TEST(Distributions, BadOnesGetALocatedError) {
       {"cauchy", "did you mean 'student_t'"},
       {"gaussian", "did you mean 'normal'"},
       {"{type: formula, pdf: x<0.5?1:2, support: [0, 1]}", "in quotes"},
+      {"{type: formula, pdf: 'exp(-x^2/2)^0.01', support: [-inf, inf]}", "underflows"},
       {"nromal", "did you mean 'normal'"}};
   for (const auto& bad : cases) {
     EXPECT_THAT(refusal([&] { law_of(bad.first); }),

@@ -67,7 +67,9 @@ def test_a_python_estimator_is_refused_before_any_job_starts():
 def test_submit_sees_a_finished_study():
     entrosim("run", write(SMALL))
     for options in ([], ["--dry-run"]):
-        assert "nothing to submit" in entrosim("submit", "study.yaml", "--shards", 2, *options).stdout
+        assert (
+            "nothing to submit" in entrosim("submit", "study.yaml", "--shards", 2, *options).stdout
+        )
 
 
 @pytest.mark.parametrize("option", ["-a0-19%4", "-Ha0-3", "--arr=0-3", "--array"])

@@ -52,6 +52,12 @@ def test_work_on_studies_that_are_now_refused_still_opens():
     assert "infinite" in entrosim("show", WRONG / "refused_shard.h5").stdout
 
 
+def test_work_by_a_method_that_was_wrong_is_never_passed_off_as_new():
+    assert "0.1.0" in entrosim("show", WRONG / "stein.h5").stderr
+    assert "afresh" in refusal("merge", WRONG / "stein.h5", "-o", "new.h5")
+    assert "wrong truth" in entrosim("show", WRONG / "refused_shard.h5").stderr
+
+
 def test_errors_from_a_wrong_truth_are_never_extended():
     shutil.copy(WRONG / "wrong_truth.h5", "study.h5")
     config = write(entrosim("show", "study.h5", "--config").stdout)

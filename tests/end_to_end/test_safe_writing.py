@@ -113,7 +113,8 @@ def test_without_sound_locks_a_file_that_changed_is_not_replaced(flock):
 )
 def test_a_passing_failure_to_save_does_not_end_the_run(fails, error, warned):
     flaky = with_system_call(
-        f"int fsync(int f) {{ static int calls = -1; ++calls; errno = {error}; return -({fails}); }}"
+        f"int fsync(int f) {{ static int calls = -1; ++calls; "
+        f"errno = {error}; return -({fails}); }}"
     )
     done = entrosim("run", write(SLOW), "--checkpoint-every", 0.05, env=flaky)
     assert ("Input/output error" in done.stderr) == warned

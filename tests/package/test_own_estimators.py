@@ -2,6 +2,8 @@
 
 import dataclasses
 import functools
+import types
+from pathlib import Path
 
 import entrosim
 import harness
@@ -56,7 +58,42 @@ def over_global(shift, noise):
     return lambda samples: estimate(samples, SHIFT, noise)
 
 
+def in_comprehension(shift, noise):
+    global SHIFT
+    SHIFT = shift
+    return lambda samples: [value + SHIFT for value in estimate(samples, 0, noise)]
+
+
+def over_class(shift, noise):
+    class Settings:
+        SHIFT = shift
+
+    return lambda samples: estimate(samples, Settings.SHIFT, noise)
+
+
+def over_module(shift, noise):
+    settings = types.ModuleType("settings")
+    settings.shift = shift
+    return lambda samples: estimate(samples, settings.shift, noise)
+
+
+def over_helper(shift, noise):
+    global helper
+    helper = (lambda: 2) if shift else (lambda: 0)
+    return lambda samples: estimate(samples, helper(), noise)
+
+
+def over_object_in_dict(shift, noise):
+    held = {"settings": types.SimpleNamespace(shift=shift)}
+    return lambda samples: estimate(samples, held["settings"].shift, noise)
+
+
 FORMS = {
+    "comprehension": in_comprehension,
+    "class": over_class,
+    "module": over_module,
+    "helper": over_helper,
+    "object in dict": over_object_in_dict,
     "object": Shifted,
     "method": lambda *settings: Shifted(*settings).method,
     "partial": lambda shift, noise: functools.partial(estimate, shift=shift, noise=noise),
@@ -83,7 +120,22 @@ def test_a_changed_setting_is_caught_in_any_form(form, noise):
     with pytest.raises(entrosim.InputError, match="new version"):
         run(form(2, noise), realizations=800)
     after = run(form(2, noise), "2", realizations=800)["default"].bias
-    assert (after - before).sel(n=20).item() == pytest.approx(20 if form is over_digits else 2, abs=0.1)
+    assert (after - before).sel(n=20).item() == pytest.approx(
+        20 if form is over_digits else 2, abs=0.1
+    )
+
+
+@pytest.mark.parametrize("noise", [1e-6, 1e-3])
+def test_a_random_function_is_known_by_its_results_too(noise):
+    def from_file(samples):
+        return estimate(samples, float(Path("shift").read_text()), noise)
+
+    harness.write("0", "shift")
+    for realizations in range(200, 210):
+        run(from_file, realizations=realizations)
+    harness.write("0.5", "shift")
+    with pytest.raises(entrosim.InputError, match="new version"):
+        run(from_file, realizations=400)
 
 
 def test_shards_of_different_functions_do_not_merge():
@@ -97,7 +149,9 @@ def test_shards_of_different_functions_do_not_merge():
 def test_the_command_may_extend_the_other_estimators():
     config = harness.write(run(Shifted(0, 0)).config)
     harness.entrosim("run", config, "-o", "study.h5", "--set", "units=bits")
-    assert "only Python" in harness.refusal("run", config, "-o", "study.h5", "--set", "realizations=300")
+    assert "only Python" in harness.refusal(
+        "run", config, "-o", "study.h5", "--set", "realizations=300"
+    )
 
 
 def test_masked_values_are_failures():

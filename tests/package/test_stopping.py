@@ -40,8 +40,14 @@ WORK = {
         "[{'type': 'student_t', 'df': 1, 'location': k, 'dimension': 3} for k in range(5)]}})",
         False,
     ),
-    "an estimate": ("entrosim.estimate(np.random.default_rng(1).normal(size=2_000_000), 'kde')", False),
-    "an estimate by a tree": ("entrosim.estimate(np.random.default_rng(1).normal(size=(300_000, 30)), 'knn')", False),
+    "an estimate": (
+        "entrosim.estimate(np.random.default_rng(1).normal(size=2_000_000), 'kde')",
+        False,
+    ),
+    "an estimate by a tree": (
+        "entrosim.estimate(np.random.default_rng(1).normal(size=(300_000, 30)), 'knn')",
+        False,
+    ),
 }
 
 
@@ -61,15 +67,32 @@ def test_a_signal_stops_it_within_two_seconds(work, saves, stop):
     assert not Path("study.h5.lock").exists()
 
 
+def test_work_on_other_threads_is_saved_and_ends_quietly_at_exit():
+    threads = (
+        "import threading\n"
+        "big = np.random.default_rng(1).normal(size=2_000_000)\n"
+        "for work in (lambda: run({'estimators': 'knn'}), lambda: entrosim.estimate(big, 'kde')):\n"
+        "    threading.Thread(target=work, daemon=True).start()\n"
+        "time.sleep(0.7)"
+    )
+    done = subprocess.run([sys.executable, "-c", PRELUDE + threads], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert harness.realizations_done("study.h5") > 0
+
+
+def thread_count():
+    return len(list(Path("/proc/self/task").iterdir()))
+
+
 def test_after_ctrl_c_the_work_winds_down_and_the_study_can_go_on():
     study = {"experiment": "accuracy", "distribution": "normal", "estimators": "kde", "n": 2e6}
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    threads = len(os.listdir("/proc/self/task"))
+    threads = thread_count()
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         entrosim.run(study | {"realizations": 4}, output="study.h5")
     assert entrosim.run(study | {"n": 50, "realizations": 4}, output="study.h5").complete
-    harness.wait_until(lambda: len(os.listdir("/proc/self/task")) <= threads, patience=20)
+    harness.wait_until(lambda: thread_count() <= threads, patience=20)
 
 
 def threads_at_once(count):

@@ -144,6 +144,24 @@ TEST(Coverage, LimitsOfHeavyTailedErrorsAreWithheld) {
   }
 }
 
+// One sample in 500 has a far point.
+TEST(Coverage, LimitsWaitForARareComponentToShow) {
+  const std::string law =
+      "n: 20, distribution: {type: mixture, weights: [1, 1e-4], components: [normal, {type: "
+      "normal, sd: 1000}]}";
+  for (const auto& [experiment, name] :
+       {std::pair{"experiment: accuracy, estimators: kde", "variance"},
+        {"experiment: tsallis, methods: monte_carlo, v: 1e4", "s2"}}) {
+    const CaseResults results =
+        under_seeds(fmt::format("{}, {}, realizations: 200", experiment, law), 20);
+    EXPECT_EQ(Coverage(results, name, 0).stated, 0);
+    EXPECT_THAT(results.notes, testing::Contains(HasSubstr("hardly ever drawn")));
+  }
+  const CaseResults longer =
+      under_seeds("experiment: accuracy, estimators: kde, realizations: 5e4, " + law, 2);
+  EXPECT_EQ(Coverage(longer, "bias", 0).stated, 2);
+}
+
 TEST(Coverage, HoldsInTheOtherExperiments) {
   struct Study {
     std::string settings;
@@ -196,7 +214,7 @@ TEST(FalseAlarms, AreAtMostOnePercentOfStudies) {
       "cases: {a: {n: 30}, b: {n: 31}, c: {n: 32}, d: {n: 33}}";
   EXPECT_TRUE(plausible_share(studies_with_a_violation(equalities, 1000), 1000, 0, 0.01));
   const double mse = PluginMoments(0.2, 40).mse;
-  for (const int realizations : {30, 200}) {
+  for (const int realizations : {30, 50, 200}) {
     const std::string bounds = fmt::format(
         "experiment: accuracy, estimators: plugin, distribution: [0.2, 0.8], n: 40, realizations: "
         "{1}, "

@@ -1,5 +1,6 @@
 #include "background.hpp"
 
+#include <cxxabi.h>
 #include <nanobind/nanobind.h>
 #include <pthread.h>
 #include <unistd.h>
@@ -62,6 +63,27 @@ void skip_destructors_if_busy() {
 
 }  // namespace
 
+void wait_for_exit() {
+  skip_destructors_if_busy();
+  while (true) pause();
+}
+
+void without_gil(const std::function<void()>& action) {
+  PyThreadState* const state = PyEval_SaveThread();
+  std::exception_ptr failure;
+  try {
+    action();
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  try {
+    PyEval_RestoreThread(state);
+  } catch (const abi::__forced_unwind&) {
+    wait_for_exit();
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
 void run_attended(std::function<void()> work, const std::function<void()>& attend,
                   const std::function<void()>& stop) {
   forget_runs_after_fork();
@@ -73,16 +95,14 @@ void run_attended(std::function<void()> work, const std::function<void()>& atten
     (*task)();
     --workers;
   });
-  const auto is_done = [&] {
-    const nb::gil_scoped_release others_may_run;
-    return done.wait_for(50ms) == std::future_status::ready;
-  };
   try {
     for (bool ended = false; !ended;) {
-      ended = is_done();
+      without_gil([&] { ended = done.wait_for(50ms) == std::future_status::ready; });
       if (PyErr_CheckSignals() != 0) throw nb::python_error();
       attend();
     }
+  } catch (const abi::__forced_unwind&) {
+    wait_for_exit();
   } catch (...) {
     stop();
     interruption.request();

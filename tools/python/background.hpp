@@ -14,6 +14,13 @@
 /// signals. On Ctrl-C that thread returns at once, and the work winds down behind it.
 namespace entrosim::python {
 
+/// An interpreter that shuts down ends any other thread that wants the GIL by unwinding it, and C++
+/// code would abort on that. A thread that catches abi::__forced_unwind calls this instead.
+[[noreturn]] void wait_for_exit();
+
+/// Lets other Python threads run meanwhile.
+void without_gil(const std::function<void()>& action);
+
 /// Calls `attend` with the GIL some twenty times a second until `work` is done, and rethrows what
 /// the work throws. If a signal handler or `attend` raises, `stop` is called, the
 /// work is abandoned, and the exception goes on. So `work` must own all that it uses.

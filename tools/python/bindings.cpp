@@ -77,8 +77,7 @@ Loaded run(const std::string& config, bool is_path, const std::vector<std::strin
   };
   python::run_attended(work, attend, [&] {
     for (const python::SuppliedFunction& supplied : functions) supplied.withdraw();
-    const nb::gil_scoped_release others_may_run;
-    link->stop();
+    python::without_gil([&] { link->stop(); });
   });
   if (!file->results) return attended([path = options.output] { return load_results(path); });
   return {std::move(file->config), std::move(*file->results), "", options.output.string()};
@@ -99,11 +98,12 @@ auto estimate(const Floats& points, const std::string& estimator, bool discrete,
                options = EstimationOptions{discrete, resolution, seed, units, with_error, ""}] {
     return estimate_from(table, parse_yaml_value(estimator, "estimate"), options).at(0);
   };
-  const auto at_once = [&] {
-    const nb::gil_scoped_release others_may_run;
-    return work();
-  };
-  const DataEstimate found = brief ? at_once() : attended(std::move(work));
+  DataEstimate found;
+  if (brief) {
+    python::without_gil([&] { found = work(); });
+  } else {
+    found = attended(std::move(work));
+  }
   return std::tuple(found.estimate.value, found.estimate.se, found.unit, found.target,
                     found.details, found.caution);
 }
@@ -126,6 +126,7 @@ NB_MODULE(_core, module) {
   nb::class_<Loaded>(module, "Loaded")
       .def_ro("config", &Loaded::config)
       .def_ro("unfinished", &Loaded::unfinished)
+      .def_ro("caution", &Loaded::caution)
       .def_ro("file", &Loaded::file)
       .def("summary",
            [](const Loaded& loaded) {

@@ -2,12 +2,13 @@
 
 #include <cxxabi.h>
 #include <nanobind/stl/string.h>
-#include <unistd.h>
 
 #include <atomic>
 #include <cstring>
 #include <optional>
 #include <set>
+
+#include "background.hpp"
 
 namespace nb = nanobind;
 
@@ -22,9 +23,7 @@ namespace {
 
 using Lent = std::shared_ptr<SuppliedFunction::Link>;
 
-/// Calls a method that returns bytes. An interpreter that shuts down ends any thread which wants
-/// the GIL by unwinding it, and the engine's threads would abort on that. So no destructor here
-/// touches Python, and such a thread waits for the process to end.
+/// Calls a method that returns bytes. No destructor here touches Python; see `wait_for_exit`.
 template <class... Arguments>
 std::string call_method(const Lent& lent, const char* name, const char* format,
                         Arguments... arguments) {
@@ -44,7 +43,7 @@ std::string call_method(const Lent& lent, const char* name, const char* format,
       PyGILState_Release(python);
     }
   } catch (const abi::__forced_unwind&) {
-    while (true) pause();
+    wait_for_exit();
   }
   if (!bytes) throw RunError("a Python estimator failed");  // Supplied has kept its exception
   return *bytes;

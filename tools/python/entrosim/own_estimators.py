@@ -5,9 +5,10 @@ from __future__ import annotations
 import functools
 import hashlib
 import inspect
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import CodeType
+from types import CodeType, FunctionType
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,8 @@ class Estimator:
     """A function from samples shaped (batch, n, d) to one estimate each, in nats; NaN is a failure.
 
     Its stored work is resumed only if it has a `version`, and that, its source and its results on a
-    few of the study's samples are unchanged. It is scored against the Rényi entropy of `order`, and 1 is Shannon's.
+    few of the study's samples are unchanged. It is scored against the Rényi entropy of `order`, and
+    1 is Shannon's.
     """
 
     function: BatchFunction
@@ -85,23 +87,51 @@ def _text_of(value: Any, depth: int = 0) -> str:
     return _source(value) if isinstance(value, np.ndarray) and value.dtype != object else ""
 
 
-def _held_values(item: Any, path: str = "", depth: int = 0) -> dict[str, str]:
-    """What a callable's attributes, closure and globals hold, by path."""
-    if depth > 3 or inspect.ismodule(item) or inspect.isclass(item):
-        return {}
+def _names_in(code: CodeType) -> set[str]:
+    """The globals and attributes that it reads, in comprehensions and inner functions too."""
+    inner = (_names_in(item) for item in code.co_consts if isinstance(item, CodeType))
+    return set(code.co_names).union(*inner)
+
+
+def _members(item: Any, names: set[str]) -> dict[str, Any]:
+    """What it holds. Of a module, only the `names` that the user's code reads count."""
     if isinstance(item, functools.partial):
-        members = {"function": item.func, "arguments": item.args, **item.keywords}
-    elif inspect.ismethod(item):
-        members = {"function": item.__func__, "self": item.__self__}
-    elif inspect.isfunction(item):
-        scopes = inspect.getclosurevars(item)
-        members = {**scopes.globals, **scopes.nonlocals, "defaults": item.__defaults__}
-    else:
-        names = [*getattr(item, "__dict__", ()), *getattr(type(item), "__slots__", ())]
-        members = {name: getattr(item, name, None) for name in names}
-    held = {path: _text_of(item)}
-    for name, member in members.items():
-        held |= _held_values(member, f"{path}.{name}", depth + 1)
+        return {"function": item.func, "arguments": item.args, **item.keywords}
+    if inspect.ismethod(item):
+        return {"function": item.__func__, "self": item.__self__}
+    if inspect.isfunction(item):
+        if "-packages" in item.__code__.co_filename:  # a library's
+            return {}
+        read = {name: item.__globals__[name] for name in names & item.__globals__.keys()}
+        return read | dict(inspect.getclosurevars(item).nonlocals) | {"defaults": item.__defaults__}
+    if inspect.ismodule(item):
+        return {name: vars(item)[name] for name in names & vars(item).keys()}
+    if isinstance(item, dict | list | tuple):
+        pairs = list(item.copy().items() if isinstance(item, dict) else enumerate(item))[:100]
+        return {_text_of(key): value for key, value in pairs if not _text_of(value)}
+    classes = (item if inspect.isclass(item) else type(item)).__mro__[-2::-1]
+    members = {name: value for owner in classes for name, value in vars(owner).items()}
+    members |= {name: getattr(item, name, None) for name in members.get("__slots__", ())}
+    members |= getattr(item, "__dict__", {})
+    return {name: value for name, value in members.items() if name == "__call__" or name[:2] != "__"}
+
+
+def _held_values(function: BatchFunction) -> dict[str, str]:
+    """By path, the plain values and the code that a callable can reach in a few steps."""
+    held: dict[str, str] = {}
+    visited: dict[int, Any] = {}
+    waiting: deque[tuple[str, Any, set[str]]] = deque([("", function, set())])
+    while waiting and len(held) < 10_000:
+        path, item, names = waiting.popleft()
+        held[path] = _text_of(item)
+        if inspect.isfunction(item):
+            held[path], names = _source(item.__code__), _names_in(item.__code__)
+        plain = bool(held[path]) and not isinstance(item, dict | list | tuple | FunctionType)
+        if plain or id(item) in visited or path.count("/") >= 5:
+            continue
+        visited[id(item)] = item
+        members = _members(item, names)
+        waiting.extend((f"{path}/{name}", members[name], names) for name in sorted(members))
     return held
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import io
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -139,4 +140,7 @@ class Results(Mapping[str, "xr.Dataset"]):
 
 def load(path: str | os.PathLike[str]) -> Results:
     """Reads a result file, finished or not."""
-    return Results(_core.load(os.fspath(path)))
+    loaded = _core.load(os.fspath(path))
+    if loaded.caution:
+        print(loaded.caution, file=sys.stderr)
+    return Results(loaded)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
+import threading
 import time
 from collections.abc import Mapping
 from typing import Any
@@ -12,6 +14,19 @@ from . import _core
 from .own_estimators import BatchFunction, Estimator, Supplied
 from .results import Results
 from .settings import as_yaml
+
+_exiting = threading.Event()
+_under_way: list[threading.Event] = []  # each is set when its run has ended
+os.register_at_fork(after_in_child=_under_way.clear)
+
+
+@atexit.register
+def _stop_runs() -> None:
+    """Runs on other threads save their work before the interpreter ends."""
+    _exiting.set()
+    for ended in list(_under_way):
+        ended.wait(10)
+    _exiting.clear()
 
 
 class _Progress:
@@ -24,6 +39,8 @@ class _Progress:
         self._width = 0
 
     def __call__(self, text: str) -> None:
+        if _exiting.is_set():
+            raise SystemExit
         now = time.monotonic() - self._start
         if now < self._next or not text:
             return
@@ -68,6 +85,7 @@ def run(
         raise TypeError("set and estimators are dicts, like {'n': 100} and {'mine': function}")
     supplied = [Supplied(name, function) for name, function in (estimators or {}).items()]
     progress = _Progress(quiet)
+    _under_way.append(ended := threading.Event())
     try:
         loaded = _core.run(
             as_yaml(config) if isinstance(config, Mapping) else os.fspath(config),
@@ -96,4 +114,6 @@ def run(
         raise
     finally:
         progress.clear()
+        ended.set()
+        _under_way.remove(ended)
     return Results(loaded)
