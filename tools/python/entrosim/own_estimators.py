@@ -113,7 +113,9 @@ def _members(item: Any, names: set[str]) -> dict[str, Any]:
     members = {name: value for owner in classes for name, value in vars(owner).items()}
     members |= {name: getattr(item, name, None) for name in members.get("__slots__", ())}
     members |= getattr(item, "__dict__", {})
-    return {name: value for name, value in members.items() if name == "__call__" or name[:2] != "__"}
+    return {
+        name: value for name, value in members.items() if name == "__call__" or name[:2] != "__"
+    }
 
 
 def _held_values(function: BatchFunction) -> dict[str, str]:
