@@ -33,7 +33,7 @@ std::string closing_line(const RunOutcome& outcome, const RunOptions& options, d
   if (outcome.done.none()) return fmt::format("{} already holds all of this work.", file);
   std::vector<std::string> work;
   if (outcome.done.realizations > 0)
-    work.push_back(grouped_text(outcome.done.realizations) + " realizations");
+    work.push_back(counted(static_cast<std::int64_t>(outcome.done.realizations), "realization"));
   if (outcome.done.computations > 0) {
     work.push_back(
         counted(static_cast<std::int64_t>(outcome.done.computations), "exact computation"));

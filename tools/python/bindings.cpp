@@ -30,9 +30,9 @@ using Floats = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
 
 /// The result of `work`, which Ctrl-C can interrupt.
 template <class Work>
-auto attended(Work work) {
+auto attended(Work&& work) {
   const auto result = std::make_shared<std::optional<decltype(work())>>();
-  python::run_attended([result, work = std::move(work)] { *result = work(); });
+  python::run_attended([result, work = std::forward<Work>(work)] { *result = work(); });
   return std::move(**result);
 }
 
