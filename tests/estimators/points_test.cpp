@@ -75,7 +75,7 @@ TEST(Binner, CountsAsTheCasesRequire) {
 
 // The interval is about the estimator's own mean, since the standard error leaves out bias. It
 // should cover 95%; at n = 200 its own noise and second-order terms may move that by two points.
-// With 4,000 samples, the test accepts 91.0 to 98.3%.
+// With 4,000 samples, the test accepts 91.0 to 98.2%.
 TEST(StandardErrors, CoverTheEstimatorsMean) {
   constexpr int samples = 4000;
   const std::vector<std::pair<std::string, std::string>> pairs{

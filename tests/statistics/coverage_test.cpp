@@ -63,7 +63,7 @@ struct PluginMoments {
 const std::array<std::string, 2> on_symbols{"experiment: accuracy, estimators: plugin",
                                             "experiment: histogram, methods: monte_carlo"};
 
-// Of 3,000 seeds the test accepts 1.7 to 7.1% missed, and standard errors that are off by 8%.
+// Of 3,000 seeds the test accepts 1.6 to 7.1% missed, and standard errors that are off by 8%.
 TEST(Coverage, LimitsAreNeitherTooNarrowNorTooWide) {
   const PluginMoments exact(0.2, 40);
   for (const std::string& experiment : on_symbols) {
@@ -207,7 +207,7 @@ std::int64_t studies_with_a_violation(const std::string& settings, int seeds) {
   return count;
 }
 
-// It accepts up to 2.8% of 1,000 studies, where a level of 1% for each claim would give about 8%.
+// It accepts up to 2.9% of 1,000 studies, where a level of 1% for each claim would give about 8%.
 TEST(FalseAlarms, AreAtMostOnePercentOfStudies) {
   const std::string equalities =
       "distribution: [1, 2, 3], n: 30, eta: [0.4, 0.8], realizations: 4000, "
