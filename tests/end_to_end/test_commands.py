@@ -161,6 +161,16 @@ def test_plot_replaces_only_its_own_figures():
     assert Path("thesis.pdf").read_text() == "my thesis"
 
 
+@pytest.mark.parametrize(("realizations", "marks"), [(20, 4), (2000, 0)])
+def test_a_figure_marks_values_without_limits(realizations, marks):
+    study = "{experiment: accuracy, distribution: normal, n: [30, 60], estimators: knn}"
+    entrosim("run", write(study), "--set", f"realizations={realizations}")
+    entrosim("plot", RESULT, "-o", "a.svg")
+    drawing = Path("a.svg").read_text()
+    assert drawing.count("<!-- ? -->") == marks
+    assert ("<!-- no 95% limits -->" in drawing) == (marks > 0)
+
+
 def test_the_summary_names_a_violated_claim():
     config = write(
         "{experiment: accuracy, distribution: normal, n: [30, 60], estimators: knn,"

@@ -43,6 +43,7 @@ STYLE: dict[Any, Any] = {
 PALETTE = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]
 MARKERS = "osD^PX*"
 GREY = "#555555"
+WITHHELD = "no 95% limits"
 
 
 def look(index: int, count: int) -> dict[str, Any]:
@@ -102,11 +103,22 @@ def decade_axis(axes: Axes) -> None:
     axes.yaxis.set_major_formatter(FuncFormatter(lambda power, _: f"$10^{{{power + 0:g}}}$"))
 
 
+def mark_withheld(axes: Axes, x: Floats, curve: Curve, colour: Any) -> None:
+    """A question mark on each value that has no limits, which would otherwise look exact."""
+    withheld = np.isfinite(curve.value) & np.isposinf(curve.high)
+    for point in zip(x[withheld], curve.value[withheld], strict=True):
+        axes.annotate(
+            "?", point, (0, 3), textcoords="offset points", ha="center", color=colour, gid=WITHHELD
+        )
+
+
 def error_bars(axes: Axes, x: Floats, curve: Curve, **style: Any) -> None:
     shown = np.isfinite(curve.value)
     reach = np.abs(np.array([curve.low, curve.high])[:, shown] - curve.value[shown])
     options: dict[str, Any] = {"linestyle": "none", "elinewidth": 0.8} | style
+    reach[:, np.isposinf(curve.high[shown])] = 0
     axes.errorbar(x[shown], curve.value[shown], np.nan_to_num(reach, posinf=0), **options)
+    mark_withheld(axes, x, curve, style.get("color", GREY))
 
 
 def band(axes: Axes, x: Floats, curve: Curve, **style: Any) -> None:
@@ -118,8 +130,13 @@ def band(axes: Axes, x: Floats, curve: Curve, **style: Any) -> None:
     axes.fill_between(
         x[shown], curve.low[shown], curve.high[shown], color=style["color"], alpha=0.22, linewidth=0
     )
-    if shown.sum() == 1:
-        error_bars(axes, x, curve, color=style["color"])
+    mark_withheld(axes, x, curve, style["color"])
+    # A band needs limits at two neighbours.
+    limited = np.pad(np.isfinite(curve.high[shown]), 1)
+    alone = np.flatnonzero(shown)[limited[1:-1] & ~limited[:-2] & ~limited[2:]]
+    if alone.size:
+        lone = Curve(curve.value[alone], curve.low[alone], curve.high[alone])
+        error_bars(axes, x[alone], lone, color=style["color"])
 
 
 def key(label: str, **style: Any) -> Line2D:
@@ -149,6 +166,8 @@ def legend(axes: Axes, **options: Any) -> None:
 
 def footer(figure: Figure, keys: list[Line2D]) -> None:
     """A legend below all panels."""
+    if any(text.get_gid() == WITHHELD for axes in figure.axes for text in axes.texts):
+        keys = [*keys, key(WITHHELD, marker="$?$", markersize=6, markeredgewidth=0)]
     unique = list({handle.get_label(): handle for handle in keys}.values())
     width, height = figure.get_size_inches()
     columns = int(width / 1.9)
