@@ -9,12 +9,12 @@ declare -A groups=(
   [plot]="python3 python3-matplotlib python3-h5py"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-scipy python3-yaml
           python3-xarray python3-netcdf4 python3-h5netcdf netcdf-bin texlive-latex-base
-          texlive-latex-recommended"
+          texlive-latex-recommended time"
   [cluster]="libopenmpi-dev openmpi-bin slurmctld slurmd slurm-client munge iproute2 hostname"
   [lint]="clang-format-19 clang-tidy-19 shellcheck python3-venv"
   [package]="python3-dev python3-venv"
   [fuzz]="clang-19 libclang-rt-19-dev llvm-19 pkg-config"
-  [bench]="python3-venv libgsl-dev"
+  [bench]="python3-venv libgsl-dev time"
 )
 
 wanted=()

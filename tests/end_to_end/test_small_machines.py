@@ -42,10 +42,9 @@ def test_the_memory_that_check_names_is_within_half_of_what_a_run_takes(dimensio
     law = f"{{type: normal, dimension: {dimension}}}"
     config = write(f"{{distribution: {law}, n: {n}, {settings}, realizations: 1}}")
     named = int(re.search(r"(\d+) MB of memory", entrosim("check", config).stdout)[1])
-    with subprocess.Popen([PROGRAM, "run", config, "-q"]) as run:
-        _, status, usage = os.wait4(run.pid, 0)
-    assert status == 0
-    assert 1 / 1.5 < named * 1e6 / (usage.ru_maxrss * 1024) < 1.5
+    # A child of this process would inherit its peak memory, so GNU time stands between.
+    subprocess.run(["time", "-f%M", "-opeak", PROGRAM, "run", config, "-q"], check=True)
+    assert 1 / 1.5 < named * 1e6 / (int(Path("peak").read_text()) * 1024) < 1.5
 
 
 def test_too_few_threads_are_a_clear_error_and_do_not_stop_reading():

@@ -35,16 +35,18 @@ def measure(
 ) -> tuple[float, float]:
     """The seconds and peak megabytes of one entrosim process."""
     start = time.perf_counter()
-    child = subprocess.Popen(
-        [PROGRAM, *arguments],
+    # A child of this process would inherit its peak memory, so GNU time stands between.
+    child = subprocess.run(
+        ["time", "-f%M", PROGRAM, *arguments],
         cwd=ROOT,
         env=os.environ | (settings or {}),
         stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        text=True,
     )
-    _, status, usage = os.wait4(child.pid, 0)
-    if status != 0:
-        sys.exit(f"failed: entrosim {' '.join(map(str, arguments))}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1000
+    if child.returncode != 0:
+        sys.exit(f"failed: entrosim {' '.join(map(str, arguments))}\n{child.stderr}")
+    return time.perf_counter() - start, int(child.stderr.split()[-1]) / 1000
 
 
 def run_arguments(ours: Ours, folder: Path, output: str = "out.h5") -> list[str | Path]:
