@@ -25,9 +25,9 @@ include(cmake/generated.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS framework/*.cpp experiments/*.cpp)
 if(ENTROSIM_MPI AND MPI_C_FOUND)
-  list(FILTER sources EXCLUDE REGEX "team_without_mpi")
+  list(FILTER sources EXCLUDE REGEX "communicator_without_mpi")
 else()
-  list(FILTER sources EXCLUDE REGEX "team_mpi")
+  list(FILTER sources EXCLUDE REGEX "communicator_mpi")
 endif()
 
 # Components register themselves and nothing refers to them, so every object must be linked.
@@ -52,10 +52,9 @@ target_link_libraries(entrosim_objects PUBLIC Boost::headers PRIVATE ${private_l
 # for each instruction set, so it stands alone.
 set_target_properties(entrosim_objects PROPERTIES UNITY_BUILD ${ENTROSIM_UNITY} UNITY_BUILD_MODE GROUP)
 foreach(source IN LISTS sources)
-  cmake_path(GET source PARENT_PATH folder)
-  cmake_path(GET folder FILENAME folder)
-  if(NOT source MATCHES "_simd\\.cpp$|/cli\\.cpp$")
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+  cmake_path(RELATIVE_PATH source OUTPUT_VARIABLE relative)
+  if(NOT relative MATCHES "_simd\\.cpp$|/cli\\.cpp$" AND relative MATCHES "^[a-z]+/([a-z_]+)/")
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
   endif()
 endforeach()
 

@@ -6,16 +6,16 @@
 #include <cmath>
 #include <numbers>
 
-#include "studies/score_sheet.hpp"
+#include "scoring/score_sheet.hpp"
 
 namespace entrosim::accuracy {
 namespace {
 
-constexpr Measure p_error{"p_error", "P[|estimate - truth| > epsilon]"};
-constexpr Measure mse_difference{
+constexpr Quantity p_error{"p_error", "P[|estimate - truth| > epsilon]"};
+constexpr Quantity mse_difference{
     "mse_difference", "the mean square error less the baseline's, on the same samples", 2};
-constexpr Measure bias_difference{"bias_difference",
-                                  "the bias less the baseline's, on the same samples", 1};
+constexpr Quantity bias_difference{"bias_difference",
+                                   "the bias less the baseline's, on the same samples", 1};
 
 /// An ε has a counter for each unit that it may be meant in, so that new units need no new work.
 std::size_t counter_for(const Settings& settings, const Estimator& estimator) {
@@ -61,7 +61,7 @@ class AccuracyCell::Runner final : public Simulator {
   }
 
  private:
-  [[nodiscard]] const BatchEstimator* batched(std::size_t e) const {
+  const BatchEstimator* batched(std::size_t e) const {
     return needed_[e] ? cell_->batched(e) : nullptr;
   }
 
@@ -71,18 +71,18 @@ class AccuracyCell::Runner final : public Simulator {
     for (std::size_t e = 0; e < errors_.size(); ++e) {
       errors_[e].assign(static_cast<std::size_t>(block.size), missing);
       const PointEstimator* estimator = cell_->estimators_[e].of_points();
-      if (needed_[e] && estimator) evidence_.sample.expect_neighbours(estimator->neighbours());
+      if (needed_[e] && estimator) observation_.sample.expect_neighbours(estimator->neighbours());
       any_batched = any_batched || batched(e);
     }
     batch_.clear();
     for (int i = 0; i < block.size; ++i) {
-      const std::span<double> points = evidence_.reset(draws.n(), draws.dimension());
+      const std::span<double> points = observation_.reset(draws.n(), draws.dimension());
       draws.draw(block.first + i, points);
       if (any_batched) batch_.insert(batch_.end(), points.begin(), points.end());
       for (std::size_t e = 0; e < errors_.size(); ++e) {
         if (needed_[e] && !(any_batched && batched(e))) {
           errors_[e][static_cast<std::size_t>(i)] =
-              cell_->estimators_[e].estimate_or_fail(evidence_);
+              cell_->estimators_[e].estimate_or_fail(observation_);
         }
       }
     }
@@ -95,7 +95,7 @@ class AccuracyCell::Runner final : public Simulator {
   }
 
   const AccuracyCell* cell_;
-  Evidence evidence_;
+  Observation observation_;
   std::vector<double> batch_;
   std::vector<std::vector<double>> errors_;  // by estimator, over the block
   std::vector<bool> needed_;
@@ -288,14 +288,14 @@ void AccuracyCell::report_bounds(const Outcomes& outcomes, std::size_t estimator
 
 std::optional<Replay> AccuracyCell::replay(std::int64_t realization) const {
   Replay replayed = draws_.replay(realization);
-  Evidence evidence;
-  std::ranges::copy(replayed.sample, evidence.reset(draws_.n(), draws_.dimension()).begin());
+  Observation observation;
+  std::ranges::copy(replayed.sample, observation.reset(draws_.n(), draws_.dimension()).begin());
   for (std::size_t e = 0; e < estimators_.size(); ++e) {
     const double unit =
         estimators_[e].estimator().has_units() ? settings_->common.nats_per_unit : 1;
     try {
       replayed.remarks.push_back(
-          fmt::format("{}: {}", settings_->labels[e], estimators_[e].estimate(evidence) / unit));
+          fmt::format("{}: {}", settings_->labels[e], estimators_[e].estimate(observation) / unit));
     } catch (const InputError& error) {
       replayed.remarks.push_back(
           fmt::format("{} gives no estimate: {}", settings_->labels[e], error.what()));

@@ -8,9 +8,9 @@
 #include "core/lazy.hpp"
 #include "distributions/numerical.hpp"
 #include "estimators/on_samples.hpp"
-#include "studies/errors.hpp"
-#include "studies/point_draws.hpp"
-#include "studies/truth.hpp"
+#include "scoring/errors.hpp"
+#include "scoring/point_draws.hpp"
+#include "scoring/truth.hpp"
 
 namespace entrosim::accuracy {
 
@@ -19,7 +19,7 @@ struct Settings {
   explicit Settings(Arguments& arguments);
 
   /// The value that an estimator is scored against. It may take a quadrature, so it is kept.
-  [[nodiscard]] Truth truth_of(const SampleEstimator& estimator) const;
+  Truth truth_of(const SampleEstimator& estimator) const;
 
   CommonSettings common;
   NamedLaw law;
@@ -44,27 +44,26 @@ class AccuracyCell final : public Cell {
  public:
   AccuracyCell(const Settings& settings, std::int64_t n);
 
-  [[nodiscard]] std::vector<Task> tasks() const override;
+  std::vector<Task> tasks() const override;
   void report(const Outcomes& outcomes, const Recorder& cell) const override;
-  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override;
+  std::optional<Replay> replay(std::int64_t realization) const override;
 
   /// Empty before any realization is done.
-  [[nodiscard]] std::optional<ErrorSummary> errors(const Outcomes& outcomes,
-                                                   std::size_t estimator) const;
+  std::optional<ErrorSummary> errors(const Outcomes& outcomes, std::size_t estimator) const;
 
  private:
   class Runner;
 
-  [[nodiscard]] std::size_t parts_each() const {
+  std::size_t parts_each() const {
     return 1 + settings_->epsilons.size() + (settings_->baseline ? 1 : 0);
   }
   /// Null unless the calling program supplies the estimator.
-  [[nodiscard]] const BatchEstimator* batched(std::size_t estimator) const;
-  [[nodiscard]] Probe probe(std::size_t estimator, int block_size) const;
-  [[nodiscard]] double shared_error(std::size_t estimator) const;
+  const BatchEstimator* batched(std::size_t estimator) const;
+  Probe probe(std::size_t estimator, int block_size) const;
+  double shared_error(std::size_t estimator) const;
   /// The most that a rare symbol moves its estimate; NaN if there is none, or no bound.
-  [[nodiscard]] double step(std::size_t estimator) const;
-  [[nodiscard]] Variables variables() const;
+  double step(std::size_t estimator) const;
+  Variables variables() const;
   void report_bounds(const Outcomes& outcomes, std::size_t estimator, const Recorder& out) const;
 
   const Settings* settings_;

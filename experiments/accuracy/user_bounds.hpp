@@ -18,7 +18,7 @@ struct UserBound {
   std::string estimator;  // its label; empty for all
   std::string suffix;     // "_2" for a second bound on the same side of the same quantity
 
-  [[nodiscard]] double value(const Variables& variables) const;
+  double value(const Variables& variables) const;
 
   /// Puts the bound, and the verdict that `compare` reaches from its value in nats.
   void judge(const Recorder& out, const Variables& variables, double nats_per_unit,

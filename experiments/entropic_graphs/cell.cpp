@@ -5,15 +5,15 @@
 #include <cmath>
 
 #include "entropic_graphs/lengths.hpp"
-#include "estimators/neighbours.hpp"
+#include "estimators/points/neighbours.hpp"
+#include "scoring/score_sheet.hpp"
 #include "statistics/special.hpp"
-#include "studies/score_sheet.hpp"
 
 namespace entrosim::entropic_graphs {
 namespace {
 
 struct Workspace {
-  Evidence evidence;
+  Observation observation;
   CellGraphs cells;
   std::vector<double> lengths;
 };
@@ -64,7 +64,7 @@ std::vector<Task> GraphCell::tasks() const {
                                                                        ScoreSheet& sheet) {
       const std::vector<double>& gammas = settings_->gammas;
       draws_.draw(realization,
-                  own->evidence.reset(draws_.n(), draws_.dimension(), settings_->torus));
+                  own->observation.reset(draws_.n(), draws_.dimension(), settings_->torus));
       own->lengths.assign(gammas.size(), 0);
       const auto add_lengths = [&](Sample& sample) {
         for (std::size_t i = 0; i < gammas.size(); ++i) {
@@ -72,7 +72,7 @@ std::vector<Task> GraphCell::tasks() const {
             own->lengths[i] += settings_->graph.length(sample, gammas[i]);
         }
       };
-      own->cells.for_each_cell(own->evidence.sample, m_, std::cref(add_lengths));
+      own->cells.for_each_cell(own->observation.sample, m_, std::cref(add_lengths));
       for (std::size_t i = 0; i < gammas.size(); ++i) {
         const double alpha = settings_->alpha(i);
         const double normalized = own->lengths[i] / std::pow(n, alpha);
@@ -80,7 +80,7 @@ std::vector<Task> GraphCell::tasks() const {
         sheet.put(entropy_part(i), realization, {std::log(normalized) / (1 - alpha)});
         if (sheet.wants(plugin_part(i)))
           sheet.put(plugin_part(i), realization,
-                    {plugins_[i].estimate_or_fail(own->evidence) - settings_->entropies[i]});
+                    {plugins_[i].estimate_or_fail(own->observation) - settings_->entropies[i]});
       }
     });
   };

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "estimators/graphs.hpp"
 #include "estimators/on_samples.hpp"
-#include "studies/errors.hpp"
-#include "studies/point_draws.hpp"
+#include "estimators/points/graphs.hpp"
+#include "scoring/errors.hpp"
+#include "scoring/point_draws.hpp"
 
 namespace entrosim::entropic_graphs {
 
@@ -16,8 +16,8 @@ constexpr std::size_t plugin_part(std::size_t i) { return 3 * i + 2; }
 struct Settings {
   explicit Settings(Arguments& arguments);
 
-  [[nodiscard]] std::size_t dimension() const { return law.law->dimension(); }
-  [[nodiscard]] double alpha(std::size_t index) const {
+  std::size_t dimension() const { return law.law->dimension(); }
+  double alpha(std::size_t index) const {
     return 1 - gammas[index] / static_cast<double>(dimension());
   }
 
@@ -42,13 +42,13 @@ class GraphCell final : public Cell {
  public:
   GraphCell(const Settings& settings, std::int64_t n);
 
-  [[nodiscard]] std::vector<Task> tasks() const override;
+  std::vector<Task> tasks() const override;
   void report(const Outcomes& outcomes, const Recorder& cell) const override;
-  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override {
+  std::optional<Replay> replay(std::int64_t realization) const override {
     return draws_.replay(realization);
   }
 
-  [[nodiscard]] std::int64_t cells_an_axis() const { return m_; }
+  std::int64_t cells_an_axis() const { return m_; }
 
  private:
   const Settings* settings_;

@@ -9,24 +9,24 @@
 #include "entropic_graphs/cell.hpp"
 #include "entropic_graphs/lengths.hpp"
 #include "geometry/partition.hpp"
-#include "studies/truth.hpp"
+#include "scoring/truth.hpp"
 
 namespace entrosim::entropic_graphs {
 namespace {
 
 /// The first two coordinates of each edge, by brute force, for a small sample.
-Sketch edge_sketch(const Settings& settings) {
+FigureData edge_figure(const Settings& settings) {
   const PointDraws draws(settings.common, settings.law, 150);
   Sample whole;
   draws.draw(0, whole.reset(draws.n(), draws.dimension(), settings.torus));
-  Sketch sketch{"graph", {{"x0", {}}, {"y0", {}}, {"x1", {}}, {"y1", {}}}};
+  FigureData drawn{"graph", {{"x0", {}}, {"y0", {}}, {"x1", {}}, {"y1", {}}}};
   CellGraphs().for_each_cell(
       whole, std::min<std::int64_t>(GraphCell(settings, settings.sizes[0]).cells_an_axis(), 4),
       [&](Sample& sample) {
         const PointSet& points = sample.points();
         const auto add = [&](std::size_t from, std::size_t to) {
           for (std::size_t column = 0; column < 4; ++column) {
-            sketch.columns[column].second.push_back(
+            drawn.columns[column].second.push_back(
                 column % 2 < points.dimension ? points[column < 2 ? from : to][column % 2] : 0);
           }
         };
@@ -42,7 +42,7 @@ Sketch edge_sketch(const Settings& settings) {
              settings.graph.k == 0 ? sample.spanning_tree() : std::span<const Edge>{})
           add(edge.from, edge.to);
       });
-  return sketch;
+  return drawn;
 }
 
 class GraphSeries final : public SeriesOf<Settings, GraphCell> {
@@ -62,11 +62,11 @@ class GraphSeries final : public SeriesOf<Settings, GraphCell> {
       put_theory(i, out.at("gamma", settings().gammas[i]));
       put_rates(i, cells, out.at("gamma", settings().gammas[i]));
     }
-    if (out.keeps_sketches()) out.sketch(edge_sketch(settings()));
+    if (out.keeps_figure_data()) out.put_figure_data(edge_figure(settings()));
   }
 
  private:
-  [[nodiscard]] Rates rates(std::size_t index) const {
+  Rates rates(std::size_t index) const {
     return {static_cast<double>(settings().dimension()), settings().gammas[index]};
   }
 
@@ -86,7 +86,7 @@ class GraphSeries final : public SeriesOf<Settings, GraphCell> {
     out.put({"length_variance_rate_bound", "Rhee's exponent, alpha"}, theory.alpha);
   }
 
-  [[nodiscard]] bool approximates() const {
+  bool approximates() const {
     return GraphCell(settings(), settings().sizes.back()).cells_an_axis() > 1;
   }
 

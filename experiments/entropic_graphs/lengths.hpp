@@ -1,6 +1,6 @@
 #pragma once
 
-#include "estimators/graphs.hpp"
+#include "estimators/points/graphs.hpp"
 
 namespace entrosim::entropic_graphs {
 

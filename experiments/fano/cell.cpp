@@ -9,9 +9,9 @@
 
 #include "fano/likelihood.hpp"
 #include "random/stream.hpp"
+#include "scoring/errors.hpp"
+#include "scoring/score_sheet.hpp"
 #include "statistics/special.hpp"
-#include "studies/errors.hpp"
-#include "studies/score_sheet.hpp"
 
 namespace entrosim::fano {
 namespace {
@@ -74,12 +74,12 @@ Task FanoCell::guesses_task() const {
   task.realizations = settings_->common.realizations;
   task.block_size = 256;
   task.make_simulator = [&family, this, k, stream = Stream(task.key + "; statistics")] {
-    std::vector<Rival> rivals;
+    std::vector<Candidate> candidates;
     for (const Member truth : family.members) {
-      for (const Member own : family.members) rivals.emplace_back(truth, own, n_);
+      for (const Member own : family.members) candidates.emplace_back(truth, own, n_);
     }
     return simulator_of(
-        [&family, this, k, stream, rivals](std::int64_t realization, ScoreSheet& sheet) {
+        [&family, this, k, stream, candidates](std::int64_t realization, ScoreSheet& sheet) {
           RandomEngine engine(stream, realization);
           for (std::size_t truth = 0; truth < k; ++truth) {
             const double z = boost::random::normal_distribution<double>()(engine);
@@ -87,10 +87,10 @@ Task FanoCell::guesses_task() const {
                 n_ > 1 ? 2 * boost::random::gamma_distribution<double>((n_ - 1) / 2)(engine) : 0;
             const Member sampled = family.members[truth];
             const double shift = z * std::sqrt(sampled.variance / n_);
-            const std::span<const Rival> own = std::span(rivals).subspan(truth * k, k);
+            const std::span<const Candidate> own = std::span(candidates).subspan(truth * k, k);
             const std::array guesses{
-                std::ranges::max_element(own, {},
-                                         [&](const Rival& rival) { return rival.score(z, w); }) -
+                std::ranges::max_element(
+                    own, {}, [&](const Candidate& candidate) { return candidate.score(z, w); }) -
                     own.begin(),
                 std::ranges::min_element(
                     family.members, {},

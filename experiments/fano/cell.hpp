@@ -27,7 +27,7 @@ class FanoCell final : public Cell {
  public:
   FanoCell(const Settings& settings, std::int64_t n);
 
-  [[nodiscard]] std::vector<Task> tasks() const override;
+  std::vector<Task> tasks() const override;
   void report(const Outcomes& outcomes, const Recorder& cell) const override;
 
  private:
@@ -37,9 +37,8 @@ class FanoCell final : public Cell {
     Estimate l1_risk;
   };
 
-  [[nodiscard]] Task guesses_task() const;
-  [[nodiscard]] Risks simulated_risks(const Outcomes& outcomes, std::size_t rule,
-                                      const Recorder& out) const;
+  Task guesses_task() const;
+  Risks simulated_risks(const Outcomes& outcomes, std::size_t rule, const Recorder& out) const;
 
   const Settings* settings_;
   double n_;

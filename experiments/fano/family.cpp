@@ -84,7 +84,7 @@ NormalFamily::NormalFamily(Arguments& arguments) {
     list.fail(fmt::format("a family has from 2 to {} members; list that many normal distributions",
                           most_members));
   }
-  for (const Law& law : read_distributions(arguments, "family")) {
+  for (const DistributionPtr& law : read_distributions(arguments, "family")) {
     const Node& item = list.children[members.size()];
     const std::vector<Gaussian> parts = law->gaussians();
     if (parts.size() != 1 || law->dimension() != 1)

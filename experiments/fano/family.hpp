@@ -28,7 +28,7 @@ std::vector<double> quadratic_roots(double a, double b, double c);
 struct NormalFamily {
   explicit NormalFamily(Arguments& arguments);
 
-  [[nodiscard]] std::size_t size() const { return members.size(); }
+  std::size_t size() const { return members.size(); }
 
   std::vector<Member> members;
   std::string identity;
@@ -44,10 +44,10 @@ struct Separation {
   double alpha;   // the least 2H²
 
   /// F(c) = max(0, 1 − (n·c + ln 2)/ln k).
-  [[nodiscard]] double fano(double n, double kl) const;
+  double fano(double n, double kl) const;
   /// What n must exceed for the worst error to be below δ, or the worst L1 risk.
-  [[nodiscard]] double recovery_threshold(double delta) const;
-  [[nodiscard]] double estimation_threshold(double delta_l1) const {
+  double recovery_threshold(double delta) const;
+  double estimation_threshold(double delta_l1) const {
     return recovery_threshold(2 * delta_l1 / alpha);
   }
 };

@@ -29,11 +29,11 @@ double chi_square_mass(double df, Interval span) {
 }
 
 /// The w on which a member beats all others.
-Interval winning(std::span<const Rival> rivals, std::size_t own, double z) {
+Interval winning(std::span<const Candidate> candidates, std::size_t own, double z) {
   Interval span{-infinity, infinity};
-  for (const Rival& other : rivals) {
-    const double lead = rivals[own].score(z, 0) - other.score(z, 0);
-    const double loss = rivals[own].excess - other.excess;  // of that lead, for each unit of w
+  for (const Candidate& other : candidates) {
+    const double lead = candidates[own].score(z, 0) - other.score(z, 0);
+    const double loss = candidates[own].excess - other.excess;  // of that lead, for each unit of w
     if (loss > 0) span.high = std::min(span.high, lead / loss);
     if (loss < 0) span.low = std::max(span.low, lead / loss);
     if (loss == 0 && lead < 0) return {1, 0};
@@ -48,13 +48,13 @@ bool has_common_variance(const NormalFamily& family) {
 
 /// The z at which some pair changes places, for a w in its bulk or at its ends. With one variance
 /// only neighbours matter, and w does not.
-std::vector<double> crossings(std::vector<Rival> rivals, double df, bool common_variance) {
+std::vector<double> crossings(std::vector<Candidate> candidates, double df, bool common_variance) {
   std::vector<double> knots{-38, -12, -6, -3, 0, 3, 6, 12, 38};
-  std::ranges::sort(rivals, {}, &Rival::linear);
-  for (std::size_t a = 0; a < rivals.size(); ++a) {
+  std::ranges::sort(candidates, {}, &Candidate::linear);
+  for (std::size_t a = 0; a < candidates.size(); ++a) {
     for (std::size_t b = common_variance && a > 0 ? a - 1 : 0; b < a; ++b) {
-      const Rival& p = rivals[a];
-      const Rival& q = rivals[b];
+      const Candidate& p = candidates[a];
+      const Candidate& q = candidates[b];
       const double triple = (q.constant * p.excess - p.constant * q.excess) /
                             (p.linear * q.excess - q.linear * p.excess);
       if (std::abs(triple) < 38) knots.push_back(triple);  // where both tie with the truth
@@ -74,7 +74,7 @@ std::vector<double> crossings(std::vector<Rival> rivals, double df, bool common_
 
 }  // namespace
 
-Rival::Rival(Member truth, Member own, double n)
+Candidate::Candidate(Member truth, Member own, double n)
     : excess((truth.variance - own.variance) / own.variance),
       linear(2 * std::sqrt(n * truth.variance) * (own.mean - truth.mean) / own.variance),
       constant(n * ((excess > -0.5 ? std::log1p(excess) : std::log(truth.variance / own.variance)) -
@@ -87,16 +87,16 @@ double MaximumLikelihoodRisks::bayes_error() const {
 MaximumLikelihoodRisks exact_risks(const NormalFamily& family, double n, bool with_l1) {
   MaximumLikelihoodRisks risks;
   for (std::size_t truth = 0; truth < family.size(); ++truth) {
-    std::vector<Rival> rivals;
-    for (const Member own : family.members) rivals.emplace_back(family.members[truth], own, n);
-    const std::vector<double> knots = crossings(rivals, n - 1, has_common_variance(family));
+    std::vector<Candidate> candidates;
+    for (const Member own : family.members) candidates.emplace_back(family.members[truth], own, n);
+    const std::vector<double> knots = crossings(candidates, n - 1, has_common_variance(family));
     const auto mean_of = [&](const RealFunction& loss) {
       const auto weighted = [&](double z) { return loss(z) * std::exp(-z * z / 2); };
       return integrate(weighted, knots, 1e-10).value * std::numbers::inv_sqrtpi /
              std::numbers::sqrt2;
     };
     risks.errors.push_back(mean_of([&](double z) {
-      const Interval right = winning(rivals, truth, z);
+      const Interval right = winning(candidates, truth, z);
       return right.empty() ? 1
                            : chi_square_mass(n - 1, {-infinity, right.low}) +
                                  chi_square_mass(n - 1, {right.high, infinity});
@@ -104,9 +104,9 @@ MaximumLikelihoodRisks exact_risks(const NormalFamily& family, double n, bool wi
     if (!with_l1) continue;
     risks.l1_risks.push_back(mean_of([&](double z) {
       double loss = 0;
-      for (std::size_t own = 0; own < rivals.size(); ++own) {
+      for (std::size_t own = 0; own < candidates.size(); ++own) {
         if (own != truth)
-          loss += family.l1[truth][own] * chi_square_mass(n - 1, winning(rivals, own, z));
+          loss += family.l1[truth][own] * chi_square_mass(n - 1, winning(candidates, own, z));
       }
       return loss;
     }));

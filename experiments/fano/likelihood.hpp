@@ -8,10 +8,10 @@ namespace entrosim::fano {
 
 /// Twice a member's log-likelihood less the true one's, as a function of z and w. It is written
 /// about the truth, so that nothing of order n has to cancel.
-struct Rival {
-  Rival(Member truth, Member own, double n);
+struct Candidate {
+  Candidate(Member truth, Member own, double n);
 
-  [[nodiscard]] double score(double z, double w) const {
+  double score(double z, double w) const {
     return constant + z * (linear - excess * z) - excess * w;
   }
 
@@ -24,7 +24,7 @@ struct MaximumLikelihoodRisks {
   std::vector<double> errors;    // under each member
   std::vector<double> l1_risks;  // likewise
 
-  [[nodiscard]] double bayes_error() const;
+  double bayes_error() const;
 };
 
 /// For a given z each member wins on an interval of w, so these are integrals over z alone.

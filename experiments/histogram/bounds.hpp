@@ -26,27 +26,27 @@ class Bounds {
   Bounds(const Model& model, double rho, double delta);
 
   /// The logarithms of the bounds on P[Ω^c], of Eq. (7) and of Remark 3.2.
-  [[nodiscard]] double log_probability(double eta) const { return log_bernstein(eta, delta_); }
-  [[nodiscard]] double log_probability_on_grid(double eta) const;
+  double log_probability(double eta) const { return log_bernstein(eta, delta_); }
+  double log_probability_on_grid(double eta) const;
 
   /// Proposition 3.1, given P[Ω^c].
-  [[nodiscard]] double restricted_bias_lower(double eta, double outside) const;
-  [[nodiscard]] double restricted_bias_upper(double eta, double outside) const;
+  double restricted_bias_lower(double eta, double outside) const;
+  double restricted_bias_upper(double eta, double outside) const;
 
   /// −(D − 1)/(2n), to which the sampling bias tends.
-  [[nodiscard]] double miller_bias() const { return -(bins_ - 1) / (2 * n_); }
+  double miller_bias() const { return -(bins_ - 1) / (2 * n_); }
   /// Proposition 4.1, and Remark 4.1.
-  [[nodiscard]] double variance() const;
-  [[nodiscard]] double variance_sharp() const { return n_ * square(largest_step()) / 4; }
+  double variance() const;
+  double variance_sharp() const { return n_ * square(largest_step()) / 4; }
   /// The most that moving one point can change Ĥ.
-  [[nodiscard]] double largest_step() const;
+  double largest_step() const;
   /// E (χ²)², exactly.
-  [[nodiscard]] double chi4() const;
+  double chi4() const;
   /// Proposition 4.2, with that moment in place of its unknown constants.
-  [[nodiscard]] double restricted_variance(double eta) const;
+  double restricted_variance(double eta) const;
 
  private:
-  [[nodiscard]] double log_bernstein(double eta, double width) const;
+  double log_bernstein(double eta, double width) const;
 
   double n_;
   double bins_;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "binning/binning.hpp"
 #include "core/machine.hpp"
-#include "estimators/binner.hpp"
 #include "histogram/omega.hpp"
 #include "histogram/simulators.hpp"
 #include "information/entropy.hpp"

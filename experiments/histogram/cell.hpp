@@ -2,9 +2,9 @@
 
 #include <optional>
 
+#include "binning/counts.hpp"
 #include "core/lazy.hpp"
 #include "engine/experiment.hpp"
-#include "estimators/counts.hpp"
 #include "histogram/model.hpp"
 #include "histogram/scores.hpp"
 
@@ -61,30 +61,26 @@ class HistogramCell final : public Cell {
  public:
   HistogramCell(const Settings& settings, std::int64_t n);
 
-  [[nodiscard]] std::vector<Task> tasks() const override;
+  std::vector<Task> tasks() const override;
   void report(const Outcomes& outcomes, const Recorder& out) const override;
-  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override;
+  std::optional<Replay> replay(std::int64_t realization) const override;
 
-  [[nodiscard]] const Settings& settings() const { return *settings_; }
-  [[nodiscard]] const Partition* partition() const {
-    return partition_ ? &partition_->partition : nullptr;
-  }
-  [[nodiscard]] const Model& model() const { return model_; }
+  const Settings& settings() const { return *settings_; }
+  const Partition* partition() const { return partition_ ? &partition_->partition : nullptr; }
+  const Model& model() const { return model_; }
   /// In the order of the labels.
-  [[nodiscard]] const std::vector<Rival>& rivals() const { return rivals_; }
-  [[nodiscard]] Counts counts_of(std::span<const Occupied> occupied) const;
+  const std::vector<Rival>& rivals() const { return rivals_; }
+  Counts counts_of(std::span<const Occupied> occupied) const;
 
-  [[nodiscard]] Stream stream(const std::string& purpose) const {
-    return Stream(key_ + "; " + purpose);
-  }
-  [[nodiscard]] const Multinomial& multinomial() const;
+  Stream stream(const std::string& purpose) const { return Stream(key_ + "; " + purpose); }
+  const Multinomial& multinomial() const;
   /// Empty where a table would not pay.
-  [[nodiscard]] const ScoreTable& score_table() const;
+  const ScoreTable& score_table() const;
 
  private:
-  [[nodiscard]] Task counts_task() const;
-  [[nodiscard]] Task importance_task() const;
-  [[nodiscard]] Task exact_task() const;
+  Task counts_task() const;
+  Task importance_task() const;
+  Task exact_task() const;
 
   const Settings* settings_;
   std::optional<NamedPartition> partition_;

@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t most_bins_drawn = 2000;
 
 /// The density along a line, or over a rectangle.
-Sketch density_sketch(const Distribution& law, const Partition& partition) {
+FigureData density_figure(const Distribution& law, const Partition& partition) {
   const Box range = partition.range();
   std::vector<double> xs;
   std::vector<double> ys;
@@ -39,21 +39,21 @@ Sketch density_sketch(const Distribution& law, const Partition& partition) {
 }
 
 /// The edges of one axis and, on a line, the projection's height to the right of each.
-Sketch edges_sketch(const Distribution& law, const Partition& partition, std::size_t axis) {
+FigureData edges_figure(const Distribution& law, const Partition& partition, std::size_t axis) {
   const std::vector<double>& edges = partition.edges(axis);
   if (edges.size() > most_bins_drawn) return {};
-  Sketch sketch{axis == 0 ? "x_edges" : "y_edges", {{"edge", edges}}};
-  if (partition.dimension() > 1) return sketch;
+  FigureData drawn{axis == 0 ? "x_edges" : "y_edges", {{"edge", edges}}};
+  if (partition.dimension() > 1) return drawn;
   std::vector<double> heights(edges.size(), missing);
   for (std::size_t j = 0; j + 1 < edges.size(); ++j) {
     const Interval bin{edges[j], edges[j + 1]};
     heights[j] = law.mass({&bin, 1}) / bin.width();
   }
-  sketch.columns.emplace_back("height", heights);
-  return sketch;
+  drawn.columns.emplace_back("height", heights);
+  return drawn;
 }
 
-Sketch probabilities_sketch(const Bins& bins) {
+FigureData probabilities_figure(const Bins& bins) {
   std::vector<double> numbers;
   std::vector<double> probabilities;
   for (std::size_t j = 0; j < bins.probabilities.size();
@@ -75,14 +75,14 @@ class HistogramSeries final : public SeriesOf<Settings, HistogramCell> {
 
   void conclude(std::span<const Outcomes> /*cells*/, const Recorder& out) const override {
     out.put(measure::entropy, settings().entropy);
-    if (!out.keeps_sketches()) return;
+    if (!out.keeps_figure_data()) return;
     const Distribution& law = *settings().law.law;
     const HistogramCell first(settings(), settings().sizes.front());
-    out.sketch(probabilities_sketch(first.model().bins));
+    out.put_figure_data(probabilities_figure(first.model().bins));
     if (law.atoms() || law.dimension() > 2) return;
-    out.sketch(density_sketch(law, *first.partition()));
+    out.put_figure_data(density_figure(law, *first.partition()));
     for (std::size_t axis = 0; axis < law.dimension(); ++axis)
-      out.sketch(edges_sketch(law, *first.partition(), axis));
+      out.put_figure_data(edges_figure(law, *first.partition(), axis));
   }
 };
 

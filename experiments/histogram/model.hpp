@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "distributions/binning.hpp"
+#include "binning/law_bins.hpp"
 
 namespace entrosim::histogram {
 
@@ -13,9 +13,9 @@ namespace entrosim::histogram {
 struct Model {
   Model(std::int64_t n, Bins binned);
 
-  [[nodiscard]] std::size_t size() const { return means.size(); }
+  std::size_t size() const { return means.size(); }
   /// Bin j's part of Ĥ − H_M.
-  [[nodiscard]] double error_term(std::size_t j, std::int64_t k) const;
+  double error_term(std::size_t j, std::int64_t k) const;
 
   std::int64_t n;
   Bins bins;

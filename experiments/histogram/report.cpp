@@ -8,13 +8,13 @@
 #include "histogram/omega.hpp"
 #include "information/exact_counts.hpp"
 #include "information/union_sampler.hpp"
-#include "studies/errors.hpp"
-#include "studies/routes.hpp"
+#include "scoring/errors.hpp"
+#include "scoring/probability.hpp"
 
 namespace entrosim::histogram {
 namespace {
 
-/// A mean and variance, by whichever route.
+/// A mean and variance, by whichever method.
 struct TwoMoments {
   Estimate mean;
   Estimate variance;
@@ -103,14 +103,14 @@ class CellReport {
     const double eta = cell_->settings().etas[index];
     const Recorder out = cell.at("eta", eta);
     const std::vector<double>* values = outcomes_->values("exact", part::first_eta + index);
-    Routes routes{outcomes_->tally("counts", part::first_eta + index)};
-    if (values) routes.log_exact = (*values)[exact::log_outside];
+    ProbabilityByMethod methods{outcomes_->tally("counts", part::first_eta + index)};
+    if (values) methods.log_exact = (*values)[exact::log_outside];
     if (const Tally* scores = outcomes_->tally("importance", index)) {
-      routes.importance =
+      methods.importance =
           UnionSampler(omega_limits(model_->n, model_->bins.probabilities, eta)).result(*scores);
     }
-    routes.put(out, measure::p_omega_c);
-    const double outside = probability_used(routes, eta, out);
+    methods.put(out, measure::p_omega_c);
+    const double outside = probability_used(methods, eta, out);
     for (const bool grid : {false, true}) {
       const double log_bound =
           grid ? bounds_.log_probability_on_grid(eta) : bounds_.log_probability(eta);
@@ -118,37 +118,36 @@ class CellReport {
         out.put_probability(grid ? measure::p_omega_c_bound_grid : measure::p_omega_c_bound, {1},
                             log_bound);
       if (std::isnan(outside)) continue;
-      out.judge(grid ? claim::remark_3_2 : claim::eq_7,
-                (std::isfinite(log_bound) ? routes.at_most(log_bound) : Comparison::at_most({}, {}))
-                    .vacuous_if(log_bound >= 0)
-                    .assuming(grid ? on_grid() : regular()));
+      out.judge(
+          grid ? claim::remark_3_2 : claim::eq_7,
+          (std::isfinite(log_bound) ? methods.at_most(log_bound) : Comparison::at_most({}, {}))
+              .vacuous_if(log_bound >= 0)
+              .assuming(grid ? on_grid() : regular()));
     }
-    restricted_moments(eta, routes.plain, TwoMoments::of(values), outside, out);
+    restricted_moments(eta, methods.plain, TwoMoments::of(values), outside, out);
   }
 
  private:
-  [[nodiscard]] bool regular() const { return assumptions_.a1.empty() && assumptions_.a2.empty(); }
-  [[nodiscard]] bool on_grid() const { return regular() && assumptions_.a3.empty(); }
+  bool regular() const { return assumptions_.a1.empty() && assumptions_.a2.empty(); }
+  bool on_grid() const { return regular() && assumptions_.a3.empty(); }
 
   /// A law that is its own projection must not show the rounding of two entropies as an error.
-  [[nodiscard]] double approximation_error() const {
+  double approximation_error() const {
     const double difference = model_->projection_entropy - cell_->settings().entropy;
     return std::abs(difference) < 1e-14 * (1 + std::abs(model_->projection_entropy)) ? 0
                                                                                      : difference;
   }
 
-  static void agreement(const Recorder& out, const Measure& claim, const Estimate& simulated,
+  static void agreement(const Recorder& out, const Quantity& claim, const Estimate& simulated,
                         const Estimate& exact, bool few) {
     if (!simulated.known() || !exact.known()) return;
     out.judge(claim,
               Comparison::equal(simulated, exact, claim.nats == 2 ? 1e-28 : 1e-14).doubted_if(few));
   }
 
-  [[nodiscard]] double step(double order = 1) const {
-    return rare_point_step(model_->bins, model_->n, order);
-  }
+  double step(double order = 1) const { return rare_point_step(model_->bins, model_->n, order); }
 
-  [[nodiscard]] TwoMoments unrestricted(const Tally& tally, std::size_t variable) const {
+  TwoMoments unrestricted(const Tally& tally, std::size_t variable) const {
     const Moments moments(tally, variable, step());
     return {moments.mean(), moments.variance(), moments.count() < enough_realizations};
   }
@@ -177,18 +176,19 @@ class CellReport {
   }
 
   /// The P for Proposition 3.1: the exact one, or else the least upper bound on it that is known.
-  /// NaN if no route ran.
-  double probability_used(const Routes& routes, double eta, const Recorder& out) const {
-    if (!routes.any()) return missing;
+  /// NaN if no method ran.
+  double probability_used(const ProbabilityByMethod& methods, double eta,
+                          const Recorder& out) const {
+    if (!methods.any()) return missing;
     std::array<double, 4> sources{infinity, infinity, infinity, infinity};
-    if (routes.log_exact) {
-      sources[0] = std::exp(*routes.log_exact);
+    if (methods.log_exact) {
+      sources[0] = std::exp(*methods.log_exact);
     } else {
-      if (routes.importance) {
+      if (methods.importance) {
         sources[1] = std::min(
-            1.0, routes.importance->estimate.scaled(std::exp(routes.importance->log_scale)).high);
+            1.0, methods.importance->estimate.scaled(std::exp(methods.importance->log_scale)).high);
       } else {
-        sources[2] = proportion(routes.plain->counter(0), routes.plain->realizations()).high;
+        sources[2] = proportion(methods.plain->counter(0), methods.plain->realizations()).high;
       }
       if (regular()) sources[3] = std::exp(bounds_.log_probability(eta));
     }

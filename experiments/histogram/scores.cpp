@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "estimators/counts.hpp"
+#include "binning/counts.hpp"
 #include "histogram/omega.hpp"
 
 namespace entrosim::histogram {

@@ -4,8 +4,8 @@
 
 #include <cmath>
 
-#include "studies/errors.hpp"
-#include "studies/score_sheet.hpp"
+#include "scoring/errors.hpp"
+#include "scoring/score_sheet.hpp"
 
 namespace entrosim::sanov {
 namespace {
@@ -101,8 +101,8 @@ Task SanovCell::importance_task() const {
   return task;
 }
 
-Routes SanovCell::routes(const Outcomes& outcomes) const {
-  Routes found{outcomes.tally("counts")};
+ProbabilityByMethod SanovCell::methods(const Outcomes& outcomes) const {
+  ProbabilityByMethod found{outcomes.tally("counts")};
   if (const Tally* scores = outcomes.tally("importance"))
     found.importance = weighted_probability(*scores, log_bound_);
   if (const std::vector<double>* exact = outcomes.values("exact")) found.log_exact = exact->front();
@@ -113,7 +113,7 @@ Routes SanovCell::routes(const Outcomes& outcomes) const {
 void SanovCell::report(const Outcomes& outcomes, const Recorder& out) const {
   const auto n = static_cast<double>(n_);
   const std::span<const double> law = settings_->probabilities();
-  const Routes found = routes(outcomes);
+  const ProbabilityByMethod found = methods(outcomes);
   found.put(out, {"probability", "the chance that the sample's type is in the event"});
   found.put_rates(out, n);
   settings_->common.note_if_costly(exact_.operations(), out);

@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "sanov/exact.hpp"
-#include "studies/letters.hpp"
-#include "studies/routes.hpp"
+#include "scoring/probability.hpp"
+#include "scoring/type_draws.hpp"
 
 namespace entrosim::sanov {
 
@@ -12,9 +12,7 @@ namespace entrosim::sanov {
 struct Settings {
   explicit Settings(Arguments& arguments);
 
-  [[nodiscard]] std::span<const double> probabilities() const {
-    return law.law->atoms()->probabilities;
-  }
+  std::span<const double> probabilities() const { return law.law->atoms()->probabilities; }
 
   CommonSettings common;
   NamedLaw law;
@@ -27,17 +25,17 @@ class SanovCell final : public Cell {
  public:
   SanovCell(const Settings& settings, std::int64_t n);
 
-  [[nodiscard]] std::vector<Task> tasks() const override;
+  std::vector<Task> tasks() const override;
   void report(const Outcomes& outcomes, const Recorder& out) const override;
-  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override {
+  std::optional<Replay> replay(std::int64_t realization) const override {
     return plain_.replay(realization, settings_->letters);
   }
 
-  [[nodiscard]] Routes routes(const Outcomes& outcomes) const;
+  ProbabilityByMethod methods(const Outcomes& outcomes) const;
 
  private:
-  [[nodiscard]] Task plain_task() const;
-  [[nodiscard]] Task importance_task() const;
+  Task plain_task() const;
+  Task importance_task() const;
   void report_conditional(const Outcomes& outcomes, const Recorder& cell) const;
 
   const Settings* settings_;

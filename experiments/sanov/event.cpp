@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "information/entropy.hpp"
-#include "studies/letters.hpp"
+#include "scoring/type_draws.hpp"
 
 namespace entrosim::sanov {
 namespace {

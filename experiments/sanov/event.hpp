@@ -13,18 +13,18 @@ struct Piece {
   std::vector<Constraint> constraints;
   Projection projection;  // of the sampled law
 
-  [[nodiscard]] bool admits(std::span<const double> counts, double n) const;
+  bool admits(std::span<const double> counts, double n) const;
 };
 
 /// A union of pieces.
 struct Event {
   Event(const Node& node, const Distribution& law);
 
-  [[nodiscard]] bool admits(std::span<const double> counts, double n) const;
+  bool admits(std::span<const double> counts, double n) const;
   /// The piece nearest to the law; the first, if several are as near.
-  [[nodiscard]] const Piece& nearest() const;
+  const Piece& nearest() const;
   /// Whether another piece is as near, at another projection.
-  [[nodiscard]] bool has_rival() const;
+  bool has_rival() const;
 
   std::vector<Piece> pieces;
   std::string identity;

@@ -46,7 +46,7 @@ class ExactProbability::Sum {
     for (std::size_t x = 0; x < by_letter.size(); ++x) by_letter_[x] += factor * by_letter[x];
   }
 
-  [[nodiscard]] std::vector<double> result() const {
+  std::vector<double> result() const {
     long double total = 0;
     for (const long double sum : by_letter_) total += sum;
     std::vector<double> values{

@@ -14,9 +14,9 @@ class ExactProbability {
   ExactProbability(const Event& event, std::span<const double> law, std::int64_t n);
 
   /// Infinite where it is out of reach.
-  [[nodiscard]] double operations() const;
+  double operations() const;
   /// The probability's logarithm, then the law of one observation given the event.
-  [[nodiscard]] std::vector<double> compute() const;
+  std::vector<double> compute() const;
 
  private:
   struct Steps {  // a range of the lattice sum
@@ -25,8 +25,8 @@ class ExactProbability {
   };
   class Sum;
 
-  [[nodiscard]] bool on_lattice() const;
-  [[nodiscard]] std::optional<std::vector<Steps>> lattice_ranges() const;
+  bool on_lattice() const;
+  std::optional<std::vector<Steps>> lattice_ranges() const;
   void add_range(Steps range, Sum& sum) const;
 
   const Event* event_;

@@ -50,7 +50,7 @@ class SanovSeries final : public SeriesOf<Settings, SanovCell> {
   }
 
  private:
-  void put_by_letter(const Recorder& out, const Measure& measure,
+  void put_by_letter(const Recorder& out, const Quantity& measure,
                      std::span<const double> law) const {
     for (std::size_t x = 0; x < law.size(); ++x)
       out.at("x", settings().letters.labels[x]).put(measure, law[x]);
@@ -77,7 +77,7 @@ class SanovSeries final : public SeriesOf<Settings, SanovCell> {
     const auto rate_gap = [&](std::size_t i) {
       const std::int64_t n = settings().sizes[i];
       return distance_from(
-          SanovCell(settings(), n).routes(cells[i]).best_rate(static_cast<double>(n)),
+          SanovCell(settings(), n).methods(cells[i]).best_rate(static_cast<double>(n)),
           nearest.projection.divergence);
     };
     judge_approach(out, {"sanov", "Theorem 1: the rate nears rate_limit as n grows", 1},

@@ -4,9 +4,9 @@
 
 #include <cmath>
 
+#include "scoring/errors.hpp"
+#include "scoring/score_sheet.hpp"
 #include "statistics/special.hpp"
-#include "studies/errors.hpp"
-#include "studies/score_sheet.hpp"
 
 namespace entrosim::stein {
 
@@ -40,8 +40,8 @@ std::vector<Task> SteinCell::tasks() const {
   return all;
 }
 
-Routes SteinCell::routes(const Outcomes& outcomes) const {
-  Routes found{outcomes.tally("power")};
+ProbabilityByMethod SteinCell::methods(const Outcomes& outcomes) const {
+  ProbabilityByMethod found{outcomes.tally("power")};
   const std::vector<double>* stored = outcomes.values("test");
   if (!stored) return found;
   if (settings_->common.exact != CommonSettings::Exact::never && !std::isnan((*stored)[3]))
@@ -56,7 +56,7 @@ Routes SteinCell::routes(const Outcomes& outcomes) const {
 
 void SteinCell::report(const Outcomes& outcomes, const Recorder& out) const {
   const Hypotheses& hypotheses = settings_->hypotheses;
-  const Routes found = routes(outcomes);
+  const ProbabilityByMethod found = methods(outcomes);
   found.put(out, {"beta", "the chance that the most powerful test accepts p0 under p1"});
   found.put_rates(out, n_);
   out.put({"rate_second_order",

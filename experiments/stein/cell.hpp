@@ -1,8 +1,8 @@
 #pragma once
 
+#include "scoring/probability.hpp"
+#include "scoring/type_draws.hpp"
 #include "stein/neyman_pearson.hpp"
-#include "studies/letters.hpp"
-#include "studies/routes.hpp"
 
 namespace entrosim::stein {
 
@@ -22,20 +22,19 @@ class SteinCell final : public Cell {
  public:
   SteinCell(const Settings& settings, std::int64_t n);
 
-  [[nodiscard]] std::vector<Task> tasks() const override;
-  [[nodiscard]] Routes routes(const Outcomes& outcomes) const;
+  std::vector<Task> tasks() const override;
+  ProbabilityByMethod methods(const Outcomes& outcomes) const;
   void report(const Outcomes& outcomes, const Recorder& out) const override;
-  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override;
+  std::optional<Replay> replay(std::int64_t realization) const override;
 
  private:
-  [[nodiscard]] const Test& test() const;
+  const Test& test() const;
 
   /// Counts the rejections, or the acceptances, of samples from one of the laws.
-  [[nodiscard]] Task simulation(const std::string& name, const TypeDraws& draws,
-                                bool rejections) const;
+  Task simulation(const std::string& name, const TypeDraws& draws, bool rejections) const;
 
   /// Draws from P₀, where the threshold is typical, and weights by the likelihood ratio.
-  [[nodiscard]] Task importance() const;
+  Task importance() const;
 
   const Settings* settings_;
   double n_;

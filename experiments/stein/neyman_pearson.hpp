@@ -14,7 +14,7 @@ struct Hypotheses {
   Hypotheses(std::span<const double> null, std::span<const double> alternative);
 
   /// ln(P₁ⁿ/P₀ⁿ) of a sample; a letter that only one law gives counts as ±10²⁸⁰.
-  [[nodiscard]] double log_ratio(std::span<const double> counts) const;
+  double log_ratio(std::span<const double> counts) const;
 
   std::vector<double> p0;
   std::vector<double> p1;
@@ -33,9 +33,9 @@ struct Test {
   double log_beta = 0;
 
   /// The chance that it rejects.
-  [[nodiscard]] double rejection(double log_ratio) const;
+  double rejection(double log_ratio) const;
   /// About the most by which the noise raises β, as a share of β.
-  [[nodiscard]] double loss() const { return noise / 4; }
+  double loss() const { return noise / 4; }
 };
 
 /// The most powerful test of each level, from the law of the log ratio under P₀. Only its bulk
@@ -46,14 +46,14 @@ class NeymanPearson {
   NeymanPearson(const Hypotheses& hypotheses, std::int64_t n);
 
   /// Infinite where the log ratio has too many values to list.
-  [[nodiscard]] double operations() const;
+  double operations() const;
   /// There, the test is a smoothed one. Its level and β are still exact.
-  [[nodiscard]] Test test(double level) const;
-  [[nodiscard]] Test smoothed_test(double level) const;
+  Test test(double level) const;
+  Test smoothed_test(double level) const;
 
  private:
-  [[nodiscard]] std::vector<std::pair<double, double>> law_of_ratio() const;
-  [[nodiscard]] double log_floor() const;
+  std::vector<std::pair<double, double>> law_of_ratio() const;
+  double log_floor() const;
 
   const Hypotheses* hypotheses_;
   std::int64_t n_;

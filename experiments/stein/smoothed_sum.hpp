@@ -21,9 +21,9 @@ class SmoothedSum {
               double noise);
 
   /// ln P[S > c].
-  [[nodiscard]] double log_tail(double c) const;
+  double log_tail(double c) const;
   /// The c with P[S > c] = `chance`, which is at most ½.
-  [[nodiscard]] double upper_quantile(double chance) const;
+  double upper_quantile(double chance) const;
 
  private:
   /// The law of one X after weighting by exp(θ·X), and ln M(θ).
@@ -39,15 +39,15 @@ class SmoothedSum {
     Tilt tilt;
     std::vector<std::pair<double, std::complex<double>>> terms;  // each with its t
 
-    [[nodiscard]] double log_tail(double c) const;
+    double log_tail(double c) const;
   };
 
-  [[nodiscard]] Tilt tilted(double theta) const;
+  Tilt tilted(double theta) const;
   /// The θ at which an increasing `excess` is zero, but no nearer to the pole at 0 than 1/sd(S).
   template <class Excess>
-  [[nodiscard]] double tilt_where(const Excess& excess) const;
-  [[nodiscard]] double period(double theta, const Tilt& tilt) const;
-  [[nodiscard]] Contour contour(double theta) const;
+  double tilt_where(const Excess& excess) const;
+  double period(double theta, const Tilt& tilt) const;
+  Contour contour(double theta) const;
 
   std::span<const double> values_;
   std::span<const double> law_;

@@ -40,7 +40,7 @@ class SteinSeries final : public SeriesOf<Settings, SteinCell> {
     const auto gap = [&](std::size_t i) {
       const std::int64_t n = settings().sizes[i];
       return distance_from(
-          SteinCell(settings(), n).routes(cells[i]).best_rate(static_cast<double>(n)), limit);
+          SteinCell(settings(), n).methods(cells[i]).best_rate(static_cast<double>(n)), limit);
     };
     judge_approach(out, {"stein", "Stein's lemma: the rate nears rate_limit as n grows", 1}, gap(0),
                    gap(cells.size() - 1), std::isfinite(limit));

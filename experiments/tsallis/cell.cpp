@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "distributions/smoothed.hpp"
-#include "estimators/tsallis_kernel.hpp"
-#include "studies/errors.hpp"
-#include "studies/score_sheet.hpp"
+#include "estimators/points/tsallis_kernel.hpp"
+#include "scoring/errors.hpp"
+#include "scoring/score_sheet.hpp"
 #include "tsallis/theory.hpp"
 
 namespace entrosim::tsallis {

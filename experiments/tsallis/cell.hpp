@@ -1,6 +1,6 @@
 #pragma once
 
-#include "studies/point_draws.hpp"
+#include "scoring/point_draws.hpp"
 
 namespace entrosim::tsallis {
 
@@ -30,18 +30,18 @@ class TsallisCell final : public Cell {
   TsallisCell(const Settings& settings, std::int64_t n)
       : settings_(&settings), draws_(settings.common, settings.law, n) {}
 
-  [[nodiscard]] std::vector<Task> tasks() const override;
+  std::vector<Task> tasks() const override;
   void report(const Outcomes& outcomes, const Recorder& out) const override;
-  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override {
+  std::optional<Replay> replay(std::int64_t realization) const override {
     return draws_.replay(realization);
   }
 
  private:
-  [[nodiscard]] std::size_t part_of_k(std::size_t index) const {
+  std::size_t part_of_k(std::size_t index) const {
     return settings_->vs.size() + index * (1 + most_roots);
   }
-  [[nodiscard]] Task estimates_task() const;
-  [[nodiscard]] Task exact_task() const;
+  Task estimates_task() const;
+  Task exact_task() const;
   void report_v(std::size_t index, const Outcomes& outcomes, const Recorder& out) const;
   void report_k(std::size_t index, const Outcomes& outcomes, const Recorder& out) const;
 

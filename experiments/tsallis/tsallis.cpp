@@ -68,7 +68,8 @@ class TsallisSeries final : public SeriesOf<Settings, TsallisCell> {
     if (index > 0) return;
     std::vector<double> vs;
     for (int i = 1; i <= tangent_points; ++i) vs.push_back(roots[0] * 2 * i / tangent_points);
-    series.sketch({"tangent", {{"v", vs}, {"s2", {exact.end() - tangent_points, exact.end()}}}});
+    series.put_figure_data(
+        {"tangent", {{"v", vs}, {"s2", {exact.end() - tangent_points, exact.end()}}}});
   }
 };
 

@@ -7,10 +7,10 @@
 
 #include "information/entropy.hpp"
 #include "information/types.hpp"
+#include "scoring/errors.hpp"
+#include "scoring/probability.hpp"
+#include "scoring/score_sheet.hpp"
 #include "statistics/special.hpp"
-#include "studies/errors.hpp"
-#include "studies/routes.hpp"
-#include "studies/score_sheet.hpp"
 
 namespace entrosim::wilks {
 namespace {
@@ -72,7 +72,7 @@ void WilksCell::report(const Outcomes& outcomes, const Recorder& out) const {
                   .doubted_if(Moments(*statistic).count() < enough_realizations));
   }
   for (std::size_t i = 0; i < settings_->levels.size(); ++i) {
-    Routes size{outcomes.tally("counts", 1 + i)};
+    ProbabilityByMethod size{outcomes.tally("counts", 1 + i)};
     if (const std::vector<double>* own = outcomes.values("exact", 1 + i))
       size.log_exact = std::log(own->front());
     size.put(out.at("level", settings_->levels[i]),

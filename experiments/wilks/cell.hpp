@@ -1,6 +1,6 @@
 #pragma once
 
-#include "studies/letters.hpp"
+#include "scoring/type_draws.hpp"
 #include "wilks/families.hpp"
 
 namespace entrosim::wilks {
@@ -25,19 +25,19 @@ class WilksCell final : public Cell {
  public:
   WilksCell(const Settings& settings, std::int64_t n);
 
-  [[nodiscard]] std::vector<Task> tasks() const override;
+  std::vector<Task> tasks() const override;
   void report(const Outcomes& outcomes, const Recorder& out) const override;
-  [[nodiscard]] std::optional<Replay> replay(std::int64_t realization) const override;
+  std::optional<Replay> replay(std::int64_t realization) const override;
 
  private:
-  [[nodiscard]] std::span<const double> probabilities() const;
-  [[nodiscard]] double fit_cost() const;
-  [[nodiscard]] double operations() const;
-  [[nodiscard]] double statistic(const Projection& estimate, std::span<const double> counts) const;
-  [[nodiscard]] Task simulation(std::vector<std::string> parts) const;
+  std::span<const double> probabilities() const;
+  double fit_cost() const;
+  double operations() const;
+  double statistic(const Projection& estimate, std::span<const double> counts) const;
+  Task simulation(std::vector<std::string> parts) const;
 
   /// The statistic's mean, then the size at each level.
-  [[nodiscard]] std::vector<double> enumerate() const;
+  std::vector<double> enumerate() const;
 
   const Settings* settings_;
   std::int64_t n_;

@@ -7,12 +7,12 @@
 #include <numeric>
 
 #include "information/entropy.hpp"
-#include "studies/letters.hpp"
+#include "scoring/type_draws.hpp"
 
 namespace entrosim::wilks {
 namespace {
 
-/// Gram and Schmidt on the constant and then the statistics, over the charged letters. A row has a
+/// Gram and Schmidt on the constant and then the statistics, over the possible letters. A row has a
 /// value for each letter, and then its coefficient of each statistic. The constant and dependent
 /// rows are left out.
 Matrix orthonormal(const Matrix& statistics, std::span<const double> base) {

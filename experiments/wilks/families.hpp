@@ -16,16 +16,16 @@ class ExponentialFamily {
   ExponentialFamily(std::span<const double> base, Matrix statistics);
 
   /// The number of free parameters.
-  [[nodiscard]] std::size_t dimension() const { return dimension_; }
-  [[nodiscard]] bool identifiable() const { return dimension_ == statistics_.size(); }
-  [[nodiscard]] bool contains(const ExponentialFamily& other) const;
-  [[nodiscard]] std::string identity() const;
+  std::size_t dimension() const { return dimension_; }
+  bool identifiable() const { return dimension_ == statistics_.size(); }
+  bool contains(const ExponentialFamily& other) const;
+  std::string identity() const;
   /// Nanoseconds a fit, roughly.
-  [[nodiscard]] double cost() const;
+  double cost() const;
 
   /// The maximum likelihood estimate: it is nearest to the sample's type in divergence, and has the
   /// sample's means of f.
-  [[nodiscard]] Projection fit(std::span<const double> counts, double n) const;
+  Projection fit(std::span<const double> counts, double n) const;
 
  private:
   std::span<const double> base_;

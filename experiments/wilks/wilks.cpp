@@ -1,7 +1,7 @@
 #include "core/limits.hpp"
+#include "scoring/errors.hpp"
+#include "scoring/probability.hpp"
 #include "statistics/special.hpp"
-#include "studies/errors.hpp"
-#include "studies/routes.hpp"
 #include "wilks/cell.hpp"
 
 namespace entrosim::wilks {

@@ -2,8 +2,8 @@
 
 #include <iostream>
 
+#include "api/loading.hpp"
 #include "app/commands.hpp"
-#include "app/loading.hpp"
 #include "core/text.hpp"
 #include "engine/agenda.hpp"
 #include "engine/derive.hpp"

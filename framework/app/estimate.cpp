@@ -4,13 +4,13 @@
 #include <cmath>
 #include <iostream>
 
+#include "api/estimate.hpp"
+#include "api/loading.hpp"
 #include "app/commands.hpp"
-#include "app/estimation.hpp"
-#include "app/loading.hpp"
 #include "config/yaml.hpp"
+#include "data/delimited.hpp"
 #include "engine/recorder.hpp"
 #include "estimators/estimator.hpp"
-#include "storage/delimited.hpp"
 
 namespace entrosim {
 namespace {

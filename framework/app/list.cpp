@@ -5,8 +5,8 @@
 #include <iostream>
 
 #include "app/commands.hpp"
+#include "binning/law_bins.hpp"
 #include "core/text.hpp"
-#include "distributions/binning.hpp"
 #include "engine/experiment.hpp"
 #include "estimators/estimator.hpp"
 #include "report/grid.hpp"
@@ -92,7 +92,7 @@ void print_markdown(const Section& section) {
 void ListCommand::execute() const {
   const std::vector<Section> sections{
       section_of<Experiment>("Experiments"),
-      section_of<Family>("Distributions"),
+      section_of<DistributionKind>("Distributions"),
       section_of<Method>("Estimators"),
       {"Partitions",
        {{"partition", "the bins; a list of these gives each axis its own", partition_parameters()}},

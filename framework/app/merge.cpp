@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <iostream>
 
+#include "api/loading.hpp"
 #include "app/commands.hpp"
-#include "app/loading.hpp"
 #include "app/shard_folder.hpp"
+#include "core/output_file.hpp"
 #include "core/text.hpp"
 #include "engine/agenda.hpp"
 #include "engine/derive.hpp"
 #include "engine/probes.hpp"
 #include "estimators/external.hpp"
-#include "storage/files.hpp"
 
 namespace entrosim {
 namespace {
@@ -77,7 +77,7 @@ class Union {
   }
 
   /// What is damaged, unfinished or missing, a line each.
-  [[nodiscard]] std::string problems() const {
+  std::string problems() const {
     std::vector<std::string> lines = problems_;
     if (lines.size() > 20) {
       lines.resize(20);
@@ -95,7 +95,7 @@ class Union {
   }
 
   /// Empty if no file could be read.
-  [[nodiscard]] const std::string& first() const { return first_; }
+  const std::string& first() const { return first_; }
 
   StudyFile file;
   std::string caution;

@@ -3,12 +3,12 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "api/loading.hpp"
 #include "app/commands.hpp"
 #include "app/embedded.hpp"
-#include "app/loading.hpp"
 #include "app/process.hpp"
 #include "core/input.hpp"
-#include "storage/files.hpp"
+#include "core/output_file.hpp"
 
 namespace entrosim {
 namespace fs = std::filesystem;
@@ -32,9 +32,7 @@ class ScratchFolder {
     fs::remove_all(path_, ignored);
   }
 
-  [[nodiscard]] std::string operator/(const std::string& name) const {
-    return (path_ / name).string();
-  }
+  std::string operator/(const std::string& name) const { return (path_ / name).string(); }
 
  private:
   fs::path path_;

@@ -17,7 +17,7 @@ class ProgressDisplay {
 
   void update(const Effort& done, const Effort& total);
   void clear();
-  [[nodiscard]] double seconds() const;
+  double seconds() const;
 
  private:
   std::chrono::steady_clock::time_point start_;

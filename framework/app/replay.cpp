@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iostream>
 
+#include "api/loading.hpp"
 #include "app/commands.hpp"
-#include "app/loading.hpp"
 #include "config/yaml.hpp"
 #include "core/text.hpp"
 #include "engine/agenda.hpp"

@@ -5,10 +5,10 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "api/loading.hpp"
+#include "api/runner.hpp"
 #include "app/commands.hpp"
-#include "app/loading.hpp"
 #include "app/progress.hpp"
-#include "app/runner.hpp"
 #include "core/text.hpp"
 
 namespace entrosim {
@@ -44,7 +44,7 @@ std::string closing_line(const RunOutcome& outcome, const RunOptions& options, d
                      counted(outcome.threads, "thread"));
 }
 
-void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
+void run_in(Communicator& ranks, const RunCommand& command, const RunOptions& options) {
   ProgressDisplay display;
   RunHooks hooks;
   if (!command.quiet)
@@ -61,7 +61,7 @@ void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
   hooks.released = [&](int signal) {
     if (signal == 0) return;
     display.clear();
-    if (team.leads()) {
+    if (ranks.leads()) {
       std::cerr << fmt::format(
           "Stopped. Finished work is in {}; the same command goes on from there.\n",
           options.output.string());
@@ -70,9 +70,9 @@ void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
   };
   RunOutcome outcome =
       run_study([&] { return load_config(command.config.path, command.config.overrides); }, options,
-                team, hooks);
+                ranks, hooks);
   display.clear();
-  if (command.quiet || !team.leads() || !outcome.file.complete) return;
+  if (command.quiet || !ranks.leads() || !outcome.file.complete) return;
   const double seconds = display.seconds();
   static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
   if (outcome.file.results)
@@ -80,7 +80,7 @@ void run_in(Team& team, const RunCommand& command, const RunOptions& options) {
   std::cout.flush();
   std::cerr << (outcome.done.none() && !outcome.resumed && !outcome.left_alone
                     ? fmt::format("Wrote {}, which has no work to hold.", options.output.string())
-                    : closing_line(outcome, options, seconds, team.size())) +
+                    : closing_line(outcome, options, seconds, ranks.size())) +
                    "\n";
 }
 
@@ -92,12 +92,12 @@ void RunCommand::execute() const {
       output.empty() ? default_output(config.path, part) : std::filesystem::path(output), part,
       threads, overwrite, checkpoint_every};
   // With --shard, a launcher's processes are independent runs.
-  const std::unique_ptr<Team> team =
-      shard.empty() ? join_launched_team() : std::make_unique<Team>();
-  if (team->size() == 1) return run_in(*team, *this, options);
-  if (const int status = exit_status_of([&] { run_in(*team, *this, options); }); status != 0)
-    team->abort(status);
-  team->finish();
+  const std::unique_ptr<Communicator> ranks =
+      shard.empty() ? launched_ranks() : std::make_unique<Communicator>();
+  if (ranks->size() == 1) return run_in(*ranks, *this, options);
+  if (const int status = exit_status_of([&] { run_in(*ranks, *this, options); }); status != 0)
+    ranks->abort(status);
+  ranks->finish();
 }
 
 }  // namespace entrosim

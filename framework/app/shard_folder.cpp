@@ -7,9 +7,9 @@
 #include <set>
 
 #include "core/input.hpp"
+#include "core/output_file.hpp"
 #include "core/text.hpp"
 #include "engine/agenda.hpp"
-#include "storage/files.hpp"
 #include "storage/study_file.hpp"
 
 namespace entrosim {

@@ -17,15 +17,15 @@ class ShardFolder {
  public:
   ShardFolder(const std::filesystem::path& result, std::int64_t count);
 
-  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
-  [[nodiscard]] std::string shard_script() const;
-  [[nodiscard]] std::string merge_script(bool overwrite) const;
+  const std::filesystem::path& path() const { return path_; }
+  std::string shard_script() const;
+  std::string merge_script(bool overwrite) const;
   /// The --output for a log of this folder, whose name may be a pattern of Slurm's.
-  [[nodiscard]] std::string slurm_output(const std::string& log) const;
+  std::string slurm_output(const std::string& log) const;
 
   /// Whether an earlier `submit --overwrite` was told to replace the result as it now is, and has
   /// not yet done so.
-  [[nodiscard]] bool may_replace_result() const;
+  bool may_replace_result() const;
   void allow_replacing_result(bool allowed) const;
 
   /// What is to become of the shards that are there.
@@ -35,15 +35,13 @@ class ShardFolder {
     std::vector<std::filesystem::path> unwanted;
     bool resumes = false;  // some are kept
   };
-  [[nodiscard]] Survey survey(const Study& study, Keep keep) const;
+  Survey survey(const Study& study, Keep keep) const;
 
  private:
   /// Slurm drops every backslash from a log's path. The scripts of such a folder open their own
   /// logs.
-  [[nodiscard]] bool defeats_slurms_logs() const {
-    return path_.string().find('\\') != std::string::npos;
-  }
-  [[nodiscard]] std::string result_digest() const;
+  bool defeats_slurms_logs() const { return path_.string().find('\\') != std::string::npos; }
+  std::string result_digest() const;
 
   std::filesystem::path result_;
   std::filesystem::path path_;

@@ -1,7 +1,7 @@
 #include <iostream>
 
+#include "api/loading.hpp"
 #include "app/commands.hpp"
-#include "app/loading.hpp"
 
 namespace entrosim {
 

@@ -14,7 +14,7 @@ struct Job {
 
   /// "ID" or "ID;CLUSTER", as sbatch --parsable prints it.
   static Job parse(const std::string& line);
-  [[nodiscard]] std::string text() const;
+  std::string text() const;
 };
 
 /// What the site allows. Where Slurm does not say, these are its defaults.

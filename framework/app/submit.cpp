@@ -4,14 +4,14 @@
 #include <iostream>
 #include <map>
 
+#include "api/loading.hpp"
 #include "app/commands.hpp"
-#include "app/loading.hpp"
 #include "app/shard_folder.hpp"
 #include "app/slurm.hpp"
 #include "config/yaml.hpp"
 #include "core/input.hpp"
+#include "core/output_file.hpp"
 #include "core/text.hpp"
-#include "storage/files.hpp"
 
 namespace entrosim {
 namespace fs = std::filesystem;
@@ -98,7 +98,7 @@ class Submission {
     send("-merge", "merge.log", rest);
   }
 
-  [[nodiscard]] std::vector<std::string> ids() const {
+  std::vector<std::string> ids() const {
     std::vector<std::string> all;
     for (const slurm::Job& job : jobs_) all.push_back(job.id);
     return all;

@@ -23,15 +23,15 @@ class Arguments {
             Variables variables = {});
 
   /// Whether the user gave it.
-  [[nodiscard]] bool has(const std::string& name) const { return given_->find(name) != nullptr; }
+  bool has(const std::string& name) const { return given_->find(name) != nullptr; }
   /// The value given or else the default; an error if there is neither.
-  [[nodiscard]] const Node& node(const std::string& name) const;
+  const Node& node(const std::string& name) const;
   /// The one of `names` that was given, or "" if none was. An error if several were.
-  [[nodiscard]] std::string one_of(const std::vector<std::string>& names) const;
-  [[nodiscard]] const Variables& variables() const { return variables_; }
+  std::string one_of(const std::vector<std::string>& names) const;
+  const Variables& variables() const { return variables_; }
 
   /// One of the variables, such as the n and d that an estimator is made for.
-  [[nodiscard]] double variable(std::string_view name) const;
+  double variable(std::string_view name) const;
 
   double number(const std::string& name, Allowed allowed = {});
   std::int64_t integer(const std::string& name, std::int64_t least, std::int64_t most);
@@ -43,9 +43,9 @@ class Arguments {
 
   /// Remembers a value that was read through `node`.
   void remember(const std::string& name, std::string normal_form);
-  [[nodiscard]] const std::map<std::string, std::string>& remembered() const { return read_; }
+  const std::map<std::string, std::string>& remembered() const { return read_; }
   /// "normal(mean=0.5, sd=0.25)".
-  [[nodiscard]] std::string identity() const;
+  std::string identity() const;
 
   /// Reports an error at the component as a whole.
   [[noreturn]] void fail(const std::string& message) const { given_->fail(message); }

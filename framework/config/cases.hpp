@@ -14,15 +14,15 @@ class Case {
   /// Sweeping one of `grid_keys`, which are axes already, just sets that grid.
   Case(const Node& config, const Node* own, std::span<const std::string> grid_keys);
 
-  [[nodiscard]] const std::string& name() const { return name_; }
-  [[nodiscard]] const std::vector<Axis>& swept() const { return axes_; }
+  const std::string& name() const { return name_; }
+  const std::vector<Axis>& swept() const { return axes_; }
   /// The size of the sweep's product; 1 without a sweep.
-  [[nodiscard]] std::size_t points() const { return points_; }
+  std::size_t points() const { return points_; }
   /// The index on each swept axis; the last varies fastest.
-  [[nodiscard]] Position position(std::size_t point) const;
-  [[nodiscard]] Node settings(std::size_t point) const;
+  Position position(std::size_t point) const;
+  Node settings(std::size_t point) const;
   /// "distribution.sd=0.1, partition.bins=4".
-  [[nodiscard]] std::string describe(std::size_t point) const;
+  std::string describe(std::size_t point) const;
 
  private:
   void add_axis(const Node& entry);

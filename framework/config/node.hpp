@@ -26,20 +26,20 @@ struct Node {
   static Node list(std::string key, const Location& where);
   static Node map(std::string key, const Location& where);
 
-  [[nodiscard]] bool is_scalar() const { return kind == Kind::scalar; }
-  [[nodiscard]] bool is_list() const { return kind == Kind::list; }
-  [[nodiscard]] bool is_map() const { return kind == Kind::map; }
+  bool is_scalar() const { return kind == Kind::scalar; }
+  bool is_list() const { return kind == Kind::list; }
+  bool is_map() const { return kind == Kind::map; }
 
-  [[nodiscard]] const Node* find(std::string_view name) const;
-  [[nodiscard]] Node* find(std::string_view name);
+  const Node* find(std::string_view name) const;
+  Node* find(std::string_view name);
   /// Adds an entry to a map, or replaces the one with the same key.
   Node& put(Node entry);
   void erase(std::string_view name);
 
   /// The items of a list. Any other value counts as a list of one.
-  [[nodiscard]] std::span<const Node> items() const;
+  std::span<const Node> items() const;
   /// The text of a scalar.
-  [[nodiscard]] const std::string& word() const;
+  const std::string& word() const;
   /// Refuses a key that is not one of `valid`, and names the nearest.
   void allow_only(std::span<const std::string> valid, std::string_view owner) const;
 
@@ -61,7 +61,7 @@ class ListForValue : public InputError {
  public:
   explicit ListForValue(const Node& list);
 
-  [[nodiscard]] bool is_about(const Node& node) const;
+  bool is_about(const Node& node) const;
 
  private:
   Location where_;

@@ -39,7 +39,7 @@ struct Edit {
   std::optional<Node> value;
   Location asked;
 
-  [[nodiscard]] std::string head() const { return path.substr(0, path.find('.')); }
+  std::string head() const { return path.substr(0, path.find('.')); }
 
   void apply_to_values(Node& settings) const {
     if (!path.starts_with("sweep.")) return set_path(settings, path, value, asked);

@@ -24,7 +24,7 @@ class TreeBuilder final : public YAML::EventHandler {
   TreeBuilder(const std::string& source, bool with_lines)
       : origin_(Location::in(source)), with_lines_(with_lines) {}
 
-  [[nodiscard]] Location place(const YAML::Mark& mark) const {
+  Location place(const YAML::Mark& mark) const {
     if (!with_lines_ || mark.is_null()) return origin_;
     return {origin_.source, mark.line + 1, mark.column + 1};
   }

@@ -22,7 +22,7 @@ class Packer {
     integer(std::ssize(value));
     bytes_.append(value);
   }
-  [[nodiscard]] std::string take() { return std::move(bytes_); }
+  std::string take() { return std::move(bytes_); }
 
  private:
   std::string bytes_;

@@ -17,7 +17,7 @@ struct Location {
   }
 
   /// "file:line:column: ", or as much of it as is known.
-  [[nodiscard]] std::string prefix() const {
+  std::string prefix() const {
     if (!source) return "";
     if (line == 0) return *source + ": ";
     return *source + ":" + std::to_string(line) + ":" + std::to_string(column) + ": ";

@@ -14,11 +14,11 @@ class Cholesky {
   explicit Cholesky(Matrix matrix);
 
   /// The rows that were factored before one proved not positive definite, to a relative 10⁻¹².
-  [[nodiscard]] std::size_t sound_rows() const { return sound_rows_; }
-  [[nodiscard]] bool positive_definite() const { return sound_rows_ == lower_.size(); }
-  [[nodiscard]] const Matrix& lower() const { return lower_; }
+  std::size_t sound_rows() const { return sound_rows_; }
+  bool positive_definite() const { return sound_rows_ == lower_.size(); }
+  const Matrix& lower() const { return lower_; }
   /// ln det L, which is half of ln det A.
-  [[nodiscard]] double log_root_determinant() const;
+  double log_root_determinant() const;
 
   /// Replaces x by L⁻¹x.
   void whiten(std::span<double> x) const;

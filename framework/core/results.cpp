@@ -22,8 +22,8 @@ std::string label_text(const Label& label) {
   return std::get<std::string>(label);
 }
 
-const Quantity* CaseResults::quantity(std::string_view wanted) const {
-  const auto found = std::ranges::find(quantities, wanted, &Quantity::name);
+const QuantityArray* CaseResults::quantity(std::string_view wanted) const {
+  const auto found = std::ranges::find(quantities, wanted, &QuantityArray::name);
   return found == quantities.end() ? nullptr : &*found;
 }
 

@@ -25,22 +25,18 @@ struct Estimate {
   double high = missing;
   Withheld withheld = Withheld::no;
 
-  [[nodiscard]] bool known() const { return !std::isnan(value); }
-  [[nodiscard]] bool lacks_limits() const { return withheld != Withheld::no; }
-  [[nodiscard]] Estimate without_limits(Withheld reason, double least = -infinity) const {
+  bool known() const { return !std::isnan(value); }
+  bool lacks_limits() const { return withheld != Withheld::no; }
+  Estimate without_limits(Withheld reason, double least = -infinity) const {
     return {value, se, least, infinity, reason};
   }
 
-  [[nodiscard]] Estimate shifted(double by) const {
-    return {value + by, se, low + by, high + by, withheld};
-  }
-  [[nodiscard]] Estimate negated() const { return {-value, se, -high, -low, withheld}; }
-  [[nodiscard]] Estimate widened(double by) const {
-    return {value, se, low - by, high + by, withheld};
-  }
+  Estimate shifted(double by) const { return {value + by, se, low + by, high + by, withheld}; }
+  Estimate negated() const { return {-value, se, -high, -low, withheld}; }
+  Estimate widened(double by) const { return {value, se, low - by, high + by, withheld}; }
   /// `by` is positive, but may have underflowed.
-  [[nodiscard]] Estimate scaled(double by) const;
-  [[nodiscard]] Estimate clamped(double least, double most) const;
+  Estimate scaled(double by) const;
+  Estimate clamped(double least, double most) const;
 };
 
 /// The numbers are part of the file format.
@@ -71,12 +67,12 @@ struct Labelled {
   std::vector<std::size_t> axes;  // ascending indices into CaseResults::axes
 };
 
-struct Quantity : Labelled {
+struct QuantityArray : Labelled {
   std::vector<double> value;          // NaN where missing
   std::vector<double> se, low, high;  // empty unless simulated
 
-  [[nodiscard]] bool simulated() const { return !se.empty(); }
-  [[nodiscard]] Estimate at(std::size_t i) const {
+  bool simulated() const { return !se.empty(); }
+  Estimate at(std::size_t i) const {
     return simulated() ? Estimate{value[i], se[i], low[i], high[i]} : Estimate{value[i]};
   }
 };
@@ -85,12 +81,12 @@ struct Claim : Labelled {
   std::vector<Verdict> verdict;
   std::vector<double> margin;  // positive when satisfied
 
-  /// Whether it sets two of the program's routes to one number against each other.
-  [[nodiscard]] bool is_self_check() const { return name.starts_with("agree_"); }
+  /// Whether it sets two of the program's methods to one number against each other.
+  bool is_self_check() const { return name.starts_with("agree_"); }
 };
 
 /// Columns of equal length that a figure draws: a density, a sample, the edges of a graph.
-struct Sketch {
+struct FigureData {
   std::string name;
   std::vector<std::pair<std::string, std::vector<double>>> columns;
 };
@@ -102,18 +98,18 @@ struct CaseResults {
   std::string name;
   std::vector<Axis> axes;  // the swept keys, then the experiment's own
   std::size_t swept = 0;   // how many of them are swept keys
-  std::vector<Quantity> quantities;
+  std::vector<QuantityArray> quantities;
   std::vector<Claim> claims;
   std::vector<std::string> notes;
-  std::vector<Sketch> sketches;
+  std::vector<FigureData> figure_data;
 
-  [[nodiscard]] const Quantity* quantity(std::string_view wanted) const;
-  [[nodiscard]] std::optional<std::size_t> axis(std::string_view wanted) const;
+  const QuantityArray* quantity(std::string_view wanted) const;
+  std::optional<std::size_t> axis(std::string_view wanted) const;
   /// The number of entries in an array over the axes `over`.
-  [[nodiscard]] std::size_t size(std::span<const std::size_t> over) const;
-  [[nodiscard]] std::size_t offset(std::span<const std::size_t> over, const Position& at) const;
+  std::size_t size(std::span<const std::size_t> over) const;
+  std::size_t offset(std::span<const std::size_t> over, const Position& at) const;
   /// The inverse of `offset`; the index on every other axis is 0.
-  [[nodiscard]] Position position(std::span<const std::size_t> over, std::size_t offset) const;
+  Position position(std::span<const std::size_t> over, std::size_t offset) const;
 };
 
 /// One table of the text summary. With `across`, the labels of that axis head the columns, and the

@@ -57,7 +57,7 @@ class Beta final : public Univariate {
   double log_norm_;
 };
 
-const Registry<Family>::Add beta_family(
+const Registry<DistributionKind>::Add beta_kind(
     {{"beta",
       "density proportional to x^(a-1) (1-x)^(b-1) on [0, 1]",
       {{"a", "", "the shape at 0"}, {"b", "", "the shape at 1"}}},

@@ -32,7 +32,7 @@ class Blocks final : public Distribution {
     return renyi_entropy(probabilities_, order, log_volumes_);
   }
   std::vector<double> knots(Point earlier) const override { return cells_.edges(earlier.size()); }
-  bool charges(BoxView box) const override { return mass(box) > 0; }
+  bool has_mass_in(BoxView box) const override { return mass(box) > 0; }
 
   double mass(BoxView box) const override {
     double sum = 0;
@@ -57,7 +57,7 @@ class Blocks final : public Distribution {
   }
 
  private:
-  [[nodiscard]] double height(std::size_t cell) const {
+  double height(std::size_t cell) const {
     return probabilities_[cell] * std::exp(-log_volumes_[cell]);
   }
 
@@ -116,7 +116,7 @@ Partition read_cells(Arguments& arguments, std::span<const std::size_t> shape) {
   return Partition(std::move(edges));
 }
 
-Law make_blocks(Arguments& arguments) {
+DistributionPtr make_blocks(Arguments& arguments) {
   const std::string given =
       arguments.one_of({"weights", "heights"}) == "heights" ? "heights" : "weights";
   const Node& table = arguments.node(given);
@@ -141,7 +141,7 @@ Law make_blocks(Arguments& arguments) {
   return std::make_shared<Blocks>(std::move(cells), std::move(masses));
 }
 
-const Registry<Family>::Add blocks_family(
+const Registry<DistributionKind>::Add blocks_kind(
     {{"blocks",
       "a piecewise constant density, in any dimension",
       {{"weights", "", "each block's mass, up to a common factor; lists nest once for each axis"},

@@ -7,7 +7,7 @@
 namespace entrosim {
 namespace {
 
-Law make_categorical(Arguments& arguments) {
+DistributionPtr make_categorical(Arguments& arguments) {
   const bool equally_likely = arguments.has("values") && !arguments.has("probabilities");
   Atoms atoms;
   if (!equally_likely) atoms.probabilities = arguments.weights("probabilities");
@@ -26,7 +26,7 @@ Law make_categorical(Arguments& arguments) {
   return discrete_law(1, atoms);
 }
 
-const Registry<Family>::Add categorical_family(
+const Registry<DistributionKind>::Add categorical_kind(
     {{"categorical",
       "a law on finitely many numbers",
       {{"probabilities", "", "a list, divided by its sum; equal if only values are given"},

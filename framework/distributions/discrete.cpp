@@ -19,8 +19,10 @@ class Discrete final : public Distribution {
   double least_density(BoxView /*box*/) const override { return 0; }
   std::vector<double> knots(Point /*earlier*/) const override { return {}; }
   double mass(BoxView box) const override { return sum_of(inside(box).probabilities); }
-  bool charges(BoxView box) const override { return mass(box) > 0; }
-  Law truncated(BoxView box) const override { return discrete_law(dimension(), inside(box)); }
+  bool has_mass_in(BoxView box) const override { return mass(box) > 0; }
+  DistributionPtr truncated(BoxView box) const override {
+    return discrete_law(dimension(), inside(box));
+  }
 
   double renyi(double order) const override {
     // At most 10⁷ terms of 10^(−308·α) are lost, from a sum of at least 1.
@@ -40,11 +42,11 @@ class Discrete final : public Distribution {
   }
 
  private:
-  [[nodiscard]] Point point(std::size_t index) const {
+  Point point(std::size_t index) const {
     return Point(atoms_.points).subspan(index * dimension(), dimension());
   }
 
-  [[nodiscard]] Atoms inside(BoxView box) const {
+  Atoms inside(BoxView box) const {
     Atoms kept{{}, {}, atoms_.underflowed};
     for (std::size_t i = 0; i < atoms_.probabilities.size(); ++i) {
       if (!holds(box, point(i))) continue;
@@ -60,7 +62,7 @@ class Discrete final : public Distribution {
 
 }  // namespace
 
-Law discrete_law(std::size_t dimension, const Atoms& atoms) {
+DistributionPtr discrete_law(std::size_t dimension, const Atoms& atoms) {
   const auto point = [&](std::size_t i) {
     return Point(atoms.points).subspan(i * dimension, dimension);
   };

@@ -8,7 +8,7 @@
 namespace entrosim {
 namespace {
 
-/// The integrand; it is infinite where the first law charges what the second does not, if α ≥ 1.
+/// The integrand; it is infinite where only the first law has mass, if α ≥ 1.
 double divergence_term(double log_f1, double log_f0, double order, double log_weight = 0) {
   if (log_f1 == -infinity || (log_f0 == -infinity && order < 1)) return 0;
   const double log_ratio = log_f1 - log_f0;

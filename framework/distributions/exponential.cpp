@@ -25,7 +25,7 @@ class Exponential final : public Univariate {
   double mean_;
 };
 
-const Registry<Family>::Add exponential_family(
+const Registry<DistributionKind>::Add exponential_kind(
     {{"exponential",
       "density exp(-x/mean)/mean on x >= 0",
       {{"mean", "1", "the mean"}, {"rate", "", "1/mean, in place of mean"}}},

@@ -90,7 +90,7 @@ class FormulaDensity final : public Distribution {
   }
 
   /// A zero that comes from underflow, as in exp(−x²) at 40, is no gap.
-  bool charges(BoxView box) const override {
+  bool has_mass_in(BoxView box) const override {
     const Interval span = box[0].within(support()[0]);
     if (span.empty()) return false;
     if (mass(box) > 0 || std::isinf(span.width())) return mass(box) > 0;
@@ -109,17 +109,17 @@ class FormulaDensity final : public Distribution {
   }
 
  private:
-  [[nodiscard]] double height(double x) const { return std::fmax(shape_(x), 0); }
+  double height(double x) const { return std::fmax(shape_(x), 0); }
 
   /// Whether a step in evaluating the formula overflows or underflows.
-  [[nodiscard]] bool leaves_doubles(double x) const {
+  bool leaves_doubles(double x) const {
     std::feclearexcept(FE_ALL_EXCEPT);
     static_cast<void>(shape_(x));
     return std::fetestexcept(FE_UNDERFLOW | FE_OVERFLOW) != 0;
   }
 
   /// ln of about the least that the formula's power can integrate to, by its values at the knots.
-  [[nodiscard]] double log_power_sum(double order, Interval span) const {
+  double log_power_sum(double order, Interval span) const {
     std::vector<double> terms;
     for (std::size_t i = 1; i < knots_.size(); ++i) {
       const Interval part = span.within({knots_[i - 1], knots_[i]});
@@ -167,10 +167,11 @@ class FormulaDensity final : public Distribution {
   Lazy<InverseCdf> quantile_;
 };
 
-Law make_formula_density(Arguments& arguments) {
+DistributionPtr make_formula_density(Arguments& arguments) {
   const Node& pdf = arguments.node("pdf");
   const Interval support = read_box(arguments.node("support"), 1, Allowed::with_infinities())[0];
-  Law law = pdf.locate([&] { return std::make_shared<FormulaDensity>(pdf.word(), support); });
+  DistributionPtr law =
+      pdf.locate([&] { return std::make_shared<FormulaDensity>(pdf.word(), support); });
   std::string compact = pdf.text;
   std::erase_if(compact, [](char c) { return c == ' ' || c == '\n' || c == '\t'; });
   arguments.remember("pdf", compact);
@@ -178,7 +179,7 @@ Law make_formula_density(Arguments& arguments) {
   return law;
 }
 
-const Registry<Family>::Add formula_family(
+const Registry<DistributionKind>::Add formula_kind(
     {{"formula",
       "a density of your own, normalised for you",
       {{"pdf", "", "a formula in x, such as \"1 + sin(6*x)^2\""},

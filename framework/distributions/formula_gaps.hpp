@@ -18,9 +18,9 @@ struct FormulaGap {
   bool power = false;
 
   /// ln of the formula in a tail that is a power.
-  [[nodiscard]] double log_height(double x) const;
+  double log_height(double x) const;
   /// ln of a bound on the integral of its power `order` over a part of the gap.
-  [[nodiscard]] double log_bound(double order, Interval part) const;
+  double log_bound(double order, Interval part) const;
 };
 
 /// `f` is `text`, compiled.

@@ -51,7 +51,7 @@ class Gamma final : public Univariate {
   double log_norm_;
 };
 
-const Registry<Family>::Add gamma_family(
+const Registry<DistributionKind>::Add gamma_kind(
     {{"gamma",
       "density proportional to x^(shape-1) exp(-x/scale) on x >= 0",
       {{"shape", "", "the shape"},

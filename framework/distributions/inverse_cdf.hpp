@@ -13,7 +13,7 @@ class InverseCdf {
  public:
   explicit InverseCdf(const Distribution& law);
 
-  [[nodiscard]] double operator()(double u) const;
+  double operator()(double u) const;
 
  private:
   struct Piece {
@@ -22,7 +22,7 @@ class InverseCdf {
     Interval span;
     std::array<double, 3> cubic;  // x − span.low, as a polynomial in the share t of the mass
 
-    [[nodiscard]] double at(double t) const {
+    double at(double t) const {
       return std::min(span.low + t * (cubic[0] + t * (cubic[1] + t * cubic[2])), span.high);
     }
   };

@@ -33,7 +33,7 @@ class Laplace final : public Univariate {
   double scale_;
 };
 
-const Registry<Family>::Add laplace_family(
+const Registry<DistributionKind>::Add laplace_kind(
     {{"laplace",
       "density exp(-|x - mean|/scale)/(2 scale)",
       {{"mean", "0", "the centre"}, {"scale", "1", "the mean distance from it"}}},

@@ -40,7 +40,7 @@ class Lognormal final : public Univariate {
   Normal log_;
 };
 
-const Registry<Family>::Add lognormal_family(
+const Registry<DistributionKind>::Add lognormal_kind(
     {{"lognormal",
       "the law of exp(Y) for a normal Y",
       {{"mu", "0", "the mean of Y"}, {"sigma", "1", "the standard deviation of Y"}}},

@@ -11,7 +11,7 @@ namespace {
 
 class Mixture final : public Distribution {
  public:
-  Mixture(Box hull, std::vector<Law> components, std::vector<double> weights)
+  Mixture(Box hull, std::vector<DistributionPtr> components, std::vector<double> weights)
       : Distribution(std::move(hull)),
         components_(std::move(components)),
         weights_(std::move(weights)),
@@ -34,13 +34,15 @@ class Mixture final : public Distribution {
 
   // f^α lies between the largest (w·f_i)^α and a constant times their sum.
   bool power_diverges(double order, BoxView box) const override {
-    return std::ranges::any_of(components_, [&](const Law& law) {
-      return law->charges(box) && law->power_diverges(order, box);
+    return std::ranges::any_of(components_, [&](const DistributionPtr& law) {
+      return law->has_mass_in(box) && law->power_diverges(order, box);
     });
   }
 
   double mass(BoxView box) const override { return averaged(box, &Distribution::mass); }
-  bool charges(BoxView box) const override { return averaged(box, &Distribution::charges) > 0; }
+  bool has_mass_in(BoxView box) const override {
+    return averaged(box, &Distribution::has_mass_in) > 0;
+  }
 
   double rarest_component() const override {
     double least = 1;
@@ -62,7 +64,7 @@ class Mixture final : public Distribution {
 
   std::vector<double> knots(Point earlier) const override {
     std::vector<double> all;
-    for (const Law& law : components_)
+    for (const DistributionPtr& law : components_)
       std::ranges::copy(law->knots(earlier), std::back_inserter(all));
     return all;
   }
@@ -83,16 +85,17 @@ class Mixture final : public Distribution {
     return sum;
   }
 
-  std::vector<Law> components_;
+  std::vector<DistributionPtr> components_;
   std::vector<double> weights_;
   std::vector<double> log_weights_;
   AliasTable choice_;
 };
 
-Law mixture_of(const std::vector<Law>& laws, std::span<const double> weights) {
+DistributionPtr mixture_of(const std::vector<DistributionPtr>& laws,
+                           std::span<const double> weights) {
   require_one_kind(laws);
   const std::size_t dimension = laws[0]->dimension();
-  std::vector<Law> components;
+  std::vector<DistributionPtr> components;
   std::vector<double> shares;
   Box hull(dimension, {infinity, -infinity});
   Atoms atoms;
@@ -118,8 +121,8 @@ Law mixture_of(const std::vector<Law>& laws, std::span<const double> weights) {
   return std::make_shared<Mixture>(std::move(hull), std::move(components), std::move(shares));
 }
 
-Law make_mixture(Arguments& arguments) {
-  const std::vector<Law> laws = read_distributions(arguments, "components");
+DistributionPtr make_mixture(Arguments& arguments) {
+  const std::vector<DistributionPtr> laws = read_distributions(arguments, "components");
   const std::vector<double> weights =
       arguments.has("weights") ? arguments.weights("weights")
                                : std::vector(laws.size(), 1 / static_cast<double>(laws.size()));
@@ -130,12 +133,12 @@ Law make_mixture(Arguments& arguments) {
   return mixture_of(laws, weights);
 }
 
-const Registry<Family>::Add mixture_family({{"mixture",
-                                             "a draw from one of several laws",
-                                             {{"components", "", "a list of distributions"},
-                                              {"weights", "",
-                                               "a list, divided by its sum; by default equal"}}},
-                                            make_mixture});
+const Registry<DistributionKind>::Add mixture_kind(
+    {{"mixture",
+      "a draw from one of several laws",
+      {{"components", "", "a list of distributions"},
+       {"weights", "", "a list, divided by its sum; by default equal"}}},
+     make_mixture});
 
 }  // namespace
 }  // namespace entrosim

@@ -83,13 +83,13 @@ class MultivariateNormal final : public Distribution {
 
  private:
   /// The mean of a coordinate, given the earlier z.
-  [[nodiscard]] double centre(std::size_t axis, Point z) const {
+  double centre(std::size_t axis, Point z) const {
     double sum = mean_[axis];
     for (std::size_t j = 0; j < axis; ++j) sum += lower_[axis][j] * z[j];
     return sum;
   }
 
-  [[nodiscard]] const std::vector<double>& standardised(Point x) const {
+  const std::vector<double>& standardised(Point x) const {
     thread_local std::vector<double> z;
     z.clear();
     for (std::size_t i = 0; i < x.size(); ++i) z.push_back((x[i] - centre(i, z)) / lower_[i][i]);
@@ -130,7 +130,7 @@ Matrix read_covariance(const Node& node) {
   return matrix;
 }
 
-Law make_multivariate_normal(Arguments& arguments) {
+DistributionPtr make_multivariate_normal(Arguments& arguments) {
   const Node& node = arguments.node("covariance");
   const Matrix covariance = read_covariance(node);
   const std::size_t d = covariance.size();
@@ -154,18 +154,18 @@ Law make_multivariate_normal(Arguments& arguments) {
       std::ssize(entries) - std::ranges::count(entries, 0.0) == std::ssize(covariance);
   if (!diagonal)
     return std::make_shared<MultivariateNormal>(std::move(mean), covariance, factor.lower());
-  std::vector<Law> factors;
+  std::vector<DistributionPtr> factors;
   for (std::size_t i = 0; i < d; ++i)
     factors.push_back(std::make_shared<Normal>(mean[i], factor.lower()[i][i]));
   return product_of(std::move(factors));
 }
 
-const Registry<Family>::Add multivariate_normal_family({{"multivariate_normal",
-                                                         "the Gaussian law in several dimensions",
-                                                         {{"mean", "0",
-                                                           "a list, or one number for every axis"},
-                                                          {"covariance", "", "a list of rows"}}},
-                                                        make_multivariate_normal});
+const Registry<DistributionKind>::Add multivariate_normal_kind(
+    {{"multivariate_normal",
+      "the Gaussian law in several dimensions",
+      {{"mean", "0", "a list, or one number for every axis"},
+       {"covariance", "", "a list of rows"}}},
+     make_multivariate_normal});
 
 }  // namespace
 }  // namespace entrosim

@@ -11,7 +11,7 @@ namespace {
 
 constexpr double root_two_pi = std::numbers::sqrt2 / std::numbers::inv_sqrtpi;
 
-const Registry<Family>::Add normal_family(
+const Registry<DistributionKind>::Add normal_kind(
     {{"normal",
       "the Gaussian law",
       {{"mean", "0", "the mean"},

@@ -8,22 +8,18 @@ class Normal final : public Univariate {
  public:
   Normal(double mean, double sd);
 
-  [[nodiscard]] double mean() const { return mean_; }
-  [[nodiscard]] double sd() const { return sd_; }
+  double mean() const { return mean_; }
+  double sd() const { return sd_; }
 
-  [[nodiscard]] std::vector<Gaussian> gaussians() const override {
-    return {{1, {mean_}, {{sd_ * sd_}}}};
-  }
+  std::vector<Gaussian> gaussians() const override { return {{1, {mean_}, {{sd_ * sd_}}}}; }
   void sample(RandomEngine& engine, std::span<double> points) const override;
-  [[nodiscard]] double renyi(double order) const override;
-  [[nodiscard]] std::vector<double> knots(Point /*earlier*/) const override {
-    return knots_around(mean_, sd_);
-  }
+  double renyi(double order) const override;
+  std::vector<double> knots(Point /*earlier*/) const override { return knots_around(mean_, sd_); }
 
  private:
-  [[nodiscard]] double log_pdf(double x) const override;
-  [[nodiscard]] double below(double x) const override;
-  [[nodiscard]] double above(double x) const override;
+  double log_pdf(double x) const override;
+  double below(double x) const override;
+  double above(double x) const override;
 
   double mean_;
   double sd_;

@@ -81,7 +81,7 @@ double marginal_quantile(const Distribution& law, std::size_t axis, Chance share
 Rounding Rounding::of(const Distribution& law) {
   Rounding coarsest;
   if (law.atoms()) return coarsest;
-  for (const Law& factor : law.factors())
+  for (const DistributionPtr& factor : law.factors())
     coarsest = std::ranges::max(coarsest, of(*factor), {}, &Rounding::mass);
   std::vector<double> earlier;
   while (law.factors().empty() && earlier.size() < law.dimension()) {

@@ -26,7 +26,7 @@ struct Rounding {
 
   static Rounding of(const Distribution& law);
   /// Empty unless neighbours among n points would tie, or nearly so; otherwise a message.
-  [[nodiscard]] std::string ties_among(std::int64_t n, std::size_t dimension) const;
+  std::string ties_among(std::int64_t n, std::size_t dimension) const;
 };
 
 }  // namespace entrosim

@@ -12,12 +12,12 @@ namespace {
 
 class Product final : public Distribution {
  public:
-  Product(Box support, std::vector<Law> factors)
+  Product(Box support, std::vector<DistributionPtr> factors)
       : Distribution(std::move(support)), factors_(std::move(factors)) {}
 
   double log_density(Point x) const override {
     double sum = 0;
-    for (const Law& factor : factors_) {
+    for (const DistributionPtr& factor : factors_) {
       const double own = factor->log_density(x.first(factor->dimension()));
       if (own == -infinity) return own;
       sum += own;
@@ -27,7 +27,7 @@ class Product final : public Distribution {
   }
 
   bool power_diverges(double order, BoxView box) const override {
-    return std::ranges::any_of(factors_, [&](const Law& factor) {
+    return std::ranges::any_of(factors_, [&](const DistributionPtr& factor) {
       const BoxView own = box.first(factor->dimension());
       box = box.subspan(factor->dimension());
       return factor->power_diverges(order, own);
@@ -35,22 +35,25 @@ class Product final : public Distribution {
   }
 
   double mass(BoxView box) const override { return multiplied(box, &Distribution::mass); }
-  bool charges(BoxView box) const override { return multiplied(box, &Distribution::charges) > 0; }
+  bool has_mass_in(BoxView box) const override {
+    return multiplied(box, &Distribution::has_mass_in) > 0;
+  }
   double least_density(BoxView box) const override {
     return multiplied(box, &Distribution::least_density);
   }
 
-  std::span<const Law> factors() const override { return factors_; }
+  std::span<const DistributionPtr> factors() const override { return factors_; }
 
   double rarest_component() const override {
     double least = 1;
-    for (const Law& factor : factors_) least = std::min(least, factor->rarest_component());
+    for (const DistributionPtr& factor : factors_)
+      least = std::min(least, factor->rarest_component());
     return least;
   }
 
   std::vector<Gaussian> gaussians() const override {
     Gaussian joint{1, {}, {}};
-    for (const Law& factor : factors_) {
+    for (const DistributionPtr& factor : factors_) {
       const std::vector<Gaussian> own = factor->gaussians();
       if (own.size() != 1) return {};
       for (const std::vector<double>& row : own[0].covariance) {
@@ -79,9 +82,9 @@ class Product final : public Distribution {
     return (*factor)->knots(earlier);
   }
 
-  Law truncated(BoxView box) const override {
-    std::vector<Law> parts;
-    for (const Law& factor : factors_) {
+  DistributionPtr truncated(BoxView box) const override {
+    std::vector<DistributionPtr> parts;
+    for (const DistributionPtr& factor : factors_) {
       const bool whole = intersection(factor->support(), box) == factor->support();
       parts.push_back(whole ? factor : factor->truncated(box.first(factor->dimension())));
       box = box.subspan(factor->dimension());
@@ -94,7 +97,7 @@ class Product final : public Distribution {
       return factors_[0]->sample(engine, points);
     }
     while (!points.empty()) {
-      for (const Law& factor : factors_) {
+      for (const DistributionPtr& factor : factors_) {
         factor->sample(engine, points.first(factor->dimension()));
         points = points.subspan(factor->dimension());
       }
@@ -106,7 +109,7 @@ class Product final : public Distribution {
   template <class Method>
   double multiplied(BoxView box, Method method) const {
     double product = 1;
-    for (const Law& factor : factors_) {
+    for (const DistributionPtr& factor : factors_) {
       const auto value = static_cast<double>((*factor.*method)(box.first(factor->dimension())));
       if (value == 0) return 0;
       product *= value;
@@ -115,13 +118,13 @@ class Product final : public Distribution {
     return product;
   }
 
-  std::vector<Law> factors_;
+  std::vector<DistributionPtr> factors_;
 };
 
-Law product_of_atoms(std::span<const Law> factors) {
+DistributionPtr product_of_atoms(std::span<const DistributionPtr> factors) {
   Atoms joint{{}, {1}};
   std::size_t dimension = 0;
-  for (const Law& factor : factors) {
+  for (const DistributionPtr& factor : factors) {
     const Atoms& own = *factor->atoms();
     if (joint.probabilities.size() * own.probabilities.size() * (dimension + factor->dimension()) >
         2 * limit::bins) {
@@ -147,15 +150,15 @@ Law product_of_atoms(std::span<const Law> factors) {
   return discrete_law(dimension, joint);
 }
 
-const Registry<Family>::Add product_family(
+const Registry<DistributionKind>::Add product_kind(
     {{"product", "independent coordinates", {{"factors", "", "a list of distributions"}}},
      [](Arguments& arguments) { return product_of(read_distributions(arguments, "factors")); }});
 
 }  // namespace
 
-void require_one_kind(std::span<const Law> laws) {
-  const auto discrete =
-      std::ranges::count_if(laws, [](const Law& law) { return law->atoms() != nullptr; });
+void require_one_kind(std::span<const DistributionPtr> laws) {
+  const auto discrete = std::ranges::count_if(
+      laws, [](const DistributionPtr& law) { return law->atoms() != nullptr; });
   if (discrete != 0 && discrete != std::ssize(laws)) {
     throw ValueError(
         "a law that is partly discrete has neither kind of entropy; use discrete laws only, or "
@@ -163,11 +166,11 @@ void require_one_kind(std::span<const Law> laws) {
   }
 }
 
-Law product_of(std::vector<Law> factors) {
+DistributionPtr product_of(std::vector<DistributionPtr> factors) {
   if (factors.size() == 1) return factors[0];
   require_one_kind(factors);
   Box support;
-  for (const Law& factor : factors)
+  for (const DistributionPtr& factor : factors)
     std::ranges::copy(factor->support(), std::back_inserter(support));
   if (std::ssize(support) > limit::dimension) {
     throw ValueError(

@@ -98,14 +98,15 @@ Smoothed by_quadrature(const Distribution& law, double v) {
 
 bool smooths_in_closed_form(const Distribution& law) {
   if (law.factors().empty()) return !gaussian_parts(law).empty();
-  return std::ranges::all_of(law.factors(),
-                             [](const Law& factor) { return smooths_in_closed_form(*factor); });
+  return std::ranges::all_of(
+      law.factors(), [](const DistributionPtr& factor) { return smooths_in_closed_form(*factor); });
 }
 
 bool can_smooth(const Distribution& law) {
   if (law.factors().empty())
     return smooths_in_closed_form(law) || (law.dimension() == 1 && !law.atoms());
-  return std::ranges::all_of(law.factors(), [](const Law& factor) { return can_smooth(*factor); });
+  return std::ranges::all_of(law.factors(),
+                             [](const DistributionPtr& factor) { return can_smooth(*factor); });
 }
 
 Smoothed smoothed_means(const Distribution& law, double v) {
@@ -117,7 +118,7 @@ Smoothed smoothed_means(const Distribution& law, double v) {
   Smoothed means;
   if (!law.factors().empty()) {  // the kernel factors too; the rest is Leibniz's rule
     means = {1, 0, 0};
-    for (const Law& factor : law.factors()) {
+    for (const DistributionPtr& factor : law.factors()) {
       const Smoothed own = smoothed_means(*factor, v);
       means = {means.overlap * own.overlap, means.slope * own.overlap + means.overlap * own.slope,
                means.bend * own.overlap + 2 * means.slope * own.slope + means.overlap * own.bend};

@@ -49,7 +49,7 @@ class StudentT final : public Univariate {
   }
 
  private:
-  [[nodiscard]] double standard_cdf(double z) const {
+  double standard_cdf(double z) const {
     const double both_tails = z * z < df_ ? beta_upper(0.5, df_ / 2, z * z / (df_ + z * z))
                                           : beta_lower(df_ / 2, 0.5, df_ / (df_ + z * z));
     return z < 0 ? both_tails / 2 : 1 - both_tails / 2;
@@ -61,7 +61,7 @@ class StudentT final : public Univariate {
   double log_norm_;
 };
 
-const Registry<Family>::Add student_t_family(
+const Registry<DistributionKind>::Add student_t_kind(
     {{"student_t",
       "Student's t; df 1 is Cauchy's law",
       {{"df", "", "the degrees of freedom"},

@@ -9,7 +9,7 @@ namespace {
 
 class Truncated final : public Distribution {
  public:
-  Truncated(Law whole, BoxView box)
+  Truncated(DistributionPtr whole, BoxView box)
       : Distribution(intersection(box, whole->support())),
         whole_(std::move(whole)),
         kept_(whole_->mass(support())) {
@@ -31,7 +31,9 @@ class Truncated final : public Distribution {
     return whole_->mass(intersection(box, support())) / kept_;
   }
   double rarest_component() const override { return whole_->rarest_component(); }
-  bool charges(BoxView box) const override { return whole_->charges(intersection(box, support())); }
+  bool has_mass_in(BoxView box) const override {
+    return whole_->has_mass_in(intersection(box, support()));
+  }
   std::vector<double> knots(Point earlier) const override {
     std::vector<double> all = whole_->knots(earlier);
     all.insert(all.end(), {support()[earlier.size()].low, support()[earlier.size()].high});
@@ -42,7 +44,7 @@ class Truncated final : public Distribution {
                ? whole_->least_density(box) / kept_
                : 0;
   }
-  Law truncated(BoxView box) const override {
+  DistributionPtr truncated(BoxView box) const override {
     return whole_->truncated(intersection(box, support()));
   }
 
@@ -59,14 +61,14 @@ class Truncated final : public Distribution {
   }
 
  private:
-  Law whole_;
+  DistributionPtr whole_;
   double kept_;
   Lazy<InverseCdf> quantile_;
 };
 
 }  // namespace
 
-Law Distribution::truncated(BoxView box) const {
+DistributionPtr Distribution::truncated(BoxView box) const {
   return std::make_shared<Truncated>(shared_from_this(), box);
 }
 

@@ -17,7 +17,7 @@ class Uniform final : public Distribution {
   }
   double renyi(double /*order*/) const override { return std::log(span_.width()); }
   std::vector<double> knots(Point /*earlier*/) const override { return {span_.low, span_.high}; }
-  Law truncated(BoxView box) const override {
+  DistributionPtr truncated(BoxView box) const override {
     return std::make_shared<Uniform>(span_.within(box[0]));
   }
 
@@ -29,7 +29,7 @@ class Uniform final : public Distribution {
   Interval span_;
 };
 
-const Registry<Family>::Add uniform_family(
+const Registry<DistributionKind>::Add uniform_kind(
     {{"uniform",
       "constant density on an interval",
       {{"low", "0", "the left end"}, {"high", "1", "the right end"}}},

@@ -9,14 +9,14 @@ class Univariate : public Distribution {
  public:
   explicit Univariate(Interval support) : Distribution({support}) {}
 
-  [[nodiscard]] double log_density(Point x) const final;
-  [[nodiscard]] double mass(BoxView box) const override;
+  double log_density(Point x) const final;
+  double mass(BoxView box) const override;
 
  protected:
   /// These three are asked only within the support.
-  [[nodiscard]] virtual double log_pdf(double x) const = 0;
-  [[nodiscard]] virtual double below(double x) const = 0;
-  [[nodiscard]] virtual double above(double x) const = 0;
+  virtual double log_pdf(double x) const = 0;
+  virtual double below(double x) const = 0;
+  virtual double above(double x) const = 0;
 
   /// Knots at a centre and at growing multiples of a scale on either side.
   static std::vector<double> knots_around(double centre, double scale);

@@ -6,7 +6,7 @@
 namespace entrosim {
 namespace {
 
-const Registry<Family>::Add zipf_family(
+const Registry<DistributionKind>::Add zipf_kind(
     {{"zipf",
       "probabilities proportional to 1/k^exponent on k = 1, ..., size",
       {{"size", "", "the number of symbols"}, {"exponent", "1", "0 makes them equally likely"}}},

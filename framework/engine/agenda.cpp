@@ -11,8 +11,8 @@
 namespace entrosim {
 namespace {
 
-std::vector<Stretch> missing_stretches(const PlannedTask& task, const WorkStore& done,
-                                       Shard shard) {
+std::vector<MissingRange> missing_ranges_of(const PlannedTask& task, const WorkStore& done,
+                                            Shard shard) {
   const RangeSet share = shard.share(task.realizations, task.block_size, digest(task.stored_key));
   if (share.empty()) return {};
   std::vector<RangeSet> lacking(task.parts.size());
@@ -24,16 +24,16 @@ std::vector<Stretch> missing_stretches(const PlannedTask& task, const WorkStore&
         record.short_block.end == task.realizations ? record.realizations() : record.blocks);
     for (const Range range : lacking[part].ranges()) cuts.insert({range.begin, range.end});
   }
-  std::vector<Stretch> stretches;
+  std::vector<MissingRange> missing_ranges;
   std::int64_t begin = 0;
   for (const std::int64_t end : cuts) {
-    Stretch stretch{{begin, end}, {}};
+    MissingRange stretch{{begin, end}, {}};
     for (const RangeSet& set : lacking) stretch.wanted.push_back(set.holds(begin));
     if (end > begin && std::ranges::count(stretch.wanted, true) > 0)
-      stretches.push_back(std::move(stretch));
+      missing_ranges.push_back(std::move(stretch));
     begin = end;
   }
-  return stretches;
+  return missing_ranges;
 }
 
 using Planned = std::unordered_map<std::string_view, std::vector<const PlannedTask*>>;
@@ -76,13 +76,13 @@ Agenda::Agenda(const Study& study, const WorkStore& done, Shard shard) {
     for (std::size_t t = 0; t < tasks.size(); ++t) {
       const PlannedTask& task = tasks[t];
       Job job{t, {}, {}};
-      if (task.simulated()) job.stretches = missing_stretches(task, done, shard);
+      if (task.simulated()) job.missing_ranges = missing_ranges_of(task, done, shard);
       for (std::size_t part = 0; !task.simulated() && part < task.parts.size(); ++part) {
         if (!task.owned[part] || computations++ % shard.count != shard.index) continue;
         if (!done.find(task.stored_key, task.parts[part]).values) job.computed.push_back(part);
       }
       double realizations = 0;
-      for (const Stretch& stretch : job.stretches)
+      for (const MissingRange& stretch : job.missing_ranges)
         realizations += static_cast<double>(stretch.range.size());
       const auto computed = static_cast<double>(job.computed.size());
       effort = effort + Effort{realizations, computed, (realizations + computed) * task.cost};

@@ -10,7 +10,7 @@
 namespace entrosim {
 
 /// Realizations that the same parts of a task lack.
-struct Stretch {
+struct MissingRange {
   Range range;
   std::vector<bool> wanted;
 };
@@ -18,8 +18,8 @@ struct Stretch {
 /// What is missing of one task of a cell.
 struct Job {
   std::size_t task;
-  std::vector<Stretch> stretches;     // of a simulation
-  std::vector<std::size_t> computed;  // the parts of a computation
+  std::vector<MissingRange> missing_ranges;  // of a simulation
+  std::vector<std::size_t> computed;         // the parts of a computation
 };
 
 /// An amount of work.
@@ -28,7 +28,7 @@ struct Effort {
   double computations = 0;
   double nanoseconds = 0;  // by the tasks' rough costs
 
-  [[nodiscard]] bool none() const { return realizations == 0 && computations == 0; }
+  bool none() const { return realizations == 0 && computations == 0; }
   friend Effort operator+(const Effort& a, const Effort& b) {
     return {a.realizations + b.realizations, a.computations + b.computations,
             a.nanoseconds + b.nanoseconds};

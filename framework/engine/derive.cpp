@@ -7,8 +7,8 @@
 namespace entrosim {
 namespace {
 
-constexpr Measure realizations_done{"realizations_done",
-                                    "the realizations behind the cell's simulated numbers"};
+constexpr Quantity realizations_done{"realizations_done",
+                                     "the realizations behind the cell's simulated numbers"};
 
 /// The swept axes, then each own axis with the labels that any point of the sweep has: numbers in
 /// ascending order, and text in the order given.

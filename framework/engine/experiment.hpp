@@ -25,10 +25,9 @@ class Outcomes {
   void add(const std::string& task, Part part) { tasks_[task].push_back(std::move(part)); }
 
   /// Null if there is no such task, or no realization of it is done.
-  [[nodiscard]] const Tally* tally(const std::string& task, std::size_t part = 0) const;
+  const Tally* tally(const std::string& task, std::size_t part = 0) const;
   /// Null if there is no such task, or it is not done.
-  [[nodiscard]] const std::vector<double>* values(const std::string& task,
-                                                  std::size_t part = 0) const;
+  const std::vector<double>* values(const std::string& task, std::size_t part = 0) const;
 
  private:
   std::map<std::string, std::vector<Part>> tasks_;
@@ -51,13 +50,11 @@ class Cell {
   virtual ~Cell() = default;
 
   /// Their functions may refer to the cell.
-  [[nodiscard]] virtual std::vector<Task> tasks() const = 0;
+  virtual std::vector<Task> tasks() const = 0;
   /// `out` is placed at the cell's n. Any outcome may be absent: `check` has none at all.
   virtual void report(const Outcomes& outcomes, const Recorder& out) const = 0;
   /// Empty if the experiment has no samples to show.
-  [[nodiscard]] virtual std::optional<Replay> replay(std::int64_t /*realization*/) const {
-    return std::nullopt;
-  }
+  virtual std::optional<Replay> replay(std::int64_t /*realization*/) const { return std::nullopt; }
 };
 
 /// One case at one point of its sweep.
@@ -69,8 +66,8 @@ class Series {
   virtual ~Series() = default;
 
   /// The axes of its results, in order. One is "n", with a whole number for each cell.
-  [[nodiscard]] virtual std::vector<Axis> axes() const = 0;
-  [[nodiscard]] virtual std::unique_ptr<Cell> cell(std::int64_t n) const = 0;
+  virtual std::vector<Axis> axes() const = 0;
+  virtual std::unique_ptr<Cell> cell(std::int64_t n) const = 0;
   /// Results that hold for every n, or span them. `cells` are in the order of the axis.
   virtual void conclude(std::span<const Outcomes> cells, const Recorder& out) const = 0;
 };
@@ -81,12 +78,12 @@ class SeriesOf : public Series {
  public:
   explicit SeriesOf(Arguments& arguments) : settings_(arguments) {}
 
-  [[nodiscard]] std::unique_ptr<Cell> cell(std::int64_t n) const final {
+  std::unique_ptr<Cell> cell(std::int64_t n) const final {
     return std::make_unique<OwnCell>(settings_, n);
   }
 
  protected:
-  [[nodiscard]] const Settings& settings() const { return settings_; }
+  const Settings& settings() const { return settings_; }
 
  private:
   Settings settings_;
@@ -117,7 +114,7 @@ struct CommonSettings {
 
   /// By a count of operations, never a timing, so that the choice is the same on every machine.
   /// Infinitely many stand for a computation that is out of reach.
-  [[nodiscard]] bool runs_exact(double operations) const;
+  bool runs_exact(double operations) const;
 
   /// Notes, if so, that exact values were left out for their cost.
   void note_if_costly(double operations, const Recorder& out) const;

@@ -12,7 +12,7 @@ struct Range {
   std::int64_t begin = 0;
   std::int64_t end = 0;
 
-  [[nodiscard]] std::int64_t size() const { return end - begin; }
+  std::int64_t size() const { return end - begin; }
   friend bool operator==(Range, Range) = default;
 };
 
@@ -23,12 +23,12 @@ class RangeSet {
   explicit RangeSet(Range range) { add(range); }
 
   void add(Range range);
-  [[nodiscard]] RangeSet without(const RangeSet& other) const;
+  RangeSet without(const RangeSet& other) const;
 
-  [[nodiscard]] bool holds(std::int64_t realization) const;
-  [[nodiscard]] bool empty() const { return ranges_.empty(); }
-  [[nodiscard]] std::int64_t size() const;
-  [[nodiscard]] const std::vector<Range>& ranges() const { return ranges_; }
+  bool holds(std::int64_t realization) const;
+  bool empty() const { return ranges_.empty(); }
+  std::int64_t size() const;
+  const std::vector<Range>& ranges() const { return ranges_; }
   friend bool operator==(const RangeSet&, const RangeSet&) = default;
 
   void pack(Packer& out) const;

@@ -14,7 +14,7 @@
 namespace entrosim {
 namespace {
 
-constexpr std::size_t sketched_points = 12;
+constexpr std::size_t drawn_points = 12;
 constexpr std::size_t unplaced = SIZE_MAX;
 
 std::string reason_text(Withheld reason, const std::set<std::string>& names) {
@@ -67,7 +67,7 @@ CaseResults CaseBuilder::take(std::size_t risks_in_study) {
   }
   for (auto& entry : quantities_) results_.quantities.push_back(std::move(entry.second));
   for (auto& entry : claims_) results_.claims.push_back(std::move(entry.second));
-  for (auto& entry : sketches_) results_.sketches.push_back(std::move(entry.second));
+  for (auto& entry : figure_data_) results_.figure_data.push_back(std::move(entry.second));
   const auto add_note = [&](const std::string& text, const std::set<Position>& positions) {
     std::vector<std::string> places;
     for (const Position& at : positions) places.push_back(place_text(at));
@@ -102,13 +102,13 @@ Recorder Recorder::without_units() const {
   return plain;
 }
 
-double Recorder::unit_factor(const Measure& measure) const {
+double Recorder::unit_factor(const Quantity& measure) const {
   return has_units_ && builder_->units_ == "bits" ? std::pow(std::numbers::log2e, measure.nats) : 1;
 }
 
 template <class Array>
 Array& Recorder::array_in(std::map<std::string, Array, std::less<>>& arrays,
-                          const Measure& measure) const {
+                          const Quantity& measure) const {
   auto found = arrays.find(measure.name);
   if (found == arrays.end()) {
     if (builder_->results_.axis(measure.name)) {
@@ -128,13 +128,13 @@ Array& Recorder::array_in(std::map<std::string, Array, std::less<>>& arrays,
   return array;
 }
 
-void Recorder::put(const Measure& measure, const Estimate& estimate) const {
+void Recorder::put(const Quantity& measure, const Estimate& estimate) const {
   if (!estimate.known()) return;
   const Estimate shown = estimate.scaled(unit_factor(measure));
   const std::size_t size = builder_->results_.size(axes_);
   const std::size_t offset = builder_->results_.offset(axes_, position_);
   const std::scoped_lock lock(builder_->writing_);
-  Quantity& quantity = array_in(builder_->quantities_, measure);
+  QuantityArray& quantity = array_in(builder_->quantities_, measure);
   if (estimate.lacks_limits() && !measure.name.starts_with("log10_")) {
     builder_->withheld_[estimate.withheld].first.emplace(measure.name);
     builder_->withheld_[estimate.withheld].second.insert(position_);
@@ -149,7 +149,7 @@ void Recorder::put(const Measure& measure, const Estimate& estimate) const {
   quantity.high[offset] = shown.high;
 }
 
-void Recorder::put_probability(const Measure& measure, const Estimate& estimate,
+void Recorder::put_probability(const Quantity& measure, const Estimate& estimate,
                                double log_scale) const {
   Estimate plain = estimate.scaled(std::exp(log_scale));
   if (estimate.high > 0 && plain.high == 0)
@@ -160,7 +160,7 @@ void Recorder::put_probability(const Measure& measure, const Estimate& estimate,
   put({name, meaning}, log10_of(estimate, log_scale));
 }
 
-void Recorder::judge(const Measure& claim, const Comparison& comparison) const {
+void Recorder::judge(const Quantity& claim, const Comparison& comparison) const {
   const std::size_t size = builder_->results_.size(axes_);
   const std::size_t offset = builder_->results_.offset(axes_, position_);
   const std::scoped_lock lock(builder_->writing_);
@@ -190,13 +190,13 @@ void Recorder::note_failures(std::int64_t failures, std::int64_t first) const {
       counted(failures, "realization"), shell_line(command), first));
 }
 
-bool Recorder::keeps_sketches() const { return point_ < sketched_points; }
+bool Recorder::keeps_figure_data() const { return point_ < drawn_points; }
 
-void Recorder::sketch(Sketch drawn) const {
-  if (!keeps_sketches() || drawn.columns.empty() || drawn.columns[0].second.empty()) return;
+void Recorder::put_figure_data(FigureData drawn) const {
+  if (!keeps_figure_data() || drawn.columns.empty() || drawn.columns[0].second.empty()) return;
   drawn.name += fmt::format("_{}", point_);
   const std::scoped_lock lock(builder_->writing_);
-  builder_->sketches_.emplace(drawn.name, std::move(drawn));
+  builder_->figure_data_.emplace(drawn.name, std::move(drawn));
 }
 
 }  // namespace entrosim

@@ -11,7 +11,7 @@
 namespace entrosim {
 
 /// A quantity or claim of an experiment.
-struct Measure {
+struct Quantity {
   std::string_view name;
   std::string_view meaning;
   int nats = 0;  // the power of the unit of entropy: 1 for a bias, 2 for a variance
@@ -23,9 +23,9 @@ class CaseBuilder {
   CaseBuilder(std::string name, std::vector<Axis> axes, std::size_t swept, std::string units);
 
   /// How many of its comparisons could call a true claim violated.
-  [[nodiscard]] std::size_t false_alarm_risks() const;
+  std::size_t false_alarm_risks() const;
   /// Reaches the verdicts, as part of a study that has so many such comparisons in all.
-  [[nodiscard]] CaseResults take(std::size_t risks_in_study = 0);
+  CaseResults take(std::size_t risks_in_study = 0);
 
  private:
   friend class Recorder;
@@ -37,19 +37,19 @@ class CaseBuilder {
     std::size_t offset;
   };
 
-  [[nodiscard]] std::string place_text(const Position& at) const;
+  std::string place_text(const Position& at) const;
 
   CaseResults results_;
   std::string units_;
   std::vector<std::map<Label, std::size_t>> indices_;  // of the labels of each axis
   std::mutex writing_;
-  std::map<std::string, Quantity, std::less<>> quantities_;
+  std::map<std::string, QuantityArray, std::less<>> quantities_;
   std::map<std::string, Claim, std::less<>> claims_;
   std::deque<Pending> pending_;
   std::map<std::string, std::set<Position>> notes_;
   /// By reason, the quantities that lack limits somewhere, and those places.
   std::map<Withheld, std::pair<std::set<std::string>, std::set<Position>>> withheld_;
-  std::map<std::string, Sketch> sketches_;
+  std::map<std::string, FigureData> figure_data_;
 };
 
 /// Where a cell puts its results, in nats: a position on some of the case's axes. A quantity has
@@ -59,30 +59,30 @@ class Recorder {
   /// `swept` is the position on the swept axes, which is the sweep's `point`.
   Recorder(CaseBuilder& builder, const Position& swept, std::size_t point);
 
-  [[nodiscard]] Recorder at(std::string_view axis, const Label& label) const;
+  Recorder at(std::string_view axis, const Label& label) const;
   /// For an estimator whose target is no logarithm, and so has no unit.
-  [[nodiscard]] Recorder without_units() const;
+  Recorder without_units() const;
 
   /// A missing value is left out. Limits that are withheld get a note with the reason.
-  void put(const Measure& measure, const Estimate& estimate) const;
-  void put(const Measure& measure, double value) const { put(measure, Estimate{value}); }
+  void put(const Quantity& measure, const Estimate& estimate) const;
+  void put(const Quantity& measure, double value) const { put(measure, Estimate{value}); }
   /// Puts a probability, and its twin `log10_NAME`. The value is `estimate`·exp(`log_scale`).
-  void put_probability(const Measure& measure, const Estimate& estimate,
+  void put_probability(const Quantity& measure, const Estimate& estimate,
                        double log_scale = 0) const;
-  void judge(const Measure& claim, const Comparison& comparison) const;
+  void judge(const Quantity& claim, const Comparison& comparison) const;
   /// A remark for the summary. Equal remarks are shown once, with the places that made them.
   void note(const std::string& text) const;
   /// Notes that realizations failed here, with the command that replays the first.
   void note_failures(std::int64_t failures, std::int64_t first) const;
   /// Data for the figure, which only the first points of a sweep keep.
-  void sketch(Sketch drawn) const;
-  [[nodiscard]] bool keeps_sketches() const;
+  void put_figure_data(FigureData drawn) const;
+  bool keeps_figure_data() const;
 
  private:
-  [[nodiscard]] double unit_factor(const Measure& measure) const;
+  double unit_factor(const Quantity& measure) const;
   /// Finds or makes the measure's array; the caller holds the lock.
   template <class Array>
-  Array& array_in(std::map<std::string, Array, std::less<>>& arrays, const Measure& measure) const;
+  Array& array_in(std::map<std::string, Array, std::less<>>& arrays, const Quantity& measure) const;
 
   CaseBuilder* builder_;
   Position position_;

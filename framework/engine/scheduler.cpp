@@ -12,24 +12,25 @@ using namespace std::chrono_literals;
 /// Deals out the blocks of a job, in order.
 class Scheduler::Cursor {
  public:
-  Cursor(std::span<const Stretch> stretches, int block_size, int threads)
-      : rest_(stretches),
-        next_(stretches.front().range.begin),
+  Cursor(std::span<const MissingRange> missing_ranges, int block_size, int threads)
+      : rest_(missing_ranges),
+        next_(missing_ranges.front().range.begin),
         block_size_(block_size),
         threads_(threads) {
-    for (const Stretch& stretch : stretches) left_ += (stretch.range.size() - 1) / block_size + 1;
+    for (const MissingRange& stretch : missing_ranges)
+      left_ += (stretch.range.size() - 1) / block_size + 1;
   }
 
-  [[nodiscard]] std::int64_t blocks_left() {
+  std::int64_t blocks_left() {
     const std::scoped_lock lock(dealing_);
     return left_;
   }
 
   /// Up to `most` blocks, and fewer near the end, so that the threads finish together.
-  std::pair<Range, const Stretch*> claim(std::int64_t most) {
+  std::pair<Range, const MissingRange*> claim(std::int64_t most) {
     const std::scoped_lock lock(dealing_);
     if (rest_.empty()) return {};
-    const Stretch& stretch = rest_.front();
+    const MissingRange& stretch = rest_.front();
     const std::int64_t blocks = std::clamp<std::int64_t>(left_ / (2 * threads_), 1, most);
     const Range range{next_, std::min(stretch.range.end, next_ + blocks * block_size_)};
     left_ -= (range.size() - 1) / block_size_ + 1;
@@ -43,7 +44,7 @@ class Scheduler::Cursor {
 
  private:
   std::mutex dealing_;
-  std::span<const Stretch> rest_;
+  std::span<const MissingRange> rest_;
   std::int64_t next_;
   std::int64_t left_ = 0;
   std::int64_t block_size_;
@@ -100,7 +101,7 @@ void Scheduler::run_cell(const PlannedCell& planned, std::span<const Job> jobs) 
     const Task& task = tasks[job.task];
     const PlannedTask& plan = planned.tasks[job.task];
     if (task.simulated()) {
-      Cursor cursor(job.stretches, task.block_size, threads_->count());
+      Cursor cursor(job.missing_ranges, task.block_size, threads_->count());
       const std::int64_t workers = std::min<std::int64_t>(threads_->count(), cursor.blocks_left());
       threads_->for_each(static_cast<std::size_t>(workers), [&](std::size_t /*worker*/) {
         guarded([&] { simulate(task, plan, cursor); });
@@ -127,7 +128,7 @@ void Scheduler::simulate(const Task& task, const PlannedTask& planned, Cursor& c
   std::vector<Tally*> tallies(task.parts.size());
   double realizations = 0;
 
-  const auto run = [&](Range range, const Stretch& stretch) {
+  const auto run = [&](Range range, const MissingRange& stretch) {
     if (range.size() == 0) return;
     const bool whole = range.size() >= task.block_size;
     for (std::size_t part = 0; part < records.size(); ++part) {
@@ -154,16 +155,17 @@ void Scheduler::simulate(const Task& task, const PlannedTask& planned, Cursor& c
     realizations = 0;
   };
 
-  std::int64_t appetite = 1;  // blocks a claim: about a millisecond's worth
+  std::int64_t blocks_per_claim = 1;  // blocks a claim: about a millisecond's worth
   for (auto handed_in = Clock::now(), claimed = handed_in; !stopping_;) {
-    const auto [range, stretch] = cursor.claim(appetite);
+    const auto [range, stretch] = cursor.claim(blocks_per_claim);
     if (!stretch) break;
     const std::int64_t whole_end = range.end - range.size() % task.block_size;
     run({range.begin, whole_end}, *stretch);
     run({whole_end, range.end}, *stretch);
     const auto now = Clock::now();
-    appetite = now - std::exchange(claimed, now) < 1ms ? std::min<std::int64_t>(2 * appetite, 4096)
-                                                       : (appetite + 1) / 2;
+    blocks_per_claim = now - std::exchange(claimed, now) < 1ms
+                           ? std::min<std::int64_t>(2 * blocks_per_claim, 4096)
+                           : (blocks_per_claim + 1) / 2;
     if (now - handed_in < 100ms) continue;
     hand_in_records();
     handed_in = now;

@@ -22,15 +22,15 @@ class Scheduler {
   ~Scheduler();
 
   /// Whether the work has ended, for whatever reason, within the given time.
-  [[nodiscard]] bool wait(std::chrono::milliseconds patience) const;
+  bool wait(std::chrono::milliseconds patience) const;
   /// No further block is started.
   void stop() { stopping_ = true; }
 
   /// The work finished since the last call. A thread hands in its blocks ten times a second.
-  [[nodiscard]] WorkStore take_finished();
-  [[nodiscard]] Effort progress() const;
+  WorkStore take_finished();
+  Effort progress() const;
   /// The exception that stopped the work, if one did.
-  [[nodiscard]] std::exception_ptr failure() const;
+  std::exception_ptr failure() const;
 
  private:
   class Cursor;

@@ -18,8 +18,7 @@ struct Shard {
   /// Its share of a simulation. Who owns a block does not depend on `realizations`, so shards can
   /// be extended; and shares differ by at most a block or 1/32, so any study is balanced.
   /// `rotation` varies between tasks, so that no shard is always first.
-  [[nodiscard]] RangeSet share(std::int64_t realizations, int block_size,
-                               std::uint64_t rotation) const;
+  RangeSet share(std::int64_t realizations, int block_size, std::uint64_t rotation) const;
 };
 
 }  // namespace entrosim

@@ -39,26 +39,26 @@ class Study {
   /// Throws InputError.
   Study(Node config, const Threads& threads);
 
-  [[nodiscard]] const Node& config() const { return config_; }
-  [[nodiscard]] const Experiment& experiment() const { return *experiment_; }
-  [[nodiscard]] const std::string& units() const { return units_; }
-  [[nodiscard]] const std::vector<Case>& cases() const { return cases_; }
-  [[nodiscard]] const std::vector<PlannedSeries>& series() const { return series_; }
-  [[nodiscard]] const std::vector<PlannedCell>& cells() const { return cells_; }
+  const Node& config() const { return config_; }
+  const Experiment& experiment() const { return *experiment_; }
+  const std::string& units() const { return units_; }
+  const std::vector<Case>& cases() const { return cases_; }
+  const std::vector<PlannedSeries>& series() const { return series_; }
+  const std::vector<PlannedCell>& cells() const { return cells_; }
 
-  [[nodiscard]] std::unique_ptr<Cell> open(const PlannedCell& cell) const {
+  std::unique_ptr<Cell> open(const PlannedCell& cell) const {
     return series_[cell.series].series->cell(cell.n);
   }
   /// "case TN, distribution.sd=0.1, n=50", without what goes without saying.
-  [[nodiscard]] std::string describe(const PlannedSeries& series, std::int64_t n = 0) const;
+  std::string describe(const PlannedSeries& series, std::int64_t n = 0) const;
   /// Equal for two studies exactly when they ask for the same work.
-  [[nodiscard]] std::string fingerprint() const;
+  std::string fingerprint() const;
   /// Throws InputError if this program cannot do the work that `done` lacks, or should not.
   void require_runnable(const WorkStore& done) const;
   /// Likewise if the machine is too small for that. Only what draws samples needs to ask.
   void require_room(int threads) const;
   /// Bytes that a run needs, roughly.
-  [[nodiscard]] double memory(int threads) const;
+  double memory(int threads) const;
 
  private:
   void make_series(const Threads& threads);

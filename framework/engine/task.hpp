@@ -61,7 +61,7 @@ struct Task {
   // A computation sets this.
   std::function<std::vector<double>(std::size_t part)> compute{};
 
-  [[nodiscard]] bool simulated() const { return realizations > 0; }
+  bool simulated() const { return realizations > 0; }
 };
 
 }  // namespace entrosim

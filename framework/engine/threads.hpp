@@ -22,7 +22,7 @@ class Threads {
   Threads& operator=(const Threads&) = delete;
   ~Threads();
 
-  [[nodiscard]] int count() const;
+  int count() const;
 
   /// Calls `body` with each index below `size`, in parallel; calls may nest. If some throw, the
   /// exception of the lowest index is rethrown, so that an error does not depend on timing.

@@ -21,10 +21,10 @@ struct Record {
 
   /// The union of the two. Throws InputError if they share a realization.
   void merge(Record other);
-  [[nodiscard]] RangeSet realizations() const;
-  [[nodiscard]] Tally total() const;
+  RangeSet realizations() const;
+  Tally total() const;
 
-  [[nodiscard]] std::string pack() const;
+  std::string pack() const;
   static Record unpack(std::string_view bytes);
 };
 
@@ -44,14 +44,14 @@ class WorkStore {
   bool erase_parts(const std::function<bool(const std::string& part)>& unwanted);
 
   /// An empty record if there is none.
-  [[nodiscard]] Record find(const std::string& key, const std::string& part) const;
-  [[nodiscard]] const std::map<std::string, Entry>& entries() const { return entries_; }
-  [[nodiscard]] bool empty() const { return entries_.empty(); }
+  Record find(const std::string& key, const std::string& part) const;
+  const std::map<std::string, Entry>& entries() const { return entries_; }
+  bool empty() const { return entries_.empty(); }
   /// Whether everything in `other` is here too.
-  [[nodiscard]] bool covers(const WorkStore& other) const;
+  bool covers(const WorkStore& other) const;
   friend bool operator==(const WorkStore&, const WorkStore&) = default;
 
-  [[nodiscard]] std::string pack() const;
+  std::string pack() const;
   static WorkStore unpack(std::string_view bytes);
 
  private:

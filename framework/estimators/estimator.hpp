@@ -18,12 +18,12 @@ class Estimator {
   virtual ~Estimator() = default;
 
   /// The order of the Rényi entropy that it estimates; 1 is Shannon's.
-  [[nodiscard]] virtual double order() const { return 1; }
+  virtual double order() const { return 1; }
   /// What it estimates, in words, and its value for a law. By default that entropy.
-  [[nodiscard]] virtual std::string target() const;
-  [[nodiscard]] virtual double truth(const Distribution& law) const { return law.renyi(order()); }
+  virtual std::string target() const;
+  virtual double truth(const Distribution& law) const { return law.renyi(order()); }
   /// Whether the target is a logarithm, and so is in nats or bits.
-  [[nodiscard]] virtual bool has_units() const { return true; }
+  virtual bool has_units() const { return true; }
 };
 
 /// A kind of estimator. Add one with a Registry<Method>::Add in a file of its own.

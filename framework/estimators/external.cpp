@@ -58,7 +58,7 @@ class External final : public BatchEstimator {
   }
 
  private:
-  [[nodiscard]] std::shared_ptr<const ExternalFunction::Code> code() const {
+  std::shared_ptr<const ExternalFunction::Code> code() const {
     const std::scoped_lock lock(loans().mutex);
     const auto found = loans().calls.find(identity_);
     if (found == loans().calls.end())

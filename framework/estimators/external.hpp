@@ -36,10 +36,10 @@ class ExternalFunction {
 
   /// A test of whether a part of stored work comes from this function and must be redone: it has no
   /// version, or a new one. The test throws InputError if the source has changed under one version.
-  [[nodiscard]] std::function<bool(const std::string& part)> supersedes() const;
+  std::function<bool(const std::string& part)> supersedes() const;
 
  private:
-  [[nodiscard]] Node settings() const;
+  Node settings() const;
 
   Description description_;
   std::string identity_;

@@ -4,12 +4,12 @@
 
 namespace entrosim {
 
-std::span<double> Evidence::reset(std::size_t n, std::size_t dimension, bool torus) {
+std::span<double> Observation::reset(std::size_t n, std::size_t dimension, bool torus) {
   for (auto& entry : binned_) entry.second.counts.reset();
   return sample.reset(n, dimension, torus);
 }
 
-const Counts& Evidence::counts(const Binner& binner) {
+const Counts& Observation::counts(const Binner& binner) {
   Binned& binned = binned_[binner.identity()];
   if (!binned.counts) binned.counts = binner.count(sample.points(), binned.work);
   return *binned.counts;
@@ -55,18 +55,18 @@ Buffers SampleEstimator::buffers(double dimension) const {
   return {{"bins " + binner_->identity(), (binner_->moves() ? 24 : 16) + (dimension > 2 ? 12 : 0)}};
 }
 
-double SampleEstimator::estimate(Evidence& evidence) const {
-  const double value = of_points_ ? of_points_->estimate(evidence.sample)
-                                  : of_counts_->estimate(evidence.counts(*binner_));
+double SampleEstimator::estimate(Observation& observation) const {
+  const double value = of_points_ ? of_points_->estimate(observation.sample)
+                                  : of_counts_->estimate(observation.counts(*binner_));
   if (!std::isfinite(value))
     throw ValueError(
         "the estimate is not a finite number; rescale the data, or remove its outliers");
   return value;
 }
 
-double SampleEstimator::estimate_or_fail(Evidence& evidence) const {
+double SampleEstimator::estimate_or_fail(Observation& observation) const {
   try {
-    return estimate(evidence);
+    return estimate(observation);
   } catch (const ValueError&) {
     return missing;
   }

@@ -3,7 +3,7 @@
 #include <map>
 #include <optional>
 
-#include "estimators/binner.hpp"
+#include "binning/binning.hpp"
 #include "estimators/sample.hpp"
 #include "statistics/probe.hpp"
 
@@ -16,10 +16,10 @@ class BatchEstimator : public PointEstimator {
   virtual void estimate_all(const PointSet& samples, std::size_t n,
                             std::span<double> estimates) const = 0;
   /// Whether this process has its code.
-  [[nodiscard]] virtual bool available() const = 0;
-  [[nodiscard]] virtual Probe probe(const PointSet& samples, std::size_t n) const = 0;
+  virtual bool available() const = 0;
+  virtual Probe probe(const PointSet& samples, std::size_t n) const = 0;
 
-  [[nodiscard]] double estimate(Sample& sample) const final {
+  double estimate(Sample& sample) const final {
     double value = missing;
     estimate_all(sample.points(), sample.size(), {&value, 1});
     return value;
@@ -27,7 +27,7 @@ class BatchEstimator : public PointEstimator {
 };
 
 /// A sample, with its counts under each binning that an estimator has asked for.
-class Evidence {
+class Observation {
  public:
   std::span<double> reset(std::size_t n, std::size_t dimension, bool torus = false);
   const Counts& counts(const Binner& binner);
@@ -57,19 +57,19 @@ class SampleEstimator {
   /// Refuses a pairing that makes no sense.
   SampleEstimator(const Node& node, const Source& source);
 
-  [[nodiscard]] const Estimator& estimator() const { return *named_.estimator; }
-  [[nodiscard]] const std::string& identity() const { return named_.identity; }
+  const Estimator& estimator() const { return *named_.estimator; }
+  const std::string& identity() const { return named_.identity; }
   /// One of these two is null.
-  [[nodiscard]] const PointEstimator* of_points() const { return of_points_; }
-  [[nodiscard]] const CountEstimator* of_counts() const { return of_counts_; }
-  [[nodiscard]] const Binner* binner() const { return binner_ ? &*binner_ : nullptr; }
+  const PointEstimator* of_points() const { return of_points_; }
+  const CountEstimator* of_counts() const { return of_counts_; }
+  const Binner* binner() const { return binner_ ? &*binner_ : nullptr; }
 
-  [[nodiscard]] Buffers buffers(double dimension) const;
+  Buffers buffers(double dimension) const;
 
   /// Throws ValueError where the estimate is undefined.
-  double estimate(Evidence& evidence) const;
+  double estimate(Observation& observation) const;
   /// NaN there instead.
-  double estimate_or_fail(Evidence& evidence) const;
+  double estimate_or_fail(Observation& observation) const;
 
  private:
   NamedEstimator named_;

@@ -19,9 +19,9 @@ class Sample {
   std::span<double> reset(std::size_t n, std::size_t dimension, bool torus = false);
   void assign(const PointSet& points);
 
-  [[nodiscard]] const PointSet& points() const { return points_; }
-  [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] std::size_t dimension() const { return points_.dimension; }
+  const PointSet& points() const { return points_; }
+  std::size_t size() const { return size_; }
+  std::size_t dimension() const { return points_.dimension; }
 
   /// The values on the line in ascending order, between `margin` copies of each extreme. The span
   /// leaves the copies out, and is valid until the next call or search.
@@ -76,24 +76,23 @@ Buffers neighbour_buffers(double dimension, std::size_t k);
 class PointEstimator : public Estimator {
  public:
   /// In nats. Throws ValueError, saying why, where the estimate is undefined.
-  [[nodiscard]] virtual double estimate(Sample& sample) const = 0;
+  virtual double estimate(Sample& sample) const = 0;
 
   /// Whether it makes sense only for a law with a density.
-  [[nodiscard]] virtual bool needs_density() const { return true; }
+  virtual bool needs_density() const { return true; }
   /// Whether it breaks down where points are tied, or nearly so.
-  [[nodiscard]] virtual bool needs_distinct_points() const { return true; }
+  virtual bool needs_distinct_points() const { return true; }
   /// By default those of a search for its neighbours, or else of a sort and a number for each
   /// point.
-  [[nodiscard]] virtual Buffers buffers(double dimension) const;
+  virtual Buffers buffers(double dimension) const;
   /// The largest k that it will ask neighbours for.
-  [[nodiscard]] virtual std::size_t neighbours() const { return 0; }
+  virtual std::size_t neighbours() const { return 0; }
   /// Nanoseconds a point, roughly.
-  [[nodiscard]] virtual double cost() const { return 50; }
+  virtual double cost() const { return 50; }
   /// The standard error that every estimate shares, from a constant known only by simulation.
-  [[nodiscard]] virtual double constant_error() const { return 0; }
+  virtual double constant_error() const { return 0; }
   /// Other numbers that a user of `estimate` wants beside the estimate.
-  [[nodiscard]] virtual std::vector<std::pair<std::string, double>> details(
-      Sample& /*sample*/) const {
+  virtual std::vector<std::pair<std::string, double>> details(Sample& /*sample*/) const {
     return {};
   }
 };

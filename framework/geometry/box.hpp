@@ -10,10 +10,10 @@ struct Interval {
   double low;
   double high;
 
-  [[nodiscard]] double width() const { return high - low; }
-  [[nodiscard]] bool empty() const { return !(low < high); }
-  [[nodiscard]] bool holds(double x) const { return x >= low && x <= high; }
-  [[nodiscard]] Interval within(Interval other) const {
+  double width() const { return high - low; }
+  bool empty() const { return !(low < high); }
+  bool holds(double x) const { return x >= low && x <= high; }
+  Interval within(Interval other) const {
     return {std::max(low, other.low), std::min(high, other.high)};
   }
   friend bool operator==(Interval, Interval) = default;

@@ -38,7 +38,7 @@ std::vector<Extent> extents_of(const PointSet& points) {
 // Points z lie in a hyperplane when the rows (1, z) have rank at most d. Each row has unit length,
 // so an outlier weighs no more than another point. Gram and Schmidt's method, pivoted, finds the
 // rank.
-bool lie_flat(const PointSet& points, std::span<const Extent> extents) {
+bool is_rank_deficient(const PointSet& points, std::span<const Extent> extents) {
   const std::size_t width = points.dimension + 1;
   if (points.size() <= width) return false;
   std::vector<double> rows(points.size() * width, 1);

@@ -17,6 +17,6 @@ std::vector<Extent> extents_of(const PointSet& points);
 
 /// Whether more than d + 1 points lie in one hyperplane, to 10⁻⁵ of each axis's spread. That is
 /// above the rounding of single precision, and below the distance between neighbours.
-bool lie_flat(const PointSet& points, std::span<const Extent> extents);
+bool is_rank_deficient(const PointSet& points, std::span<const Extent> extents);
 
 }  // namespace entrosim

@@ -16,14 +16,12 @@ struct PointSet {
   std::size_t dimension;
   bool torus = false;
 
-  [[nodiscard]] std::size_t size() const { return coordinates.size() / dimension; }
-  [[nodiscard]] Point operator[](std::size_t i) const {
-    return coordinates.subspan(i * dimension, dimension);
-  }
-  [[nodiscard]] double squared_distance(std::size_t i, std::size_t j) const;
+  std::size_t size() const { return coordinates.size() / dimension; }
+  Point operator[](std::size_t i) const { return coordinates.subspan(i * dimension, dimension); }
+  double squared_distance(std::size_t i, std::size_t j) const;
   /// A power of two that makes the largest coordinate about 2⁴⁹⁰. Squared distances then neither
   /// overflow nor, for any gap above 10⁻²⁹⁰ of that coordinate, underflow.
-  [[nodiscard]] double safe_scale() const;
+  double safe_scale() const;
 };
 
 void sort_ascending(std::span<double> values);
@@ -47,7 +45,7 @@ struct KdTree {
 
   /// Where the scaled coordinates of a slot start; those of its leaf's points are side by side, and
   /// the next axis is `leaf_size` further on.
-  [[nodiscard]] const double* at(std::size_t slot) const {
+  const double* at(std::size_t slot) const {
     return &coordinates[slot / leaf_size * leaf_size * dimension + slot % leaf_size];
   }
 

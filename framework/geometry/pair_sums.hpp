@@ -13,10 +13,8 @@ class SortedColumns {
  public:
   void assign(const PointSet& points);
 
-  [[nodiscard]] Columns columns() const { return {values_.data(), size_ + 8, dimension_}; }
-  [[nodiscard]] std::span<const double> first_axis() const {
-    return std::span(values_).first(size_);
-  }
+  Columns columns() const { return {values_.data(), size_ + 8, dimension_}; }
+  std::span<const double> first_axis() const { return std::span(values_).first(size_); }
 
  private:
   std::vector<double> values_;
@@ -61,8 +59,8 @@ class PairSums {
   const Band& band_of(double v);
   void add_cluster(std::span<const double> values, std::size_t first, double width, double root_v,
                    bool spectral);
-  [[nodiscard]] Smoothed from_spectrum(const Cluster& cluster, double v) const;
-  [[nodiscard]] Smoothed directly(std::size_t first, std::size_t last, double v);
+  Smoothed from_spectrum(const Cluster& cluster, double v) const;
+  Smoothed directly(std::size_t first, std::size_t last, double v);
   const SortedColumns& sorted();
 
   PointSet points_{{}, 1};

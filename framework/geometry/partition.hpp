@@ -15,15 +15,15 @@ class Partition {
   /// Each axis has at least two ascending edges. Throws ValueError if there are too many bins.
   explicit Partition(std::vector<std::vector<double>> edges);
 
-  [[nodiscard]] std::size_t dimension() const { return edges_.size(); }
-  [[nodiscard]] std::size_t size() const { return size_; }
-  [[nodiscard]] const std::vector<double>& edges(std::size_t axis) const { return edges_[axis]; }
-  [[nodiscard]] Box range() const;
+  std::size_t dimension() const { return edges_.size(); }
+  std::size_t size() const { return size_; }
+  const std::vector<double>& edges(std::size_t axis) const { return edges_[axis]; }
+  Box range() const;
 
   /// Writes a bin's sides into `box`, which has the partition's dimension.
   void bounds(std::size_t bin, std::span<Interval> box) const;
   /// Empty for a point outside the range.
-  [[nodiscard]] std::optional<std::size_t> locate(Point x) const;
+  std::optional<std::size_t> locate(Point x) const;
 
  private:
   std::vector<std::vector<double>> edges_;

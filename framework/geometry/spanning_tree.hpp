@@ -19,7 +19,7 @@ class SpanningTree {
  private:
   /// Labels slots and nodes by component, and starts each component from the partners it still has.
   void relabel();
-  [[nodiscard]] std::uint32_t root(std::uint32_t slot);
+  std::uint32_t root(std::uint32_t slot);
 
   KdTree tree_;
   Forest forest_;

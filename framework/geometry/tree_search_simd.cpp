@@ -31,9 +31,9 @@ struct Queries {
   std::size_t slot;    // of the first
   const double* own = tree.at(slot);
 
-  [[nodiscard]] std::size_t dimension() const { return D > 0 ? D : tree.dimension; }
+  std::size_t dimension() const { return D > 0 ? D : tree.dimension; }
 
-  [[nodiscard]] HWY_INLINE Real to_point(const double* other) const {
+  HWY_INLINE Real to_point(const double* other) const {
     Real sum = hn::Zero(d);
     const std::size_t axes = dimension();
 #pragma GCC unroll 3
@@ -46,7 +46,7 @@ struct Queries {
     return sum;
   }
 
-  [[nodiscard]] HWY_INLINE Real to_box(std::uint32_t node) const {
+  HWY_INLINE Real to_box(std::uint32_t node) const {
     const Interval* const box = &tree.boxes[node * dimension()];
     Real sum = hn::Zero(d);
     const std::size_t axes = dimension();

@@ -13,7 +13,7 @@ struct CountRange {
   std::int64_t least;
   std::int64_t most;
 
-  [[nodiscard]] bool holds(std::int64_t k) const { return k >= least && k <= most; }
+  bool holds(std::int64_t k) const { return k >= least && k <= most; }
 };
 
 /// Multinomial counts, each of which should lie in a range of its own.
@@ -23,7 +23,7 @@ struct CountLimits {
   std::vector<CountRange> ranges;
 
   /// Whether any counts that sum to n lie in their ranges.
-  [[nodiscard]] bool feasible() const;
+  bool feasible() const;
 };
 
 /// One bin's count being too low, or too high.

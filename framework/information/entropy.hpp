@@ -14,7 +14,7 @@ inline double shannon_entropy(std::span<const double> probabilities,
   return renyi_entropy(probabilities, 1, log_widths);
 }
 
-/// D(Q‖P) = Σ Q·ln(Q/P), for two laws on one alphabet; infinite if Q charges a letter that P does
+/// D(Q‖P) = Σ Q·ln(Q/P), for two laws on one alphabet; infinite if Q gives a letter that P does
 /// not.
 double kl_divergence(std::span<const double> q, std::span<const double> p);
 

@@ -79,14 +79,14 @@ struct Leftover {
   Window points;  // the law of the number of points that it leaves to them
   double mean;    // their usual number, n·(1 − p)
 
-  [[nodiscard]] double own_tilt() const {
+  double own_tilt() const {
     const double expected =
         expectation(points, [](std::int64_t m) { return static_cast<double>(m); });
     return std::max(expected, 0.5) / mean;
   }
 
   /// P[leftover = m]/Poisson(m; t·mean), which multiplies the errors of a pass with tilt t.
-  [[nodiscard]] std::vector<double> likelihood_ratios(double tilt) const {
+  std::vector<double> likelihood_ratios(double tilt) const {
     std::vector<double> ratios;
     ratios.reserve(points.weights.size());
     double inverse = std::exp(-poisson_log_pmf(points.first, tilt * mean));

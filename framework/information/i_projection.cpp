@@ -49,7 +49,7 @@ class Dual {
       const auto [least, most] = std::ranges::minmax(change);
       const double size = std::max(most, -least);
       if (size > 1e-3 && most <= 1e-9 * size && recedes(step, size)) {
-        // θ·g can fall for ever along this step, so no feasible law charges the letters where it
+        // θ·g can fall for ever along this step, so no feasible law has mass on the letters where it
         // does.
         for (std::size_t x = 0; x < change.size(); ++x)
           log_weights_[x] = change[x] < -0.5 * size ? -infinity : log_weights_[x];
@@ -72,7 +72,7 @@ class Dual {
 
  private:
   /// Whether Q meets the constraints and closes the duality gap θ·E g.
-  [[nodiscard]] bool settled() const {
+  bool settled() const {
     double gap = 0;
     for (std::size_t k = 0; k < g_.size(); ++k) {
       const double mean = dot(law_, g_[k]);
@@ -83,7 +83,7 @@ class Dual {
   }
 
   /// On the multipliers that are free to move; one of an inequality cannot go below 0.
-  [[nodiscard]] std::vector<double> newton_step() const {
+  std::vector<double> newton_step() const {
     const std::size_t count = g_.size();
     std::vector<double> means(count);
     std::vector<std::size_t> free;
@@ -117,7 +117,7 @@ class Dual {
   }
 
   /// step·g for each letter that is still in play.
-  [[nodiscard]] std::vector<double> change_by_letter(std::span<const double> step) const {
+  std::vector<double> change_by_letter(std::span<const double> step) const {
     std::vector<double> change(law_.size());
     for (std::size_t x = 0; x < change.size(); ++x) {
       for (std::size_t k = 0; k < step.size() && log_weights_[x] > -infinity; ++k)
@@ -126,7 +126,7 @@ class Dual {
     return change;
   }
 
-  [[nodiscard]] bool recedes(std::span<const double> step, double size) const {
+  bool recedes(std::span<const double> step, double size) const {
     for (std::size_t k = 0; k < step.size(); ++k) {
       if (!constraints_[k].equality && step[k] < -1e-9 * size) return false;
     }

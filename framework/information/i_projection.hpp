@@ -13,9 +13,9 @@ struct Constraint {
   bool equality;
 
   /// Whether counts that sum to n meet it. Equality is inside, whichever way things were rounded.
-  [[nodiscard]] bool admits(std::span<const double> counts, double n) const;
+  bool admits(std::span<const double> counts, double n) const;
   /// The most that rounding can move Σ k·f against n·target.
-  [[nodiscard]] double allowance(double n) const;
+  double allowance(double n) const;
 };
 
 /// The law Q that meets the constraints with the least D(Q‖P).

@@ -6,7 +6,7 @@
 #include <vector>
 
 /// Tsallis's entropy S(v) = 1 − ∫f_v² of X + √v·N, after Martí, de Cabrera and Riba, "On the
-/// Estimation of Tsallis Entropy and a Novel Information Measure Based on its Properties".
+/// Estimation of Tsallis Entropy and a Novel Information Quantity Based on its Properties".
 namespace entrosim {
 
 /// Three means over pairs at distance r, of a law or a sample, where u = r²/4v.
@@ -21,9 +21,7 @@ struct Smoothed {
     bend += other.bend;
     return *this;
   }
-  [[nodiscard]] Smoothed times(double factor) const {
-    return {overlap * factor, slope * factor, bend * factor};
-  }
+  Smoothed times(double factor) const { return {overlap * factor, slope * factor, bend * factor}; }
 };
 
 struct Tsallis2 {

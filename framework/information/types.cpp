@@ -14,7 +14,7 @@
 namespace entrosim {
 namespace {
 
-/// The letters that the law charges, as a chain of binomials.
+/// The letters that the law can give, as a chain of binomials.
 struct TypeWalk {
   std::vector<std::size_t> letters;
   std::vector<Chance> chain;

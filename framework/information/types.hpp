@@ -24,15 +24,15 @@ void for_each_type(
 struct Lattice {
   double origin;
   double span;
-  std::vector<std::int64_t> steps;  // by letter; 0 for a letter that the law does not charge
+  std::vector<std::int64_t> steps;  // by letter; 0 for a letter that the law never gives
 
-  /// Empty unless the charged letters' values lie on a lattice of at most 10⁴ steps.
+  /// Empty unless the possible letters' values lie on a lattice of at most 10⁴ steps.
   static std::optional<Lattice> of(std::span<const double> values, std::span<const double> law);
 
   /// The law of the sum of n letters' steps, without weights below `cutoff` times the largest.
-  [[nodiscard]] Window law_of_sum(std::int64_t n, std::span<const double> law, double cutoff) const;
+  Window law_of_sum(std::int64_t n, std::span<const double> law, double cutoff) const;
   /// About how many multiplications that takes.
-  [[nodiscard]] double operations(std::int64_t n, double cutoff) const;
+  double operations(std::int64_t n, double cutoff) const;
 };
 
 }  // namespace entrosim

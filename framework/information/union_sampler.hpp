@@ -16,13 +16,13 @@ class UnionSampler {
  public:
   explicit UnionSampler(const CountLimits& limits);
 
-  [[nodiscard]] double score(Stream stream, std::int64_t realization) const;
+  double score(Stream stream, std::int64_t realization) const;
 
-  [[nodiscard]] Weighted result(const Tally& scores) const;
+  Weighted result(const Tally& scores) const;
 
  private:
   /// Whether the probability is 0 or 1, with nothing to sample.
-  [[nodiscard]] bool settled() const { return excursions_.empty(); }
+  bool settled() const { return excursions_.empty(); }
 
   CountLimits limits_;
   std::vector<Excursion> excursions_;

@@ -28,7 +28,7 @@ class AliasTable {
     build_alias_table(probabilities, table_);
   }
 
-  [[nodiscard]] std::size_t pick(std::uint64_t word) const {
+  std::size_t pick(std::uint64_t word) const {
     return alias_pick(table_.data(), table_.size() - 1, word);
   }
 

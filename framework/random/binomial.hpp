@@ -12,7 +12,7 @@ struct Chance {
   double p;
   double q;
 
-  [[nodiscard]] Chance flipped() const { return {q, p}; }
+  Chance flipped() const { return {q, p}; }
 };
 
 /// k·ln(k/mean) − k + mean ≥ 0, without cancellation near k = mean. Summed over the bins of a
@@ -28,7 +28,7 @@ struct Window {
   std::int64_t first = 0;
   std::vector<double> weights;
 
-  [[nodiscard]] std::int64_t last() const { return first + std::ssize(weights) - 1; }
+  std::int64_t last() const { return first + std::ssize(weights) - 1; }
 };
 
 /// The binomial probabilities that are at least `cutoff` times the largest, scaled to sum to 1.
@@ -49,9 +49,9 @@ class BinomialTail {
   }
 
   /// −∞ for an empty tail.
-  [[nodiscard]] double log_probability() const { return log_probability_; }
+  double log_probability() const { return log_probability_; }
   /// The conditional law, down to `cutoff` times its largest probability.
-  [[nodiscard]] Window window(double cutoff) const;
+  Window window(double cutoff) const;
   template <class Engine>
   std::int64_t draw(Engine& engine) const;
 

@@ -26,10 +26,10 @@ class BinomialTable {
     std::int32_t rows;
     int column_bits;
 
-    [[nodiscard]] std::int32_t columns() const { return 1 << column_bits; }
-    [[nodiscard]] std::int64_t entries() const { return std::int64_t{rows + 1} * columns(); }
+    std::int32_t columns() const { return 1 << column_bits; }
+    std::int64_t entries() const { return std::int64_t{rows + 1} * columns(); }
     /// The count that column 0 stands for.
-    [[nodiscard]] std::int32_t base(std::int32_t trials) const {
+    std::int32_t base(std::int32_t trials) const {
       const float mean = static_cast<float>(trials) * static_cast<float>(chance.p);
       return std::max(0, static_cast<std::int32_t>(mean) - columns() / 2 + 1);
     }
@@ -42,7 +42,7 @@ class BinomialTable {
   explicit BinomialTable(const Shape& shape);
 
   /// The count that a random word gives, or `escape`.
-  [[nodiscard]] std::int64_t look_up(std::int32_t trials, std::uint32_t word) const;
+  std::int64_t look_up(std::int32_t trials, std::uint32_t word) const;
 
   /// The vector twin, for a multiple of 16 draws, up to 512; each of `words` serves two, its low
   /// half first. Takes each count from its `trials`, leaves them be at an escape, and returns the
@@ -54,15 +54,13 @@ class BinomialTable {
   std::int64_t finish(std::int32_t trials, std::uint32_t word, LaneEngine& engine) const;
 
  private:
-  [[nodiscard]] bool has_row(std::int32_t trials) const {
+  bool has_row(std::int32_t trials) const {
     return trials >= shape_.first_row && trials < shape_.first_row + shape_.rows;
   }
-  [[nodiscard]] std::uint32_t mask() const {
-    return static_cast<std::uint32_t>(shape_.columns() - 1);
-  }
-  [[nodiscard]] std::uint32_t entry(std::int32_t trials, std::uint32_t word) const;
+  std::uint32_t mask() const { return static_cast<std::uint32_t>(shape_.columns() - 1); }
+  std::uint32_t entry(std::int32_t trials, std::uint32_t word) const;
   /// The alias table of one row, with all 64 bits.
-  [[nodiscard]] std::vector<std::uint64_t> full_row(std::int32_t trials) const;
+  std::vector<std::uint64_t> full_row(std::int32_t trials) const;
 
   Shape shape_;
   std::vector<std::uint32_t> entries_;  // the rows, then one that always escapes

@@ -34,7 +34,7 @@ class Multinomial {
   static double cost(std::int64_t n, std::span<const double> probabilities);
 
   /// Tables pay only in a long run, so the realizations before this one draw directly.
-  [[nodiscard]] std::int64_t first_tabulated() const { return first_tabulated_; }
+  std::int64_t first_tabulated() const { return first_tabulated_; }
 
   /// One thread's buffers.
   class Sampler {
@@ -45,13 +45,13 @@ class Multinomial {
     void draw(std::int64_t first, int size);
     /// The realizations drawn, padded to a multiple of 16 with valid counts. These three are only
     /// for a law that `draws_by_bin`.
-    [[nodiscard]] std::size_t padded() const { return padded_; }
-    [[nodiscard]] std::int64_t count(std::size_t bin, std::size_t index) const {
+    std::size_t padded() const { return padded_; }
+    std::int64_t count(std::size_t bin, std::size_t index) const {
       return tabulated_.empty() ? counts_[bin * padded_ + index]
                                 : tabulated_[bin * padded_ + index];
     }
     /// All the counts, one bin after another, if they came from tables; otherwise none.
-    [[nodiscard]] std::span<const std::int32_t> tabulated() const { return tabulated_; }
+    std::span<const std::int32_t> tabulated() const { return tabulated_; }
     /// The non-empty bins of one realization of the block. Valid until the next call.
     std::span<const Occupied> occupied(int index);
 
@@ -71,7 +71,7 @@ class Multinomial {
   };
 
  private:
-  [[nodiscard]] const std::vector<BinomialTable>& tables() const;
+  const std::vector<BinomialTable>& tables() const;
 
   std::int64_t n_;
   std::size_t bins_;

@@ -16,8 +16,7 @@ class Stream {
  public:
   explicit Stream(std::string_view name) : key_(digest(name)) {}
 
-  [[nodiscard]] philox::Words at(std::int64_t realization, std::uint32_t lane,
-                                 std::uint64_t position) const {
+  philox::Words at(std::int64_t realization, std::uint32_t lane, std::uint64_t position) const {
     return philox::generate(key_, counter(realization, lane, position));
   }
 

@@ -69,14 +69,14 @@ Grid pivot(const CaseResults& results, std::set<std::size_t> axes, const Column&
   return tabulate(results, axes, columns, most_rows);
 }
 
-Estimate value_at(const CaseResults& results, const Quantity& quantity, const Position& at) {
+Estimate value_at(const CaseResults& results, const QuantityArray& quantity, const Position& at) {
   return quantity.at(results.offset(quantity.axes, at));
 }
 
 /// A probability that has underflowed is shown from its twin.
-Entry number_at(const CaseResults& results, const Quantity& quantity, const Position& at) {
+Entry number_at(const CaseResults& results, const QuantityArray& quantity, const Position& at) {
   const Estimate estimate = value_at(results, quantity, at);
-  const Quantity* twin =
+  const QuantityArray* twin =
       estimate.value < 1e-290 ? results.quantity("log10_" + quantity.name) : nullptr;
   const Estimate logarithm = twin ? value_at(results, *twin, at) : Estimate{};
   return {"", std::isfinite(logarithm.value) ? rounded_from_log10(logarithm) : rounded(estimate)};
@@ -87,32 +87,32 @@ std::string titled(const Labelled& array) {
                      array.meaning);
 }
 
-/// One number by several routes: the first that is known to a third of its size, marked if it is
-/// not the first route.
-Grid routes_grid(const CaseResults& results, const std::vector<const Quantity*>& routes,
+/// One number by several methods: the first that is known to a third of its size, marked if it is
+/// not the first method.
+Grid routes_grid(const CaseResults& results, const std::vector<const QuantityArray*>& methods,
                  std::string_view across, std::size_t most_rows) {
   std::set<std::size_t> used;
   const Column column{
-      routes[0]->name, [&](const Position& at) {
+      methods[0]->name, [&](const Position& at) {
         std::optional<std::size_t> best;
-        for (std::size_t route = 0; route < routes.size(); ++route) {
-          const Estimate estimate = value_at(results, *routes[route], at);
+        for (std::size_t method = 0; method < methods.size(); ++method) {
+          const Estimate estimate = value_at(results, *methods[method], at);
           if (!estimate.known()) continue;
           const bool sharp = !(estimate.high - estimate.low > 4 * std::abs(estimate.value) / 3);
-          if (sharp || !best) best = route;
+          if (sharp || !best) best = method;
           if (sharp) break;
         }
         if (!best) return Entry{};
         used.insert(*best);
-        return Entry{std::string(*best, '*'), number_at(results, *routes[*best], at).number};
+        return Entry{std::string(*best, '*'), number_at(results, *methods[*best], at).number};
       }};
   Grid grid =
-      pivot(results, {routes[0]->axes.begin(), routes[0]->axes.end()}, column, across, most_rows);
-  grid.title = titled(*routes[0]);
-  for (const std::size_t route : used) {
-    if (route > 0)
-      grid.title += fmt::format(" ({} {}, where hits are too few)", std::string(route, '*'),
-                                routes[route]->name);
+      pivot(results, {methods[0]->axes.begin(), methods[0]->axes.end()}, column, across, most_rows);
+  grid.title = titled(*methods[0]);
+  for (const std::size_t method : used) {
+    if (method > 0)
+      grid.title += fmt::format(" ({} {}, where hits are too few)", std::string(method, '*'),
+                                methods[method]->name);
   }
   return grid;
 }
@@ -121,9 +121,9 @@ Grid routes_grid(const CaseResults& results, const std::vector<const Quantity*>&
 
 Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::size_t most_rows,
                   bool fold_constants) {
-  std::vector<const Quantity*> present;
+  std::vector<const QuantityArray*> present;
   for (const std::string& name : table.quantities) {
-    if (const Quantity* quantity = results.quantity(name)) present.push_back(quantity);
+    if (const QuantityArray* quantity = results.quantity(name)) present.push_back(quantity);
   }
   if (present.empty()) return {};
   if (!table.across.empty()) return routes_grid(results, present, table.across, most_rows);
@@ -131,7 +131,7 @@ Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::si
   std::set<std::size_t> axes;
   std::vector<Column> columns;
   std::vector<std::pair<std::string, Entry>> constants;
-  for (const Quantity* quantity : present) {
+  for (const QuantityArray* quantity : present) {
     const Column column{quantity->name, [&, quantity](const Position& at) {
                           return number_at(results, *quantity, at);
                         }};
@@ -152,7 +152,7 @@ Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::si
   return grid;
 }
 
-Grid quantity_grid(const CaseResults& results, const Quantity& quantity) {
+Grid quantity_grid(const CaseResults& results, const QuantityArray& quantity) {
   return routes_grid(results, {&quantity}, "n", SIZE_MAX);
 }
 

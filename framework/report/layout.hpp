@@ -14,7 +14,7 @@ Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::si
                   bool fold_constants);
 
 /// All of one quantity, with its meaning.
-Grid quantity_grid(const CaseResults& results, const Quantity& quantity);
+Grid quantity_grid(const CaseResults& results, const QuantityArray& quantity);
 
 /// The verdict and margin in every cell.
 Grid claim_grid(const CaseResults& results, const Claim& claim);

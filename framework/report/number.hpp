@@ -12,8 +12,8 @@ struct Rounded {
   std::string digits;    // "-0.03112(6)": the standard error is in units of the last digit
   int exponent = 0;
 
-  [[nodiscard]] std::string text() const;
-  [[nodiscard]] std::string latex() const;
+  std::string text() const;
+  std::string latex() const;
 };
 
 /// With no more digits than the error supports; an exact number has five. An event that never

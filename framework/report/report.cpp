@@ -19,7 +19,7 @@ constexpr std::size_t summary_notes = 12;
 void require_names(const Results& results, const Selection& selection) {
   std::set<std::string> known;
   for (const CaseResults& one : results.cases) {
-    for (const Quantity& quantity : one.quantities) {
+    for (const QuantityArray& quantity : one.quantities) {
       if (!selection.checks) known.insert(quantity.name);
     }
     for (const Claim& claim : one.claims) {
@@ -48,7 +48,7 @@ std::vector<Grid> grids_of(const Results& results, const CaseResults& one,
     }
   } else {
     for (const std::string& name : selection.names) {
-      if (const Quantity* quantity = one.quantity(name))
+      if (const QuantityArray* quantity = one.quantity(name))
         grids.push_back(quantity_grid(one, *quantity));
     }
   }

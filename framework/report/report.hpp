@@ -16,7 +16,7 @@ struct Selection {
   bool checks = false;
   std::vector<std::string> names;  // of quantities, or with `checks` of claims
 
-  [[nodiscard]] bool includes(const Labelled& array) const;
+  bool includes(const Labelled& array) const;
 };
 
 /// Throws InputError for a name that no case has.

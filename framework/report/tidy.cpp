@@ -97,7 +97,7 @@ void print_tidy(std::ostream& out, Format format, const Results& results,
       row.insert(row.end(), fields);
       writer.write(row);
     };
-    for (const Quantity& quantity : one.quantities) {
+    for (const QuantityArray& quantity : one.quantities) {
       for (std::size_t i = 0;
            !selection.checks && selection.includes(quantity) && i < quantity.value.size(); ++i) {
         const Estimate estimate = quantity.at(i);

@@ -23,7 +23,7 @@ struct Panel {
   double error = 0;
   double magnitude = 0;
 
-  [[nodiscard]] Panel part(const RealFunction& f, double a, double b) const {
+  Panel part(const RealFunction& f, double a, double b) const {
     using Rule = boost::math::quadrature::gauss_kronrod<double, 21>;
     const double half = (b - a) / 2;
     const auto integrand = [&](double u) {
@@ -38,7 +38,7 @@ struct Panel {
   }
 
   /// Halving further would put the rule's points on the ends, or overflow.
-  [[nodiscard]] bool indivisible() const {
+  bool indivisible() const {
     return to - from < 1e-13 * std::max(std::abs(from), std::abs(to)) || to - from < 1e-280;
   }
 };

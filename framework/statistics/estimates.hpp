@@ -24,24 +24,24 @@ class Moments {
   explicit Moments(const Tally& tally, std::size_t variable = 0, double step = missing);
 
   /// The same without limits, for a reason that the tally cannot show.
-  [[nodiscard]] Moments withholding(Withheld reason) const;
+  Moments withholding(Withheld reason) const;
 
-  [[nodiscard]] double count() const { return count_; }
-  [[nodiscard]] Estimate mean() const;
+  double count() const { return count_; }
+  Estimate mean() const;
   /// Unbiased.
-  [[nodiscard]] Estimate variance() const;
+  Estimate variance() const;
   /// The mean of (x − about)², and its root.
-  [[nodiscard]] Estimate mean_square(double about = 0) const;
-  [[nodiscard]] Estimate root_mean_square(double about = 0) const;
+  Estimate mean_square(double about = 0) const;
+  Estimate root_mean_square(double about = 0) const;
 
  private:
   /// The kurtosis beyond a normal law's 3, unless steps of the known size account for it.
-  [[nodiscard]] double unexplained_kurtosis() const;
+  double unexplained_kurtosis() const;
   /// The step, if the whole spread amounts to so few of them that unseen ones matter; otherwise 0.
-  [[nodiscard]] double unseen_step() const;
-  [[nodiscard]] Withheld reason_to_withhold(double fewest, bool heavy_tails) const;
+  double unseen_step() const;
+  Withheld reason_to_withhold(double fewest, bool heavy_tails) const;
   /// A mean of squares, given its sampling variance and how far an unseen event moves one square.
-  [[nodiscard]] Estimate second_moment(long double exact, long double variance, double move) const;
+  Estimate second_moment(long double exact, long double variance, double move) const;
 
   double count_;
   double step_;

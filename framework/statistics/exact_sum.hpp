@@ -25,7 +25,7 @@ class ExactSum {
   friend bool operator==(ExactSum a, ExactSum b);
 
   /// A long double has the range for the fourth power of any double.
-  [[nodiscard]] long double value() const;
+  long double value() const;
 
   void pack(Packer& out) const;
   static ExactSum unpack(Unpacker& in);

@@ -45,7 +45,7 @@ class Path {
     add_logarithmic(knot, side, scale, std::max(farthest_octave, std::ilogb(scale) + 12));
   }
 
-  [[nodiscard]] Integral integral(double tolerance) const {
+  Integral integral(double tolerance) const {
     std::vector<double> joints(segments_.size() + 1);
     std::iota(joints.begin(), joints.end(), 0);
     const Integral found = integrate([&](double u) { return at(u); }, joints, tolerance);
@@ -53,7 +53,7 @@ class Path {
   }
 
  private:
-  [[nodiscard]] double at(double u) const {
+  double at(double u) const {
     const std::size_t index = std::min(static_cast<std::size_t>(u), segments_.size() - 1);
     const Segment& own = segments_[index];
     const double place = own.from + (own.to - own.from) * (u - static_cast<double>(index));
@@ -66,8 +66,7 @@ class Path {
   }
 
   /// The integrand in t. It takes the distance as rounded, which keeps it smooth near a pole.
-  [[nodiscard]] double in_logarithm(double origin, double side, double distance,
-                                    double log_weight = 0) const {
+  double in_logarithm(double origin, double side, double distance, double log_weight = 0) const {
     const double x = origin + side * distance;
     return (*g_)(x, std::log(std::abs(x - origin)) + log_weight);
   }

@@ -12,9 +12,9 @@ struct Probe {
   double settings = 0;  // of a random function: a digest of the values that it holds
 
   /// Whether they differ beyond their noise, and the rounding of another CPU.
-  [[nodiscard]] bool differs_from(const Probe& other) const;
+  bool differs_from(const Probe& other) const;
 
-  [[nodiscard]] std::vector<double> pack() const;
+  std::vector<double> pack() const;
   static Probe unpack(std::span<const double> packed);
 };
 

@@ -38,16 +38,16 @@ class Tally {
   friend bool operator==(const Tally&, const Tally&) = default;
 
   /// Failures included.
-  [[nodiscard]] std::int64_t realizations() const { return realizations_; }
-  [[nodiscard]] std::int64_t failures() const { return failures_; }
-  [[nodiscard]] std::int64_t successes() const { return realizations_ - failures_; }
+  std::int64_t realizations() const { return realizations_; }
+  std::int64_t failures() const { return failures_; }
+  std::int64_t successes() const { return realizations_ - failures_; }
   /// The realization that failed first, if any did.
-  [[nodiscard]] std::int64_t first_failure() const { return first_failure_; }
-  [[nodiscard]] std::int64_t counter(std::size_t index) const {
+  std::int64_t first_failure() const { return first_failure_; }
+  std::int64_t counter(std::size_t index) const {
     return index < counters_.size() ? counters_[index] : 0;
   }
   /// Σx^power, for a power from 1 to 4.
-  [[nodiscard]] ExactSum sum(std::size_t variable, std::size_t power) const {
+  ExactSum sum(std::size_t variable, std::size_t power) const {
     return variable < sums_.size() ? sums_[variable][power - 1] : ExactSum();
   }
 

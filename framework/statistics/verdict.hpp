@@ -24,26 +24,26 @@ class Comparison {
   static Comparison share_at_least(std::int64_t hits, std::int64_t trials, double bound);
   static Comparison share_equal(std::int64_t hits, std::int64_t trials, double probability);
 
-  [[nodiscard]] Comparison assuming(bool met) const;
-  [[nodiscard]] Comparison vacuous_if(bool says_nothing) const;
+  Comparison assuming(bool met) const;
+  Comparison vacuous_if(bool says_nothing) const;
   /// For estimates whose error bar cannot be trusted.
-  [[nodiscard]] Comparison inconclusive_if(bool unreliable) const;
+  Comparison inconclusive_if(bool unreliable) const;
   /// For error bars that are sound but for their far tails: nothing is rejected, so a violation or
   /// an equality is inconclusive.
-  [[nodiscard]] Comparison doubted_if(bool few_realizations) const;
+  Comparison doubted_if(bool few_realizations) const;
   /// Multiplies the margin by a positive factor.
-  [[nodiscard]] Comparison scaled(double factor) const;
+  Comparison scaled(double factor) const;
 
   struct Decision {
     Verdict verdict;
     double margin;
   };
   /// Whether chance could have a true claim called violated.
-  [[nodiscard]] bool risks_false_alarm() const;
+  bool risks_false_alarm() const;
   /// By Bonferroni's rule, `verdict_level` is shared among the `in_study` comparisons that risk a
   /// false alarm when calling it violated, and among the `in_claim` cells of its claim when saying
   /// that an inequality holds.
-  [[nodiscard]] Decision decide(std::size_t in_claim, std::size_t in_study) const;
+  Decision decide(std::size_t in_claim, std::size_t in_study) const;
 
  private:
   /// How far from its mean a margin strays, with the chance of z standard normal deviations.
@@ -51,11 +51,11 @@ class Comparison {
     double se = 0;
     double beyond = 0;  // what the 95% limits add to 1.96·se
 
-    [[nodiscard]] double reach(double z) const;
+    double reach(double z) const;
   };
 
   static Comparison between(const Estimate& a, const Estimate& b);
-  [[nodiscard]] bool significant(double level) const;
+  bool significant(double level) const;
 
   bool equality_ = false;
   bool doubted_ = false;

@@ -61,7 +61,7 @@ std::recursive_mutex& library_lock() {
   return lock;
 }
 
-[[nodiscard]] std::unique_lock<std::recursive_mutex> enter_library() {
+std::unique_lock<std::recursive_mutex> enter_library() {
   std::unique_lock entered(library_lock());
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   return entered;

@@ -27,28 +27,27 @@ class Object {
   static Object open_image(std::string_view bytes);
   static Object open_file(const std::string& path);
   /// The bytes of a file made in memory.
-  [[nodiscard]] std::string image() const;
+  std::string image() const;
 
-  [[nodiscard]] Object add_group(const std::string& name) const;
+  Object add_group(const std::string& name) const;
   template <class T>
-  [[nodiscard]] Object add_dataset(const std::string& name, std::span<const T> values,
-                                   const Shape& shape) const;
+  Object add_dataset(const std::string& name, std::span<const T> values, const Shape& shape) const;
   /// Makes this dataset an axis that others can be labelled by.
   void make_scale(const std::string& name) const;
   void attach_scale(const Object& scale, std::size_t dimension) const;
 
-  [[nodiscard]] bool has(const std::string& name) const;
-  [[nodiscard]] Object child(const std::string& name) const;
+  bool has(const std::string& name) const;
+  Object child(const std::string& name) const;
   /// The paths of all datasets below.
-  [[nodiscard]] std::vector<std::string> datasets() const;
+  std::vector<std::string> datasets() const;
   /// Every object and attribute of a file, as text for people.
-  [[nodiscard]] std::set<std::string> inventory() const;
+  std::set<std::string> inventory() const;
 
   enum class Kind : std::uint8_t { integer, real, text, other };
-  [[nodiscard]] Kind kind() const;
-  [[nodiscard]] Shape shape() const;
+  Kind kind() const;
+  Shape shape() const;
   template <class T>
-  [[nodiscard]] std::vector<T> read() const;
+  std::vector<T> read() const;
 
   /// An attribute. An empty list is left out, and a missing attribute reads as one.
   void set(const std::string& name, const std::string& text) const;
@@ -56,10 +55,10 @@ class Object {
   template <class T>
   void set(const std::string& name, const std::vector<T>& values) const;
   template <class T>
-  [[nodiscard]] std::vector<T> list(const std::string& name) const;
+  std::vector<T> list(const std::string& name) const;
   /// The default value if the attribute is missing.
   template <class T>
-  [[nodiscard]] T get(const std::string& name) const {
+  T get(const std::string& name) const {
     std::vector<T> values = list<T>(name);
     return values.empty() ? T{} : std::move(values[0]);
   }
@@ -70,7 +69,7 @@ class Object {
   operator std::int64_t() const { return *id_; }
 
   /// The path of each link below, and whether it is a hard one.
-  [[nodiscard]] std::vector<std::pair<std::string, bool>> links() const;
+  std::vector<std::pair<std::string, bool>> links() const;
   template <class T>
   static Object type_for();
   static Object space_for(const Shape& shape);

@@ -46,15 +46,15 @@ Axis read_axis(const Object& group, const std::string& name) {
                                             : axis(scale.read<std::string>());
 }
 
-void write_sketches(const Object& group, const std::vector<Sketch>& sketches) {
-  if (sketches.empty()) return;
+void write_figure_data(const Object& group, const std::vector<FigureData>& figure_data) {
+  if (figure_data.empty()) return;
   const Object figure = group.add_group("figure");
-  figure.set("sketches", names_of(sketches));
-  for (const Sketch& sketch : sketches) {
-    const Object table = figure.add_group(sketch.name);
-    const Object scale = add_scale(table, sketch.columns[0].first, sketch.columns[0].second);
-    Texts names{sketch.columns[0].first};
-    for (const auto& [name, values] : std::span(sketch.columns).subspan(1)) {
+  figure.set("sketches", names_of(figure_data));
+  for (const FigureData& drawn : figure_data) {
+    const Object table = figure.add_group(drawn.name);
+    const Object scale = add_scale(table, drawn.columns[0].first, drawn.columns[0].second);
+    Texts names{drawn.columns[0].first};
+    for (const auto& [name, values] : std::span(drawn.columns).subspan(1)) {
       table.add_dataset<double>(name, values, {values.size()}).attach_scale(scale, 0);
       names.push_back(name);
     }
@@ -62,18 +62,18 @@ void write_sketches(const Object& group, const std::vector<Sketch>& sketches) {
   }
 }
 
-std::vector<Sketch> read_sketches(const Object& group) {
-  std::vector<Sketch> sketches;
-  if (!group.has("figure")) return sketches;
+std::vector<FigureData> read_figure_data(const Object& group) {
+  std::vector<FigureData> figure_data;
+  if (!group.has("figure")) return figure_data;
   const Object figure = group.child("figure");
   for (const std::string& name : figure.list<std::string>("sketches")) {
     const Object table = figure.child(name);
-    sketches.push_back({name, {}});
+    figure_data.push_back({name, {}});
     for (const std::string& column : table.list<std::string>("columns")) {
-      sketches.back().columns.emplace_back(column, table.child(column).read<double>());
+      figure_data.back().columns.emplace_back(column, table.child(column).read<double>());
     }
   }
-  return sketches;
+  return figure_data;
 }
 
 /// Of everything that a case's group holds. Each piece is hashed apart, so none is copied.
@@ -94,12 +94,11 @@ std::string checksum_of(const CaseResults& results) {
     add_text(axis.name);
     for (const Label& label : axis.labels) add_text(label_text(label));
   }
-  for (const Quantity& own : results.quantities)
+  for (const QuantityArray& own : results.quantities)
     add_array(own, own.value, own.se, own.low, own.high);
   for (const Claim& claim : results.claims) add_array(claim, claim.verdict, claim.margin);
-  for (const Sketch& sketch : results.sketches) {
-    for (const auto& [name, values] : sketch.columns)
-      add_array({name, sketch.name, "", {}}, values);
+  for (const FigureData& drawn : results.figure_data) {
+    for (const auto& [name, values] : drawn.columns) add_array({name, drawn.name, "", {}}, values);
   }
   return fmt::format("{:016x}", digest(bytes_of(digests)));
 }
@@ -128,7 +127,7 @@ void write_case(const Object& group, const CaseResults& results) {
     if (!array.unit.empty()) dataset.set("units", array.unit);
     dataset.set("axis_numbers", std::vector<std::int64_t>(array.axes.begin(), array.axes.end()));
   };
-  for (const Quantity& quantity : results.quantities) {
+  for (const QuantityArray& quantity : results.quantities) {
     describe(add(quantity.name, quantity, quantity.value), quantity);
     if (!quantity.simulated()) continue;
     add(quantity.name + "_se", quantity, quantity.se);
@@ -144,7 +143,7 @@ void write_case(const Object& group, const CaseResults& results) {
                  "none " + join(Texts(verdict_names.begin(), verdict_names.end()), " "));
     describe(add("margin_" + claim.name, claim, claim.margin), claim);
   }
-  write_sketches(group, results.sketches);
+  write_figure_data(group, results.figure_data);
 }
 
 CaseResults read_case(const Object& group, const std::string& name) {
@@ -157,7 +156,7 @@ CaseResults read_case(const Object& group, const std::string& name) {
                       {},
                       {},
                       {},
-                      read_sketches(group)};
+                      read_figure_data(group)};
   if (const auto notes = group.get<std::string>("notes"); !notes.empty())
     results.notes = split(notes, "\n");
   for (const std::string& axis : group.list<std::string>("axes"))
@@ -181,7 +180,7 @@ CaseResults read_case(const Object& group, const std::string& name) {
     require(values.size() == results.size(array.axes));
   };
   for (const std::string& own : group.list<std::string>("quantities")) {
-    Quantity& quantity = results.quantities.emplace_back();
+    QuantityArray& quantity = results.quantities.emplace_back();
     describe(quantity, own, own);
     read(quantity.value, quantity, own);
     if (!group.has(own + "_se")) continue;

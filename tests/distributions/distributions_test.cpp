@@ -2,7 +2,7 @@
 #include <numbers>
 #include <set>
 
-#include "distributions/binning.hpp"
+#include "binning/law_bins.hpp"
 #include "distributions/inverse_cdf.hpp"
 #include "distributions/numerical.hpp"
 #include "distributions/quadrature.hpp"
@@ -54,10 +54,10 @@ double density_itself(Point /*x*/, double log_f, double log_weight) {
 /// The generic suite, which every registered family must have an example in.
 class EveryLaw : public testing::TestWithParam<std::string> {
  protected:
-  Law law = law_of(GetParam());
+  DistributionPtr law = law_of(GetParam());
 
   /// Cells of about equal probability, or one for each atom.
-  [[nodiscard]] Partition cells() const {
+  Partition cells() const {
     std::vector<std::vector<double>> edges(law->dimension(), {-infinity});
     const int steps = law->dimension() == 1 ? 40 : 6;
     for (std::size_t axis = 0; axis < edges.size(); ++axis) {
@@ -75,7 +75,7 @@ class EveryLaw : public testing::TestWithParam<std::string> {
 TEST(Families, AllHaveAnExample) {
   std::set<std::string> covered;
   for (const std::string& text : example_laws) covered.insert(type_of(yaml(text), "").text);
-  for (const auto& [name, family] : Registry<Family>::all())
+  for (const auto& [name, family] : Registry<DistributionKind>::all())
     EXPECT_TRUE(covered.contains(name)) << name;
 }
 
@@ -88,7 +88,8 @@ TEST_P(EveryLaw, MassIsTheIntegralOfItsDensity) {
   if (law->atoms()) return;
   Box box(law->dimension());
   cells().bounds(law->dimension() == 1 ? 17 : 14, box);
-  const Law part = law->Distribution::truncated(box);  // its density is the law's over that mass
+  const DistributionPtr part =
+      law->Distribution::truncated(box);  // its density is the law's over that mass
   EXPECT_NEAR(checked_integral(*part, density_itself), 1, 1e-9);
 }
 
@@ -177,7 +178,8 @@ TEST(Masses, KeepTheirDigitsFarIntoATail) {
   EXPECT_TRUE(close(mass_of("{type: gamma, shape: 3}", 500, 501), 5.638907775854718e-213, 1e-11));
   EXPECT_TRUE(
       close(mass_of("{type: beta, a: 2, b: 50}", 0.98, 0.99), 5.629499534213365e-84, 1e-11));
-  const Law correlated = law_of("{type: multivariate_normal, covariance: [[1, 0.8], [0.8, 1]]}");
+  const DistributionPtr correlated =
+      law_of("{type: multivariate_normal, covariance: [[1, 0.8], [0.8, 1]]}");
   EXPECT_TRUE(close(correlated->mass(Box{{5, 6}, {-6, -5}}), 2.165960756168701e-58, 1e-10));
   EXPECT_TRUE(close(correlated->mass(Box{{0, infinity}, {0, infinity}}),
                     0.25 + std::asin(0.8) / (2 * std::numbers::pi), 1e-12));
@@ -198,9 +200,10 @@ TEST(FormulaDensity, FindsANarrowSpikeOrRefuses) {
       }
     }
   }
-  const Law far = law_of("{type: formula, pdf: 'exp(-(x - 12345)^2/2)', support: [-inf, inf]}");
+  const DistributionPtr far =
+      law_of("{type: formula, pdf: 'exp(-(x - 12345)^2/2)', support: [-inf, inf]}");
   EXPECT_NEAR(far->entropy(), 1.4189385332046727, 1e-9);
-  const Law logistic =
+  const DistributionPtr logistic =
       law_of("{type: formula, pdf: 'exp(x)/(1 + exp(x))^2', support: [-inf, inf]}");
   EXPECT_NEAR(logistic->entropy(), 2, 1e-10);
 }
@@ -253,7 +256,7 @@ TEST(Distributions, KnowTheirLeastDensity) {
 }
 
 Bins binned(const std::string& law_text, const std::string& partition) {
-  const Law law = law_of(law_text);
+  const DistributionPtr law = law_of(law_text);
   const NamedPartition named = read_partition(yaml(partition), *law, {{"n", 1e5}});
   return bin_law(*law, &named.partition);
 }

@@ -84,11 +84,11 @@ TEST(Agenda, HoldsOnlyWhatIsMissingAndNothingTwice) {
   done.add(task.stored_key, task.version, "plugin", record_of({0, 1536}));
   done.add(task.stored_key, task.version, "eta=0.5", record_of({0, 512}));
   const Agenda agenda(study, done);
-  const std::vector<Stretch>& stretches = agenda.cells.at(0).second.at(0).stretches;
-  ASSERT_EQ(stretches.size(), 2);
-  EXPECT_EQ(stretches[0].range, (Range{512, 1536}));
-  EXPECT_THAT(stretches[0].wanted, ElementsAre(false, true));
-  EXPECT_THAT(stretches[1].wanted, ElementsAre(true, true));
+  const std::vector<MissingRange>& missing_ranges = agenda.cells.at(0).second.at(0).missing_ranges;
+  ASSERT_EQ(missing_ranges.size(), 2);
+  EXPECT_EQ(missing_ranges[0].range, (Range{512, 1536}));
+  EXPECT_THAT(missing_ranges[0].wanted, ElementsAre(false, true));
+  EXPECT_THAT(missing_ranges[1].wanted, ElementsAre(true, true));
   EXPECT_EQ(work_at_risk(study, done), std::nullopt);
 
   WorkStore older;

@@ -1,4 +1,4 @@
-#include "estimators/graphs.hpp"
+#include "estimators/points/graphs.hpp"
 
 #include <fmt/format.h>
 
@@ -70,8 +70,8 @@ TEST(Graphs, ConstantsAndEntropiesMatchTheReference) {
 }
 
 TEST(Graphs, RenyiDivergenceMatchesTheReference) {
-  const Law narrow = law_of("normal");
-  const Law wide = law_of("{type: normal, mean: 1, variance: 4}");
+  const DistributionPtr narrow = law_of("normal");
+  const DistributionPtr wide = law_of("{type: normal, mean: 1, variance: 4}");
   for (const Node& row : table(*slides().find("renyi_divergence"), "values")) {
     EXPECT_TRUE(close(renyi_divergence(*narrow, *wide, number(row, "alpha")),
                       number(row, "divergence"), 1e-9));
@@ -159,7 +159,7 @@ TEST(Graphs, SubadditivityContinuityAndAddingOneHoldWithSmallConstants) {
 
 // Lemma 1 with λ = 1: m times the L1 distance from the cell averages levels off.
 TEST(Graphs, BlocksApproximateNoFasterThanOneOverM) {
-  const Law law = law_of("{type: beta, a: 2, b: 2}");
+  const DistributionPtr law = law_of("{type: beta, a: 2, b: 2}");
   for (const Node& row : table(slides(), "block_approximation")) {
     const double m = number(row, "m");
     std::vector<std::pair<double, double>> nodes;  // the density, and its average over the cell

@@ -1,4 +1,4 @@
-#include "estimators/counts.hpp"
+#include "binning/counts.hpp"
 
 #include <rapidcheck.h>
 

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "estimators/standard_error.hpp"
+#include "data/standard_error.hpp"
 #include "statistics/estimates.hpp"
 #include "statistics/special.hpp"
 #include "support/support.hpp"
@@ -10,10 +10,10 @@ namespace {
 
 double from_points(const std::string& estimator, const std::vector<double>& points,
                    std::size_t d = 1) {
-  Evidence evidence;
-  std::ranges::copy(points, evidence.reset(points.size() / d, d).begin());
+  Observation observation;
+  std::ranges::copy(points, observation.reset(points.size() / d, d).begin());
   return SampleEstimator(yaml(estimator), {static_cast<std::int64_t>(points.size() / d), d, false})
-      .estimate(evidence);
+      .estimate(observation);
 }
 
 TEST(Knn, GivesTheKnownValues) {
@@ -89,19 +89,19 @@ TEST(StandardErrors, CoverTheEstimatorsMean) {
       {"chao_shen", "{type: zipf, size: 30}"},
       {"{type: plugin, partition: {bins: 8, range: [0, 1]}}", "{type: beta, a: 2, b: 5}"}};
   for (const auto& [name, law_text] : pairs) {
-    const Law law = law_of(law_text);
+    const DistributionPtr law = law_of(law_text);
     const Node settings = yaml(name);
     const Source source{200, law->dimension(), law->atoms() != nullptr};
     const SampleEstimator estimator(settings, source);
-    Evidence evidence;
+    Observation observation;
     std::vector<double> values;
     std::vector<double> errors;
     for (int r = 0; r < samples; ++r) {
       RandomEngine engine(Stream(name), r);
-      law->sample(engine, evidence.reset(200, law->dimension()));
-      values.push_back(estimator.estimate(evidence));
+      law->sample(engine, observation.reset(200, law->dimension()));
+      values.push_back(estimator.estimate(observation));
       errors.push_back(
-          standard_error(settings, source, estimator, evidence, Stream(std::to_string(r))));
+          standard_error(settings, source, estimator, observation, Stream(std::to_string(r))));
     }
     const double mean = sum_of(values) / samples;
     std::int64_t covered = 0;

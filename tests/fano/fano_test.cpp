@@ -92,8 +92,8 @@ TEST(Fano, RawSamplesGiveTheSameErrorsAndDivergence) {
   };
   std::vector<double> points(18);
   for (std::size_t truth = 0; truth < 3; ++truth) {
-    const Law law = law_of(fmt::format("{{type: normal, mean: {}, variance: {}}}",
-                                       example[truth].mean, example[truth].variance));
+    const DistributionPtr law = law_of(fmt::format("{{type: normal, mean: {}, variance: {}}}",
+                                                   example[truth].mean, example[truth].variance));
     std::int64_t wrong = 0;
     Tally ratios;
     for (int r = 0; r < 60'000; ++r) {

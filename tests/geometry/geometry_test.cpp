@@ -116,7 +116,7 @@ TEST(PairSums, AgreeWithThePlainSum) {
     for (const char* law :
          {"normal", "{type: student_t, df: 1}", "{type: uniform, low: 1e6, high: 1000001}",
           "{type: zipf, size: 30}", "{type: normal, dimension: 3}"}) {
-      const Law source = law_of(law);
+      const DistributionPtr source = law_of(law);
       Sample sample;
       source->sample(engine, sample.reset(301, source->dimension()));
       const double half = static_cast<double>(source->dimension()) / 2;

@@ -163,7 +163,7 @@ TEST(Histogram, LimitsCoverNinetyFivePercent) {
       tn + ", n: 50, eta: 0.6, realizations: 8000, sweep: {seed: {from: 1, to: 3000, step: 1}}");
   for (const std::string name : {"p_omega_c", "bias", "variance", "rmse", "restricted_bias",
                                  "restricted_variance", "chi4"}) {
-    const Quantity& found = *results.quantity(name);
+    const QuantityArray& found = *results.quantity(name);
     const double exact = results.quantity(name + "_exact")->value[0];
     std::int64_t covered = 0;
     for (std::size_t i = 0; i < found.value.size(); ++i)
@@ -173,7 +173,7 @@ TEST(Histogram, LimitsCoverNinetyFivePercent) {
 }
 
 TEST(Histogram, CountsAgreeWithReallyBinningPoints) {
-  const Law law = law_of("{type: exponential, mean: 1/3, truncate: [0, 1]}");
+  const DistributionPtr law = law_of("{type: exponential, mean: 1/3, truncate: [0, 1]}");
   const std::vector edges{0.0, 2.0 / 7, 3.0 / 7, 4.0 / 7, 6.0 / 7, 1.0};
   Tally estimates;
   std::vector<double> points(30);
@@ -258,7 +258,7 @@ TEST(Histogram, RoutesAgreeInEveryRegime) {
   for (const CaseResults& one : results.cases) {
     for (const std::string name :
          {"p_omega_c", "sampling_bias", "variance", "restricted_bias", "restricted_variance"}) {
-      const Quantity& simulated = *one.quantity(name);
+      const QuantityArray& simulated = *one.quantity(name);
       for (std::size_t i = 0; i < simulated.value.size(); ++i) {
         const double reach = z_limit * (simulated.high[i] - simulated.low[i]) / 3.92;
         EXPECT_NEAR(simulated.value[i], one.quantity(name + "_exact")->value[i], reach + 1e-25)
@@ -313,7 +313,7 @@ TEST(Importance, IsWithinOnePercentAtAnyDepth) {
   const CaseResults results = run_case(
       tn +
       ", n: [50, 800, 6400, 100000], eta: 0.95, realizations: 1e5, methods: [importance, exact]");
-  const Quantity& found = *results.quantity("log10_p_omega_c_importance");
+  const QuantityArray& found = *results.quantity("log10_p_omega_c_importance");
   for (std::size_t i = 0; i < found.value.size(); ++i) {
     EXPECT_LT(found.se[i] * std::numbers::ln10, 0.01);
     EXPECT_NEAR(found.value[i], results.quantity("log10_p_omega_c_exact")->value[i],
@@ -330,7 +330,7 @@ TEST(Importance, ErrorBarsAreHonestAlsoWhereBinsFailEquallyEasily) {
     const CaseResults results = run_case("distribution: uniform, " + setting +
                                          ", realizations: 1000, methods: [importance, exact], "
                                          "sweep: {seed: {from: 1, to: 1000, step: 1}}");
-    const Quantity& found = *results.quantity("p_omega_c_importance");
+    const QuantityArray& found = *results.quantity("p_omega_c_importance");
     const double exact = results.quantity("p_omega_c_exact")->value[0];
     std::int64_t covered = 0;
     double squares = 0;

@@ -47,7 +47,7 @@ TEST(Sanov, TheTwoSidedEventComesOutRightWithHonestErrorBars) {
   EXPECT_TRUE(
       close(entry(results, "probability_exact", {1, 100}).value, 2 * 1.51901649868e-09, 1e-9));
   for (const std::string name : {"probability", "conditional"}) {
-    const Quantity& found = *results.quantity(name + "_importance");
+    const QuantityArray& found = *results.quantity(name + "_importance");
     const double exact = results.quantity(name + "_exact")->value[0];
     std::int64_t covered = 0;
     for (std::size_t i = 0; i < found.value.size(); i += found.value.size() / 600)

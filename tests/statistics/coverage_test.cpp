@@ -24,7 +24,7 @@ struct Coverage {
   double calibration = 0;  // the mean of (error/standard error)², which should be 1
 
   Coverage(const CaseResults& results, const std::string& name, double truth) {
-    const Quantity* quantity = results.quantity(name);
+    const QuantityArray* quantity = results.quantity(name);
     if (!quantity) throw std::logic_error("no quantity " + name);
     for (std::size_t i = 0; i < quantity->value.size(); ++i) {
       const Estimate own = quantity->at(i);
@@ -36,7 +36,7 @@ struct Coverage {
     }
   }
 
-  [[nodiscard]] testing::AssertionResult holds(double least_missed = 0) const {
+  testing::AssertionResult holds(double least_missed = 0) const {
     return testing::AssertionResult(plausible_share(missed, seeds, least_missed, 0.05))
            << missed << " of " << seeds << " missed, and " << stated << " were stated";
   }
@@ -57,7 +57,7 @@ struct PluginMoments {
       mse += chance * square(entropy(1.0 * k / n) - entropy(p));
     }
   }
-  [[nodiscard]] double variance() const { return mse - square(bias); }
+  double variance() const { return mse - square(bias); }
 };
 
 const std::array<std::string, 2> on_symbols{"experiment: accuracy, estimators: plugin",

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/runner.hpp"
+#include "api/runner.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim::test {
@@ -102,7 +102,7 @@ void load_points(const Node& file, const std::string& name, Sample& sample, doub
 }
 
 Results run_config(const std::string& text, int threads) {
-  Team alone;
+  Communicator alone;
   RunOptions options;
   options.threads = threads;
   return *run_study([&] { return yaml(text); }, options, alone, {}).file.results;
@@ -110,7 +110,7 @@ Results run_config(const std::string& text, int threads) {
 
 Estimate entry(const CaseResults& results, const std::string& quantity,
                const std::vector<Label>& at) {
-  const Quantity* found = results.quantity(quantity);
+  const QuantityArray* found = results.quantity(quantity);
   if (!found) throw std::logic_error("no quantity " + quantity);
   return found->at(offset_of(results, *found, at));
 }

@@ -26,7 +26,7 @@ inline constexpr double z_limit = 4.892;
 inline constexpr double widest_error = 0.05;
 
 inline Node yaml(const std::string& text) { return parse_yaml(text, "test.yaml"); }
-inline Law law_of(const std::string& text) { return read_distribution(yaml(text)).law; }
+inline DistributionPtr law_of(const std::string& text) { return read_distribution(yaml(text)).law; }
 inline Node reference(const std::string& name) { return load_yaml(TEST_DATA "/" + name + ".yaml"); }
 
 /// The message of the InputError that `action` throws; empty if it throws none.

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "distributions/smoothed.hpp"
-#include "estimators/tsallis_kernel.hpp"
+#include "estimators/points/tsallis_kernel.hpp"
 #include "support/support.hpp"
 #include "tsallis/theory.hpp"
 
@@ -67,7 +67,8 @@ TEST(Tsallis, ExactValuesMatchTheReference) {
 }
 
 TEST(Tsallis, AddingIndependentNoiseRaisesEveryOrder) {
-  const Law sum_of_two = law_of("{type: formula, pdf: '1 - abs(x - 1)', support: [0, 2]}");
+  const DistributionPtr sum_of_two =
+      law_of("{type: formula, pdf: '1 - abs(x - 1)', support: [0, 2]}");
   for (const Node& row : table(poster(), "entropy_of_order_q")) {
     EXPECT_NEAR(law_of("uniform")->tsallis(number(row, "q")), 0, 1e-15);
     EXPECT_TRUE(

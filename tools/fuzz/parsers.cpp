@@ -9,8 +9,8 @@
 #include "config/cases.hpp"
 #include "config/values.hpp"
 #include "config/yaml.hpp"
-#include "storage/data_file.hpp"
-#include "storage/written_number.hpp"
+#include "data/data_file.hpp"
+#include "data/written_number.hpp"
 
 namespace {
 

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "app/runner.hpp"
+#include "api/runner.hpp"
 
 /// Long work runs on a thread of its own, while the thread that Python called waits and attends to
 /// signals. On Ctrl-C that thread returns at once, and the work winds down behind it.
@@ -36,19 +36,19 @@ class DeferredSignals {
   DeferredSignals& operator=(const DeferredSignals&) = delete;
   ~DeferredSignals();
 
-  [[nodiscard]] static int caught();
+  static int caught();
 };
 
 /// What a study that runs in the background shares with the waiting thread.
 class RunLink {
  public:
   /// For the study's thread, which calls `release` when it ends in any way.
-  [[nodiscard]] RunHooks hooks();
+  RunHooks hooks();
   void release();
 
   /// For the waiting thread. `stop` returns once nothing unsaved is left.
-  [[nodiscard]] std::string progress();
-  [[nodiscard]] std::vector<std::string> take_warnings();
+  std::string progress();
+  std::vector<std::string> take_warnings();
   void stop();
 
  private:

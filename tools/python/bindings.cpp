@@ -11,10 +11,10 @@
 #include <deque>
 #include <sstream>
 
+#include "api/estimate.hpp"
+#include "api/loading.hpp"
 #include "app/cli.hpp"
 #include "app/commands.hpp"
-#include "app/estimation.hpp"
-#include "app/loading.hpp"
 #include "background.hpp"
 #include "config/overrides.hpp"
 #include "config/yaml.hpp"
@@ -63,7 +63,7 @@ Loaded run(const std::string& config, bool is_path, const std::vector<std::strin
   const auto link = std::make_shared<python::RunLink>();
   const auto file = std::make_shared<StudyFile>();
   const auto work = [link, file, options, settings] {
-    Team alone;
+    Communicator alone;
     try {
       *file = run_study([&] { return settings; }, options, alone, link->hooks()).file;
     } catch (...) {

@@ -20,7 +20,7 @@ class SuppliedFunction {
   /// No call starts any more, and those under way get a KeyboardInterrupt.
   void withdraw() const;
 
-  [[nodiscard]] const ExternalFunction& function() const { return function_; }
+  const ExternalFunction& function() const { return function_; }
 
   struct Link;
 

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace entrosim {
+
+/// The processes of one run: the ranks under an MPI launcher, and otherwise this one alone. Every
+/// member must make the same calls in the same order. The leader, rank 0, owns the result file.
+class Communicator {
+ public:
+  Communicator() = default;
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+  virtual ~Communicator() = default;
+
+  virtual int rank() const { return 0; }
+  virtual int size() const { return 1; }
+  bool leads() const { return rank() == 0; }
+
+  /// The leader gets every member's bytes, by rank; the others get nothing.
+  virtual std::vector<std::string> gather(std::string own) { return {std::move(own)}; }
+  /// Everyone gets the leader's bytes.
+  virtual void broadcast(std::string& /*bytes*/) {}
+  /// Ends the run together.
+  virtual void finish() {}
+  /// Ends the other members after an error in this one.
+  virtual void abort(int /*status*/) {}
+
+  /// This member's share of the CPUs that it may use, if others may use the same ones.
+  int fair_threads();
+};
+
+/// Throws InputError if the program was started as several ranks but was built without MPI.
+std::unique_ptr<Communicator> launched_ranks();
+
+/// Defined by the MPI part of the build, or by its stand-in, which returns null.
+std::unique_ptr<Communicator> mpi_ranks();
+
+}  // namespace entrosim

@@ -1,0 +1,77 @@
+#include "scoring/errors.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "information/entropy.hpp"
+#include "statistics/rate.hpp"
+#include "statistics/special.hpp"
+
+namespace entrosim {
+
+Estimate with_error(const Estimate& estimate, double se) {
+  if (!(se > 0)) return estimate;
+  const auto reach = [&](double limit) { return std::hypot(limit - estimate.value, z_95 * se); };
+  if (std::isnan(estimate.se))
+    return {estimate.value, se, estimate.value - z_95 * se, estimate.value + z_95 * se};
+  return {estimate.value, std::hypot(estimate.se, se), estimate.value - reach(estimate.low),
+          estimate.value + reach(estimate.high), estimate.withheld};
+}
+
+double rare_point_step(const Bins& bins, std::int64_t size, double order) {
+  const auto n = static_cast<double>(size);
+  const double least_mean = n * std::ranges::min(bins.probabilities);
+  if (bins.probabilities.size() == 1) return 0;
+  if (least_mean >= 1) return missing;
+  // The plug-in's bounded difference, and what a point in the rarest bin adds to a divergence.
+  const auto [narrowest, widest] = std::ranges::minmax(bins.log_widths);
+  const double step = (2 * std::log(n) + widest - narrowest + 1 - std::log(least_mean)) / n;
+  if (order == 1) return step;
+  // A point adds up to n^(−α)·w^(1−α) to Σ (k/n)^α·w^(1−α), or α/n of that sum.
+  const double log_width =
+      (order < 1 ? widest : narrowest) - shannon_entropy(bins.probabilities, bins.log_widths);
+  const double share = std::exp((1 - order) * log_width - order * std::log(n));
+  return std::max(step, std::log1p(share + order / n) / std::max(std::abs(1 - order), 0.2));
+}
+
+ErrorSummary::ErrorSummary(const Moments& moments, double offset, double shared) {
+  bias = with_error(moments.mean().shifted(offset), shared);
+  variance = moments.variance();
+  mse = with_error(moments.mean_square(-offset), shared * std::hypot(2 * bias.value, shared))
+            .clamped(0, infinity);
+  rmse = shared > 0 ? root_of(mse) : moments.root_mean_square(-offset);
+}
+
+void ErrorSummary::put(const Recorder& out, const Tally& tally) const {
+  out.put({"bias", "the mean estimate less the truth", 1}, bias);
+  out.put({"variance", "the variance of the estimate", 2}, variance);
+  out.put({"mse", "the mean square error", 2}, mse);
+  out.put({"rmse", "the root mean square error", 1}, rmse);
+  put_failures(out, tally);
+}
+
+void put_failures(const Recorder& out, const Tally& tally) {
+  out.put({"failures", "the realizations in which the estimate was undefined"},
+          static_cast<double>(tally.failures()));
+  if (tally.failures() > 0) out.note_failures(tally.failures(), tally.first_failure());
+}
+
+std::optional<Estimate> put_rate(const Recorder& out, const Quantity& rate,
+                                 std::span<const std::int64_t> sizes,
+                                 std::span<const Estimate> values) {
+  const std::optional<PowerFit> fit = fit_power(sizes, values);
+  if (!fit) return std::nullopt;
+  out.put(rate, fit->exponent);
+  if (fit->exponent.lacks_limits()) return fit->exponent;
+  const bool bends = fit->straightness < verdict_level;
+  const std::string flag = fmt::format("{}_bends", rate.name);
+  out.put({flag, "1 if the points are off a straight line, at the 1% level"}, bends ? 1 : 0);
+  if (bends)
+    out.note(
+        fmt::format("the curve bends, so {} is only its average slope over these n", rate.name));
+  return fit->exponent;
+}
+
+}  // namespace entrosim
