@@ -1,34 +1,260 @@
-#include <fmt/format.h>
+#include <numbers>
 
-#include <algorithm>
-
-#include "accuracy/cell.hpp"
+#include "core/lazy.hpp"
 #include "core/limits.hpp"
+#include "distributions/numerical.hpp"
+#include "distributions/registry.hpp"
+#include "estimators/read_estimators.hpp"
+#include "scoring/scored_estimator.hpp"
+#include "scoring/truth.hpp"
+#include "scoring/user_bounds.hpp"
 
 namespace entrosim::accuracy {
 namespace {
 
-class AccuracySeries final : public SeriesOf<Settings, AccuracyCell> {
- public:
-  using SeriesOf::SeriesOf;
-
-  std::vector<Axis> axes() const override {
-    return {axis_of("estimator", settings().labels), axis_of("n", settings().sizes),
-            axis_of("epsilon", settings().epsilons)};
-  }
-
-  void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
-    std::vector<std::vector<Estimate>> rmse(settings().labels.size());
-    for (std::size_t i = 0; i < cells.size(); ++i) {
-      const AccuracyCell cell(settings(), settings().sizes[i]);
-      for (std::size_t e = 0; e < rmse.size(); ++e) {
-        const std::optional<ErrorSummary> errors = cell.errors(cells[i], e);
-        rmse[e].push_back(errors ? errors->rmse : Estimate{});
-      }
+struct Accuracy : CommonSettings {
+  explicit Accuracy(Arguments& arguments)
+      : CommonSettings(arguments, Methods::monte_carlo, 1, limit::points),
+        law(read_sampler(arguments.node("distribution"))),
+        law_where(arguments.node("distribution").where),
+        discrete(law->as_distribution() && law->as_distribution()->atoms()),
+        rounding(Rounding::of(*law)),
+        truths(law.object),
+        estimators(arguments.node("estimators")),
+        labels(estimator_labels(estimators)) {
+    arguments.remember("distribution", law.identity);
+    if (arguments.has("partition")) partition = arguments.node("partition");
+    if (arguments.has("epsilon")) epsilons = read_grid(arguments.node("epsilon"), positive);
+    if (arguments.has("baseline")) {
+      baseline = std::ranges::find(labels, read_choice(arguments.node("baseline"), labels)) -
+                 labels.begin();
     }
-    for (std::size_t e = 0; e < rmse.size(); ++e)
-      put_rate(out.at("estimator", settings().labels[e]), rmse_rate, settings().sizes, rmse[e]);
+    if (arguments.has("bounds"))
+      bounds = read_user_bounds(arguments.node("bounds"), labels, !epsilons.empty());
   }
+
+  std::vector<Axis> axes() const {
+    return {axis_of("estimator", labels), axis_of("n", sizes), axis_of("epsilon", epsilons)};
+  }
+
+  /// Each cell gives its estimators' RMSE.
+  void conclude(std::span<const std::vector<Estimate>> cells, const Recorder& out) const {
+    for (std::size_t e = 0; e < labels.size(); ++e) {
+      std::vector<Estimate> rmse;
+      for (const std::vector<Estimate>& cell : cells) rmse.push_back(cell[e]);
+      put_rate(out.at("estimator", labels[e]), rmse_rate, sizes, rmse);
+    }
+  }
+
+  Named<Sampler> law;
+  Location law_where;
+  bool discrete;
+  Rounding rounding;
+  Truths truths;
+  std::optional<Node> partition;
+  Node estimators;  // read for each n, on which they may depend
+  std::vector<std::string> labels;
+  std::vector<double> epsilons;
+  std::optional<std::size_t> baseline;
+  std::vector<UserBound> bounds;
+};
+
+class AccuracyCell {
+ public:
+  AccuracyCell(const Accuracy& accuracy, Plan& plan)
+      : accuracy_(accuracy), draws_(accuracy, accuracy.law, plan.n) {
+    const SampleSource source{draws_.shape(), accuracy.discrete, accuracy.law->as_distribution(),
+                              accuracy.partition ? &*accuracy.partition : nullptr};
+    std::vector<Buffers> buffers;
+    for (Named<Estimator>& estimator : read_estimators(accuracy.estimators, source)) {
+      buffers.push_back(estimator->buffers(source.shape.dimension));
+      add_row(std::move(estimator), plan);
+    }
+    const TaskBuilder simulation = plan.simulate("errors", draws_.workload(buffers));
+    for (std::size_t e = 0; e < rows_.size(); ++e)
+      declare(rows_[e], accuracy.estimators.items()[e], simulation);
+    simulation.task().make_simulator = [this] { return std::make_unique<Runner>(*this); };
+    for (const UserBound& bound : accuracy.bounds) {  // a bad formula is refused before the run
+      if (!bound.is_on_probability()) bound.value(variables());
+      for (std::size_t i = 0; bound.is_on_probability() && i < accuracy.epsilons.size(); ++i)
+        bound.value(variables(i));
+    }
+  }
+
+  std::vector<Estimate> report(const Outcomes& found, const Recorder& cell) const {
+    std::vector<ErrorSummary> errors;
+    for (const Row& row : rows_) errors.push_back(row.errors(found, step(row)));
+    std::vector<Estimate> rmse;
+    for (std::size_t e = 0; e < rows_.size(); ++e) {
+      const Recorder out = rows_[e].place(cell);
+      out.put({"truth", "the value that the estimator is scored against", 1}, rows_[e].truth);
+      errors[e].put(out);
+      report_bounds(rows_[e], errors[e], found, out);
+      rmse.push_back(errors[e].rmse);
+      if (!errors[e].bias.known()) continue;
+      for (std::size_t i = 0; i < accuracy_.epsilons.size(); ++i) {
+        out.at("epsilon", accuracy_.epsilons[i])
+            .put({"p_error", "P[|estimate - truth| > epsilon]"},
+                 beyond(rows_[e], i, found).estimate());
+      }
+      if (accuracy_.baseline && *accuracy_.baseline != e)
+        report_paired(rows_[e], errors[e], errors[*accuracy_.baseline], found, out);
+    }
+    return rmse;
+  }
+
+  Replay replay(std::int64_t realization) const {
+    Replay replayed = draws_.replay(realization);
+    Observation observation;
+    draws_.draw(realization, observation);
+    for (const Row& row : rows_)
+      replayed.remarks.push_back(
+          row.remark(accuracy_, [&] { return row.estimator->apply(observation); }));
+    return replayed;
+  }
+
+ private:
+  /// An error beyond ε, in each unit that ε may be meant in, so that new units need no new work.
+  struct Beyond {
+    Indicator in_nats, in_bits;
+  };
+  struct Row : ScoredEstimator {
+    using ScoredEstimator::ScoredEstimator;
+    std::vector<Beyond> beyond;
+    Statistic square_difference, difference;  // of its error and the baseline's
+  };
+
+  class Runner final : public Simulator {
+   public:
+    explicit Runner(const AccuracyCell& cell) : cell_(cell), needed_(cell.rows_.size()) {}
+
+    void run(Block block, std::span<Tally* const> tallies) override {
+      const std::vector<Row>& rows = cell_.rows_;
+      const std::optional<std::size_t> baseline = cell_.accuracy_.baseline;
+      std::ranges::fill(needed_, nullptr);
+      for (std::size_t e = 0; e < rows.size(); ++e) {
+        const bool paired = baseline && tallies[rows[e].difference.part];
+        const auto wanted = [&](const Beyond& own) { return tallies[own.in_nats.part] != nullptr; };
+        if (paired) needed_[*baseline] = &*rows[*baseline].estimator;
+        if (paired || tallies[rows[e].stored.part] || std::ranges::any_of(rows[e].beyond, wanted))
+          needed_[e] = &*rows[e].estimator;
+      }
+      estimates_.compute(cell_.draws_, block, needed_);
+      sheet_.fill(block, tallies, [&](ScoreSheet& sheet) {
+        const auto error_of = [&](std::size_t e) {
+          return estimates_.at(e, sheet.realization()) - rows[e].centre;
+        };
+        for (std::size_t e = 0; e < rows.size(); ++e) {
+          if (needed_[e])
+            cell_.score(rows[e], error_of(e), baseline ? error_of(*baseline) : 0, sheet);
+        }
+      });
+    }
+
+   private:
+    const AccuracyCell& cell_;
+    std::vector<const Estimator*> needed_;
+    BlockEstimates estimates_;
+    ScoreSheet sheet_;
+  };
+
+  void add_row(Named<Estimator> estimator, Plan& plan) {
+    const Node& node = accuracy_.estimators.items()[rows_.size()];
+    node.locate(
+        [&] { require_suited(*estimator, type_of(node, Method::kind).text, accuracy_.discrete); });
+    const Truth truth = accuracy_.truths.of(*estimator->estimand());
+    const std::string ties = estimator->needs().distinct_points
+                                 ? accuracy_.rounding.ties_among(plan.n, draws_.shape().dimension)
+                                 : "";
+    if (plan.refusal.empty() && !ties.empty()) plan.refusal = accuracy_.law_where.prefix() + ties;
+    if (plan.refusal.empty() && !truth.refusal.empty())
+      plan.refusal = node.where.prefix() + truth.refusal;
+    rows_.emplace_back(std::move(estimator), accuracy_.labels[rows_.size()], truth.value);
+  }
+
+  void declare(Row& row, const Node& node, const TaskBuilder& simulation) {
+    row.declare(simulation, &draws_);
+    const int revision = row.estimator->revision();
+    for (const double epsilon : accuracy_.epsilons) {
+      PartBuilder part =
+          simulation.part(row.part_name() + ", " + part_name("epsilon", epsilon), revision);
+      row.beyond.push_back({part.indicator(), part.indicator()});
+    }
+    if (!accuracy_.baseline) return;
+    const Row& baseline = rows_[*accuracy_.baseline];
+    if (row.has_units() != baseline.has_units())
+      node.fail(
+          "this estimator's errors and the baseline's are in different units; compare it in a case "
+          "of its own");
+    // Revisions only rise, so their sum changes with either.
+    PartBuilder part =
+        simulation.part(row.part_name() + ", baseline=" + baseline.estimator.identity,
+                        revision + baseline.estimator->revision());
+    row.square_difference = part.statistic();
+    row.difference = part.statistic();
+  }
+
+  void score(const Row& row, double error, double baselines, ScoreSheet& sheet) const {
+    sheet.put(row.stored, error);
+    for (auto epsilon = accuracy_.epsilons.begin(); const Beyond& own : row.beyond) {
+      if (!std::isfinite(error)) sheet.fail(own.in_nats);
+      sheet.put(own.in_nats, std::abs(error) > *epsilon);
+      sheet.put(own.in_bits, std::abs(error) > *epsilon++ * std::numbers::ln2);
+    }
+    if (!accuracy_.baseline) return;
+    sheet.put(row.square_difference, (error - baselines) * (error + baselines));
+    sheet.put(row.difference, error - baselines);
+  }
+
+  double unit(const Row& row) const { return row.has_units() ? accuracy_.nats_per_unit : 1; }
+
+  Share beyond(const Row& row, std::size_t epsilon, const Outcomes& found) const {
+    return found[unit(row) == 1 ? row.beyond[epsilon].in_nats : row.beyond[epsilon].in_bits];
+  }
+
+  double step(const Row& row) const {
+    if (!accuracy_.discrete) return missing;
+    return row.rare_step(
+        symbols_.get([&] { return bin_law(*accuracy_.law->as_distribution(), nullptr); }),
+        draws_.shape().n);
+  }
+
+  Variables variables(std::optional<std::size_t> epsilon = std::nullopt) const {
+    Variables known = draws_.shape().variables();
+    if (epsilon) known.emplace_back("epsilon", accuracy_.epsilons[*epsilon]);
+    return known;
+  }
+
+  void report_bounds(const Row& row, const ErrorSummary& errors, const Outcomes& found,
+                     const Recorder& out) const {
+    for (const UserBound& bound : accuracy_.bounds) {
+      if (!bound.estimator.empty() && bound.estimator != row.label) continue;
+      if (!bound.is_on_probability()) bound.judge(out, variables(), unit(row), errors);
+      for (std::size_t i = 0; bound.is_on_probability() && i < row.beyond.size(); ++i)
+        bound.judge(out.at("epsilon", accuracy_.epsilons[i]), variables(i), unit(row), errors,
+                    beyond(row, i, found));
+    }
+  }
+
+  void report_paired(const Row& row, const ErrorSummary& own, const ErrorSummary& other,
+                     const Outcomes& found, const Recorder& out) const {
+    if (!other.bias.known()) return;
+    const Row& baseline = rows_[*accuracy_.baseline];
+    const double steps = step(row) + step(baseline);
+    const double square_steps = steps * (steps + 2 * (own.rmse.value + other.rmse.value));
+    out.put({"mse_difference", "the mean square error less the baseline's, on the same samples", 2},
+            with_error(found.moments(row.square_difference, square_steps).mean(),
+                       2 * std::hypot(own.bias.value * row.shared_error(),
+                                      other.bias.value * baseline.shared_error())));
+    out.put({"bias_difference", "the bias less the baseline's, on the same samples", 1},
+            with_error(found.moments(row.difference, steps).mean(),
+                       std::hypot(row.shared_error(), baseline.shared_error())));
+  }
+
+  const Accuracy& accuracy_;
+  PointDraws draws_;
+  std::vector<Row> rows_;
+  Lazy<Bins> symbols_;
 };
 
 const Registry<Experiment>::Add accuracy_experiment(
@@ -36,12 +262,14 @@ const Registry<Experiment>::Add accuracy_experiment(
       "any estimators on the same samples, scored against the truth",
       {{"distribution", "", "the law to sample"},
        {"n", "", "a grid of sample sizes"},
-       {"estimators", "", "a list of estimators"},
-       {"partition", "", "the bins for estimators of counts that have none of their own"},
-       {"baseline", "", "the label of an estimator to take paired differences from"},
-       {"epsilon", "", "a grid of errors, for the chance of exceeding each"},
+       {"estimators", "", "a list of estimators", InKey::never},
+       {"partition", "", "the bins for estimators of counts that have none of their own",
+        InKey::never},
+       {"baseline", "", "the label of an estimator to take paired differences from", InKey::never},
+       {"epsilon", "", "a grid of errors, for the chance of exceeding each", InKey::never},
        {"bounds", "",
-        "your own claims: a list of {quantity, at_most or at_least, and perhaps estimator}"}}},
+        "your own claims: a list of {quantity, at_most or at_least, and perhaps estimator}",
+        InKey::never}}},
      {"n", "epsilon"},
      {{{"truth", "bias", "variance", "rmse", "mse_difference", "failures"}, ""},
       {{"rmse_rate"}, ""},
@@ -50,40 +278,7 @@ const Registry<Experiment>::Add accuracy_experiment(
       "estimators: [vasicek, knn, {type: plugin, partition: {bins: scott}}]", "baseline: knn",
       "epsilon: [0.05, 0.1]", "bounds: [{quantity: variance, at_most: \"log(n)^2/n\"}]",
       "realizations: 1e4"},
-     [](Arguments& arguments) { return std::make_unique<AccuracySeries>(arguments); }});
+     series_of<Accuracy, AccuracyCell>});
 
 }  // namespace
-
-Settings::Settings(Arguments& arguments)
-    : common(arguments, {"monte_carlo"}),
-      law(read_distribution(arguments.node("distribution"))),
-      law_where(arguments.node("distribution").where),
-      rounding(Rounding::of(*law.law)),
-      estimators(arguments.node("estimators")),
-      labels(estimator_labels(estimators)),
-      sizes(read_sizes(arguments, 1, limit::points)) {
-  if (arguments.has("partition")) partition = arguments.node("partition");
-  if (arguments.has("epsilon")) epsilons = read_grid(arguments.node("epsilon"), positive);
-  if (arguments.has("baseline")) {
-    baseline =
-        std::ranges::find(labels, read_choice(arguments.node("baseline"), labels)) - labels.begin();
-  }
-  if (arguments.has("bounds"))
-    bounds = read_user_bounds(arguments.node("bounds"), labels, !epsilons.empty());
-}
-
-Truth Settings::truth_of(const SampleEstimator& estimator) const {
-  const Estimator& own = estimator.estimator();
-  const std::string target =
-      own.has_units() ? fmt::format("{} {}", own.target(), own.order()) : estimator.identity();
-  const std::scoped_lock lock(finding_);
-  const auto known = truths_.find(target);
-  if (known != truths_.end()) return known->second;
-  return truths_[target] = Truth::of(
-             [&] { return own.truth(*law.law); },
-             fmt::format("this law's {} is infinite, so there is nothing to estimate; choose an "
-                         "order nearer to 1",
-                         own.target()));
-}
-
 }  // namespace entrosim::accuracy

@@ -27,4 +27,28 @@ void CellGraphs::for_each_cell(Sample& whole, std::int64_t m,
   }
 }
 
+FigureData edge_figure(Sample& whole, Graph graph, std::int64_t m) {
+  FigureData drawn{"graph", {{"x0", {}}, {"y0", {}}, {"x1", {}}, {"y1", {}}}};
+  CellGraphs().for_each_cell(whole, m, [&](Sample& sample) {
+    const PointSet& points = sample.points();
+    const auto add = [&](std::size_t from, std::size_t to) {
+      for (std::size_t column = 0; column < 4; ++column) {
+        drawn.columns[column].second.push_back(
+            column % 2 < points.dimension ? points[column < 2 ? from : to][column % 2] : 0);
+      }
+    };
+    for (std::size_t i = 0; i < sample.size(); ++i) {
+      std::vector<std::pair<double, std::size_t>> others;
+      for (std::size_t j = 0; j < sample.size(); ++j)
+        others.emplace_back(points.squared_distance(i, j), j);
+      std::ranges::sort(others);
+      for (std::size_t rank = 0; rank <= graph.k && rank < others.size(); ++rank)
+        add(i, others[rank].second);
+    }
+    for (const Edge& edge : graph.k == 0 ? sample.spanning_tree() : std::span<const Edge>{})
+      add(edge.from, edge.to);
+  });
+  return drawn;
+}
+
 }  // namespace entrosim::entropic_graphs

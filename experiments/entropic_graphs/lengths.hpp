@@ -16,6 +16,9 @@ class CellGraphs {
   Sample part_;
 };
 
+/// The first two coordinates of each edge, by brute force, for a small sample.
+FigureData edge_figure(Sample& whole, Graph graph, std::int64_t m);
+
 /// The exponents of the slides, with λ = 1; docs/entropic-graphs.md says why.
 struct Rates {
   Rates(double dimension, double gamma)

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <numeric>
 
-#include "distributions/distribution.hpp"
+#include "distributions/registry.hpp"
 #include "random/binomial.hpp"
 #include "statistics/calculus.hpp"
 #include "statistics/special.hpp"
@@ -84,8 +84,10 @@ NormalFamily::NormalFamily(Arguments& arguments) {
     list.fail(fmt::format("a family has from 2 to {} members; list that many normal distributions",
                           most_members));
   }
-  for (const DistributionPtr& law : read_distributions(arguments, "family")) {
-    const Node& item = list.children[members.size()];
+  std::vector<std::string> identities;
+  for (const Node& item : list.items()) {
+    const Named<Distribution> law = read_distribution(item);
+    identities.push_back(law.identity);
     const std::vector<Gaussian> parts = law->gaussians();
     if (parts.size() != 1 || law->dimension() != 1)
       item.fail(
@@ -96,8 +98,8 @@ NormalFamily::NormalFamily(Arguments& arguments) {
       item.fail("this member repeats an earlier one, and no rule could tell them apart; remove it");
     members.push_back(member);
   }
-  identity = fmt::format("{} normals #{:016x}", members.size(),
-                         digest(arguments.remembered().at("family")));
+  arguments.remember("family", fmt::format("{} normals #{:016x}", members.size(),
+                                           digest("[" + join(identities, ", ") + "]")));
   for (const Member a : members) {
     for (Matrix* table : {&kl, &hellinger, &l1}) table->emplace_back();
     for (const Member b : members) {

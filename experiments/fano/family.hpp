@@ -31,7 +31,6 @@ struct NormalFamily {
   std::size_t size() const { return members.size(); }
 
   std::vector<Member> members;
-  std::string identity;
   Matrix kl;
   Matrix hellinger;  // squared
   Matrix l1;

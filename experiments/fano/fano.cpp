@@ -1,56 +1,68 @@
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <boost/random/gamma_distribution.hpp>
+#include <boost/random/normal_distribution.hpp>
 #include <numeric>
+#include <utility>
 
 #include "core/limits.hpp"
-#include "fano/cell.hpp"
+#include "engine/experiment.hpp"
+#include "fano/likelihood.hpp"
+#include "scoring/agreement.hpp"
+#include "scoring/score_sheet.hpp"
+#include "statistics/special.hpp"
 
 namespace entrosim::fano {
 namespace {
 
-class FanoSeries final : public SeriesOf<Settings, FanoCell> {
- public:
-  using SeriesOf::SeriesOf;
+const std::vector<std::string> rule_names{"maximum_likelihood", "nearest_mean", "random_guess"};
 
-  std::vector<Axis> axes() const override {
-    const std::size_t members = settings().family.size();
-    return {axis_of("estimator", rule_names), axis_of("n", settings().sizes),
-            numbered_axis("member", members), numbered_axis("other", members)};
+struct Fano : CommonSettings {
+  explicit Fano(Arguments& arguments)
+      : CommonSettings(arguments, Methods::with_exact, 1, limit::sample_size),
+        family(arguments),
+        delta(arguments.number("delta", Allowed::between(0, 1))),
+        delta_l1(arguments.number("delta_l1", Allowed::between(0, 2))) {
+    std::vector<std::size_t> all(family.size());
+    std::iota(all.begin(), all.end(), 0);
+    separation = separation_of(family, all);
+    for (const std::vector<double>& row : family.kl)
+      kl_mean += sum_of(row) / square(static_cast<double>(family.size()));
   }
 
-  void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
+  std::vector<Axis> axes() const {
+    return {axis_of("estimator", rule_names), axis_of("n", sizes),
+            numbered_axis("member", family.size()), numbered_axis("other", family.size())};
+  }
+
+  void conclude(std::span<const std::optional<double>> bayes_sizes, const Recorder& out) const {
     put_distances(out);
-    const double delta = settings().delta;
-    const double delta_l1 = settings().delta_l1;
+
     put_size(out, "recovery", "the worst error can be below delta",
              [&](const Separation& own) { return own.recovery_threshold(delta); });
     put_size(out, "estimation", "the worst L1 risk can be below delta_l1",
              [&](const Separation& own) { return own.estimation_threshold(delta_l1); });
     out.put({"target_error", "delta"}, delta);
-    if (settings().family.size() > most_for_every_subset) {
+    if (family.size() > most_for_every_subset) {
       out.note(fmt::format(
           "with more than {} members the search for the best subfamily is not exhaustive",
           most_for_every_subset));
     }
-    const std::vector<double>* found = cells[0].values("search");
-    if (!found) return;
-    out.put({"n_bayes", "the least n at which the Bayes error is at most delta"}, found->front());
+    const std::optional<double> n_bayes = bayes_sizes[0];
+    if (!n_bayes) return;
+    out.put({"n_bayes", "the least n at which the Bayes error is at most delta"}, *n_bayes);
     out.judge({"n_recovery_is_necessary", "n_recovery <= n_bayes"},
-              Comparison::at_most({least_size(settings().separation.recovery_threshold(delta))},
-                                  {found->front()}));
+              Comparison::at_most({least_size(separation.recovery_threshold(delta))}, {*n_bayes}));
   }
 
- private:
   void put_distances(const Recorder& out) const {
-    const NormalFamily& family = settings().family;
     double l1_min = infinity;
     for (std::size_t a = 0; a < family.size(); ++a) {
-      const Recorder member = out.at("member", static_cast<std::int64_t>(a + 1));
+      const Recorder member = out.at_index("member", a);
       member.put({"member_mean", "its mean"}, family.members[a].mean);
       member.put({"member_variance", "its variance"}, family.members[a].variance);
       for (std::size_t b = 0; b < family.size(); ++b) {
-        const Recorder pair = member.at("other", static_cast<std::int64_t>(b + 1));
+        const Recorder pair = member.at_index("other", b);
         pair.put({"kl", "KL(member || other)", 1}, family.kl[a][b]);
         pair.put({"hellinger", "the squared Hellinger distance, 1 - int sqrt(f g)"},
                  family.hellinger[a][b]);
@@ -58,29 +70,221 @@ class FanoSeries final : public SeriesOf<Settings, FanoCell> {
         if (a != b) l1_min = std::min(l1_min, family.l1[a][b]);
       }
     }
-    out.put({"kl_max", "beta, the largest divergence", 1}, settings().separation.kl_max);
-    out.put({"kl_mean", "the mean divergence over all ordered pairs", 1}, settings().kl_mean);
+    out.put({"kl_max", "beta, the largest divergence", 1}, separation.kl_max);
+    out.put({"kl_mean", "the mean divergence over all ordered pairs", 1}, kl_mean);
     out.put({"alpha", "twice the least squared Hellinger distance, a lower bound on l1_min"},
-            settings().separation.alpha);
+            separation.alpha);
     out.put({"l1_min", "the least L1 distance"}, l1_min);
   }
 
   void put_size(const Recorder& out, const std::string& task, const std::string& aim,
                 const std::function<double(const Separation&)>& threshold) const {
-    out.put({task + "_threshold", "what n must exceed before " + aim},
-            threshold(settings().separation));
-    out.put({"n_" + task, "the least n at which " + aim},
-            least_size(threshold(settings().separation)));
-    const Subfamily best = best_subfamily(settings().family, threshold);
+    out.put({task + "_threshold", "what n must exceed before " + aim}, threshold(separation));
+    out.put({"n_" + task, "the least n at which " + aim}, least_size(threshold(separation)));
+    const Subfamily best = best_subfamily(family, threshold);
     out.put({fmt::format("n_{}_subfamily", task),
              "the same from the best subfamily, which holds for the whole family too"},
             least_size(best.threshold));
-    for (std::size_t member = 0; member < settings().family.size(); ++member) {
-      out.at("member", static_cast<std::int64_t>(member + 1))
+    for (std::size_t member = 0; member < family.size(); ++member) {
+      out.at_index("member", member)
           .put({fmt::format("in_{}_subfamily", task), "1 for the members of that subfamily"},
                static_cast<double>(std::ranges::count(best.members, member)));
     }
   }
+
+  NormalFamily family;
+  double delta;
+  double delta_l1;
+  Separation separation{};
+  double kl_mean = 0;  // β̄, with the zeros of the diagonal
+};
+
+/// Of maximum likelihood.
+struct ExactRisks {
+  std::vector<double> errors;  // under each member
+  double l1_risk;
+
+  std::vector<double> pack() const { return joined(errors, std::array{l1_risk}); }
+  static ExactRisks unpack(const std::vector<double>& all) {
+    return {{all.begin(), all.end() - 1}, all.back()};
+  }
+};
+
+/// The largest of several estimates tends to be too large, so its lower limit allows for them all.
+Estimate largest_of(std::span<const Estimate> estimates) {
+  const double stretch = -normal_quantile(0.025 / static_cast<double>(estimates.size())) / z_95;
+  Estimate largest = std::ranges::max(estimates, {}, &Estimate::value);
+  largest.low = 0;
+  if (largest.lacks_limits()) return largest;
+  for (const Estimate& own : estimates) {
+    largest.low = std::max(largest.low, own.value - stretch * (own.value - own.low));
+    largest.high = std::max(largest.high, own.high);
+  }
+  return largest;
+}
+
+/// A realization draws the sufficient statistics once under each member.
+class FanoCell {
+ public:
+  FanoCell(const Fano& fano, Plan& plan)
+      : fano_(fano), n_(as_real(plan.n)), guesses_(rule_names.size() * fano.family.size()) {
+    if (fano.monte_carlo) declare_guesses(plan);
+    const double operations = exact_risk_operations(fano.family);
+    if (!fano.runs_exact(operations)) return;
+    exact_ = plan.compute("exact", {operations}).value("risks", [this] {
+      const MaximumLikelihoodRisks risks = exact_risks(fano_.family, n_, true);
+      return ExactRisks{risks.errors, std::ranges::max(risks.l1_risks)};
+    });
+    bayes_size_ =
+        plan.compute("search", {operations}, {"n"}).value(part_name("delta", fano.delta), [this] {
+          return size_for_bayes_error(fano_.family, fano_.delta);
+        });
+  }
+
+  std::optional<double> report(const Outcomes& found, const Recorder& cell) const {
+    const Separation& separation = fano_.separation;
+    const double average_bound = separation.fano(n_, fano_.kl_mean);
+    const double worst_bound = separation.fano(n_, separation.kl_max);
+    const double l1_bound = separation.alpha / 2 * worst_bound;
+    cell.put({"error_lower_bound", "Fano's bound with the mean divergence"}, average_bound);
+    cell.put({"worst_error_lower_bound", "Theorem 2.1: Fano's bound with the largest divergence"},
+             worst_bound);
+    cell.put({"l1_risk_lower_bound", "Theorem 2.2: that times alpha/2"}, l1_bound);
+    fano_.note_if_costly(exact_risk_operations(fano_.family), cell);
+
+    const Risks exact = report_exact(found[exact_], cell);
+    for (std::size_t rule = 0; rule < rule_names.size(); ++rule) {
+      const Recorder out = cell.at("estimator", rule_names[rule]);
+      const Risks simulated = simulated_risks(found, rule, out);
+      const Risks own = rule == 0 ? exact : Risks{};
+      const Estimate& error = simulated.error;
+      const bool few = !(error.se > 0) || too_few_if_near_normal(square(error.value / error.se));
+      put_with_exact(out, {"error", "the chance of a wrong guess, averaged over the members"},
+                     {error, few}, own.error.value);
+      put_with_exact(out, {"worst_error", "the largest chance of a wrong guess"},
+                     {simulated.worst_error, few}, own.worst_error.value);
+      put_with_exact(out, {"l1_risk", "the largest mean L1 distance from the guess to the truth"},
+                     {simulated.l1_risk, few}, own.l1_risk.value);
+      const Risks& best = own.error.known() ? own : simulated;
+      if (!best.error.known()) continue;
+      out.judge({"fano", "error >= error_lower_bound"},
+                Comparison::at_least(best.error, {average_bound}).vacuous_if(average_bound == 0));
+      out.judge({"theorem_2_1", "worst_error >= worst_error_lower_bound"},
+                Comparison::at_least(best.worst_error, {worst_bound}).vacuous_if(worst_bound == 0));
+      out.judge({"theorem_2_2", "l1_risk >= l1_risk_lower_bound"},
+                Comparison::at_least(best.l1_risk, {l1_bound}, 0).vacuous_if(l1_bound == 0));
+      if (rule > 0 && exact.error.known())
+        out.judge({"bayes_optimal", "error >= bayes_error"},
+                  Comparison::at_least(error, exact.error).doubted_if(few));
+    }
+    return found[bayes_size_];
+  }
+
+ private:
+  /// Of one rule under one member.
+  struct Guess {
+    Statistic loss;  // in L1
+    Indicator wrong;
+  };
+  struct Risks {
+    Estimate error;
+    Estimate worst_error;
+    Estimate l1_risk;
+  };
+
+  void declare_guesses(Plan& plan) {
+    const std::vector<Member>& members = fano_.family.members;
+    const std::size_t k = members.size();
+    const TaskBuilder simulation =
+        plan.simulate("guesses", {.size = as_real(k), .block_size = 256});
+    for (std::size_t i = 0; i < guesses_.size(); ++i) {
+      PartBuilder part =
+          simulation.part(fmt::format("{} under member {}", rule_names[i / k], i % k + 1));
+      guesses_[i] = {part.statistic(), part.indicator()};
+    }
+    score_each(simulation, [this, &members, k, stream = plan.stream("statistics")] {
+      std::vector<Candidate> candidates;
+      for (const Member truth : members) {
+        for (const Member own : members) candidates.emplace_back(truth, own, n_);
+      }
+      return [this, k, stream, candidates](ScoreSheet& sheet) {
+        RandomEngine engine(stream, sheet.realization());
+        for (std::size_t truth = 0; truth < k; ++truth)
+          guess(truth, std::span(candidates).subspan(truth * k, k), engine, sheet);
+      };
+    });
+  }
+
+  void guess(std::size_t truth, std::span<const Candidate> candidates, RandomEngine& engine,
+             ScoreSheet& sheet) const {
+    const std::vector<Member>& members = fano_.family.members;
+    const double z = boost::random::normal_distribution<double>()(engine);
+    const double w =
+        n_ > 1 ? 2 * boost::random::gamma_distribution<double>((n_ - 1) / 2)(engine) : 0;
+    const double shift = z * std::sqrt(members[truth].variance / n_);
+    const auto likelihood = [&](const Candidate& own) { return own.score(z, w); };
+    const auto distance = [&](Member own) {
+      return std::abs(own.mean - members[truth].mean - shift);
+    };
+    const std::array chosen{
+        std::ranges::max_element(candidates, {}, likelihood) - candidates.begin(),
+        std::ranges::min_element(members, {}, distance) - members.begin(),
+        static_cast<std::ptrdiff_t>(engine.uniform() * as_real(members.size()))};
+    for (std::size_t rule = 0; rule < chosen.size(); ++rule) {
+      const Guess& own = guesses_[rule * members.size() + truth];
+      sheet.put(own.loss, fano_.family.l1[truth].begin()[chosen[rule]]);
+      sheet.put(own.wrong, std::cmp_not_equal(chosen[rule], truth));
+    }
+  }
+
+  static Risks report_exact(const std::optional<ExactRisks>& exact, const Recorder& cell) {
+    if (!exact) return {};
+    const std::vector<double>& errors = exact->errors;
+    const double bayes_error = sum_of(errors) / as_real(errors.size());
+    cell.put({"bayes_error", "the least average error of any rule, which is maximum likelihood's"},
+             bayes_error);
+    for (std::size_t member = 0; member < errors.size(); ++member) {
+      cell.at("estimator", rule_names[0])
+          .at_index("member", member)
+          .put({"member_error_exact", "the chance of a wrong guess under each member"},
+               errors[member]);
+    }
+    return {{bayes_error}, {std::ranges::max(errors)}, {exact->l1_risk}};
+  }
+
+  Risks simulated_risks(const Outcomes& found, std::size_t rule, const Recorder& out) const {
+    const std::size_t k = fano_.family.size();
+    std::vector<Estimate> errors;
+    std::vector<Estimate> losses;
+    std::int64_t wrong = 0;
+    std::int64_t trials = 0;
+    double variance = 0;
+    for (std::size_t member = 0; member < k; ++member) {
+      const Guess& guess = guesses_[rule * k + member];
+      const Share own = found[guess.wrong];
+      if (!own) return {};
+      errors.push_back(own.estimate());
+      out.at_index("member", member)
+          .put({"member_error", "the chance of a wrong guess under each member"}, errors.back());
+      losses.push_back(found.moments(guess.loss, std::ranges::max(fano_.family.l1[member])).mean());
+      wrong += own.hits;
+      trials += own.trials;
+      variance += square(errors.back().se / static_cast<double>(k));
+    }
+    // Pooled trials of unequal chances vary less than binomial ones, so exact limits are narrowed
+    // to fit.
+    Estimate error = proportion(wrong, trials);
+    const double narrowing =
+        std::min(wrong, trials - wrong) >= 30 && variance > 0 ? std::sqrt(variance) / error.se : 1;
+    error = error.shifted(-error.value).scaled(narrowing).shifted(error.value);
+    return {error, largest_of(errors), largest_of(losses)};
+  }
+
+  const Fano& fano_;
+  double n_;
+  std::vector<Guess> guesses_;  // by rule and member
+  Computed<ExactRisks> exact_;
+  Computed<double> bayes_size_;
 };
 
 const Registry<Experiment>::Add fano_experiment(
@@ -88,8 +292,8 @@ const Registry<Experiment>::Add fano_experiment(
       "Fano's limits on telling normal densities apart, after Brofos",
       {{"family", "", "a list of normal distributions"},
        {"n", "", "a grid of sample sizes"},
-       {"delta", "0.1", "the error that is sought"},
-       {"delta_l1", "1e-6", "the L1 risk that is sought"}}},
+       {"delta", "0.1", "the error that is sought", InKey::never},
+       {"delta_l1", "1e-6", "the L1 risk that is sought", InKey::never}}},
      {"n"},
      {{{"kl_max", "kl_mean", "alpha", "l1_min", "n_recovery", "n_estimation",
         "n_recovery_subfamily", "n_estimation_subfamily", "n_bayes"},
@@ -99,21 +303,7 @@ const Registry<Experiment>::Add fano_experiment(
      {"family: [{type: normal, mean: 0}, {type: normal, mean: 0.2, variance: 1.1}, {type: normal, "
       "mean: -0.1, variance: 1.3}]",
       "n: [2, 20, 200]", "delta: 0.1", "realizations: 1e4"},
-     [](Arguments& arguments) { return std::make_unique<FanoSeries>(arguments); }});
+     series_of<Fano, FanoCell>});
 
 }  // namespace
-
-Settings::Settings(Arguments& arguments)
-    : common(arguments, {"monte_carlo", "exact"}),
-      family(arguments),
-      delta(arguments.number("delta", Allowed::between(0, 1))),
-      delta_l1(arguments.number("delta_l1", Allowed::between(0, 2))),
-      sizes(read_sizes(arguments, 1, limit::sample_size)) {
-  std::vector<std::size_t> all(family.size());
-  std::iota(all.begin(), all.end(), 0);
-  separation = separation_of(family, all);
-  for (const std::vector<double>& row : family.kl)
-    kl_mean += sum_of(row) / square(static_cast<double>(family.size()));
-}
-
 }  // namespace entrosim::fano

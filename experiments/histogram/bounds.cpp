@@ -52,7 +52,7 @@ Assumptions::Assumptions(const Distribution& law, const Partition* partition, co
   const Box range = partition->range();
   const double log_size = log_volume(range);
   const bool gap = model.size() < model.bins.total;
-  rho = gap ? 0 : std::exp(std::log(law.least_density(range)) + log_size);
+  rho = gap ? 0 : std::exp(std::log(law.as_density()->least_density(range)) + log_size);
   delta = std::exp(model.bins.log_width_range.low - log_size);
   if (range != law.support()) a1 = "the bins do not cover exactly the support";
   if (!(rho > 0)) a2 = "the density's infimum over the bins is 0, or too small for doubles";

@@ -1,95 +1,87 @@
 #pragma once
 
-#include <optional>
-
-#include "binning/counts.hpp"
 #include "core/lazy.hpp"
-#include "engine/experiment.hpp"
 #include "histogram/model.hpp"
 #include "histogram/scores.hpp"
+#include "scoring/scored_estimator.hpp"
+#include "scoring/truth.hpp"
 
 namespace entrosim::histogram {
 
-/// What the cells of a series share.
-struct Settings {
-  explicit Settings(Arguments& arguments);
+struct Histogram : CommonSettings {
+  explicit Histogram(Arguments& arguments);
 
-  CommonSettings common;
-  NamedLaw law;
+  std::vector<Axis> axes() const {
+    return {axis_of("estimator", labels), axis_of("n", sizes), axis_of("eta", etas)};
+  }
+  void conclude(std::span<const std::monostate> cells, const Recorder& out) const;
+  /// Null for a discrete law without one.
+  Named<Partition> partition_for(std::int64_t n) const;
+
+  Named<Distribution> law;
   double entropy;
+  Truths truths;
   std::optional<Node> partition;  // read for each n, on which it may depend
   Node estimators;                // likewise
   std::vector<std::string> labels;
-  std::vector<std::int64_t> sizes;
   std::vector<double> etas;
 };
 
-/// The task "counts" has a part for the plug-in, then one for each η, then one for each other
-/// estimator. The task "exact" has the first two kinds, and "importance" only those for η.
-namespace part {
-inline constexpr std::size_t plugin = 0;
-inline constexpr std::size_t first_eta = 1;
-}  // namespace part
+/// Refuses any estimator but one of the experiment's own counts.
+Named<Estimator> read_count_estimator(const Node& node, SampleShape shape);
 
-/// The variables of the plug-in's tally. An η has one, (Ĥ − H_M)·1[Ω], and counts the misses of Ω.
-namespace variable {
-inline constexpr std::size_t error = 0;
-inline constexpr std::size_t minus_kl = 1;
-inline constexpr std::size_t chi4 = 2;
-}  // namespace variable
-
-/// The values of a part of "exact". The plug-in's are those of an Ω that is certain.
-namespace exact {
-inline constexpr std::size_t log_outside = 0;
-inline constexpr std::size_t mean = 1;
-inline constexpr std::size_t variance = 2;
-}  // namespace exact
-
-struct Rival {
-  std::shared_ptr<const CountEstimator> estimator;
-  std::string identity;
-  std::size_t part;
-  double truth;      // the law's entropy of the estimator's order
-  double projected;  // that of the projection s_M, about which its tally is centred
+/// Of (Ĥ − H_M)·1[Ω].
+struct ExactMoments {
+  double log_outside;  // ln P[Ω^c]
+  double mean;
+  double variance;
 };
 
-/// The estimator with its identity. Refuses any but one of the experiment's own counts.
-std::pair<std::shared_ptr<const CountEstimator>, std::string> read_count_estimator(
-    const Node& node, std::int64_t n, std::size_t dimension);
+struct HistogramCell {
+  HistogramCell(const Histogram& histogram, Plan& plan);
 
-class HistogramCell final : public Cell {
- public:
-  HistogramCell(const Settings& settings, std::int64_t n);
+  std::monostate report(const Outcomes& found, const Recorder& out) const;
+  Replay replay(std::int64_t realization) const;
 
-  std::vector<Task> tasks() const override;
-  void report(const Outcomes& outcomes, const Recorder& out) const override;
-  std::optional<Replay> replay(std::int64_t realization) const override;
-
-  const Settings& settings() const { return *settings_; }
-  const Partition* partition() const { return partition_ ? &partition_->partition : nullptr; }
-  const Model& model() const { return model_; }
-  /// In the order of the labels.
-  const std::vector<Rival>& rivals() const { return rivals_; }
   Counts counts_of(std::span<const Occupied> occupied) const;
-
-  Stream stream(const std::string& purpose) const { return Stream(key_ + "; " + purpose); }
   const Multinomial& multinomial() const;
   /// Empty where a table would not pay.
   const ScoreTable& score_table() const;
 
- private:
-  Task counts_task() const;
-  Task importance_task() const;
-  Task exact_task() const;
+  const Histogram& histogram;
+  Named<Partition> partition;
+  Model model;
+  Key key;
+  /// In the order of the labels. Each is centred on the entropy of the projection s_M.
+  std::vector<ScoredEstimator> estimators;
 
-  const Settings* settings_;
-  std::optional<NamedPartition> partition_;
-  Model model_;
-  std::vector<Rival> rivals_;
-  std::string sampled_;  // the law, partition and n
-  std::string key_;      // those with the seed
+  /// Of the plug-in, whether or not it is listed.
+  Statistic error, minus_kl, chi4;
+  Computed<ExactMoments> unrestricted;
+  struct AtEta {
+    Statistic restricted;  // (Ĥ − H_M)·1[Ω]
+    Indicator outside;
+    Statistic weight;  // of importance sampling
+    Computed<ExactMoments> exact;
+  };
+  std::vector<AtEta> by_eta;
+
+ private:
+  void declare_counts(Plan& plan);
+  void declare_importance(Plan& plan);
+  void declare_exact(Plan& plan, double operations);
+
   Lazy<Multinomial> multinomial_;
   Lazy<ScoreTable> score_table_;
 };
+
+inline bool is_plugin(const ScoredEstimator& own) {
+  return own.estimator.identity == "plugin(order=1)";
+}
+
+/// Draws the counts, once for every η and estimator.
+std::unique_ptr<Simulator> make_counts_simulator(const HistogramCell& cell);
+/// Draws counts outside Ω, with a stream of its own for each η.
+std::unique_ptr<Simulator> make_importance_simulator(const HistogramCell& cell);
 
 }  // namespace entrosim::histogram

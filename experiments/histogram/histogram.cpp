@@ -1,11 +1,10 @@
-#include <algorithm>
 #include <array>
-#include <cmath>
 
 #include "core/limits.hpp"
 #include "distributions/numerical.hpp"
+#include "distributions/registry.hpp"
+#include "estimators/read_estimators.hpp"
 #include "histogram/cell.hpp"
-#include "histogram/measures.hpp"
 
 namespace entrosim::histogram {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 constexpr std::size_t most_bins_drawn = 2000;
 
 /// The density along a line, or over a rectangle.
-FigureData density_figure(const Distribution& law, const Partition& partition) {
+FigureData density_figure(const Density& law, const Partition& partition) {
   const Box range = partition.range();
   std::vector<double> xs;
   std::vector<double> ys;
@@ -64,36 +63,16 @@ FigureData probabilities_figure(const Bins& bins) {
   return {"bins", {{"bin", numbers}, {"probability", probabilities}}};
 }
 
-class HistogramSeries final : public SeriesOf<Settings, HistogramCell> {
- public:
-  using SeriesOf::SeriesOf;
-
-  std::vector<Axis> axes() const override {
-    return {axis_of("estimator", settings().labels), axis_of("n", settings().sizes),
-            axis_of("eta", settings().etas)};
-  }
-
-  void conclude(std::span<const Outcomes> /*cells*/, const Recorder& out) const override {
-    out.put(measure::entropy, settings().entropy);
-    if (!out.keeps_figure_data()) return;
-    const Distribution& law = *settings().law.law;
-    const HistogramCell first(settings(), settings().sizes.front());
-    out.put_figure_data(probabilities_figure(first.model().bins));
-    if (law.atoms() || law.dimension() > 2) return;
-    out.put_figure_data(density_figure(law, *first.partition()));
-    for (std::size_t axis = 0; axis < law.dimension(); ++axis)
-      out.put_figure_data(edges_figure(law, *first.partition(), axis));
-  }
-};
-
 const Registry<Experiment>::Add histogram_experiment(
     {{"histogram",
       "the histogram estimator against the bounds of Giurcaneanu, Luosto and Kontkanen",
       {{"distribution", "", "the law to sample"},
        {"partition", "", "the bins, such as {bins: 10}; a discrete law needs none"},
        {"n", "", "a grid of sample sizes"},
-       {"eta", "", "a grid of relative deviations between 0 and 1, for the event Omega"},
-       {"estimators", "plugin", "a list of estimators of counts, run on the same counts"}}},
+       {"eta", "", "a grid of relative deviations between 0 and 1, for the event Omega",
+        InKey::never},
+       {"estimators", "plugin", "a list of estimators of counts, run on the same counts",
+        InKey::never}}},
      {"n", "eta"},
      {{{"entropy", "bins", "approximation_error", "rho", "delta"}, ""},
       {{"bias", "sampling_bias", "sampling_bias_exact", "variance", "variance_exact", "rmse",
@@ -104,23 +83,34 @@ const Registry<Experiment>::Add histogram_experiment(
      {"distribution: {type: normal, mean: 1/2, sd: 1/4, truncate: [0, 1]}", "partition: {bins: 5}",
       "n: [100, 400, 1600]", "eta: {from: 0.1, to: 0.9, step: 0.2}",
       "estimators: [plugin, miller_madow]", "realizations: 1e5"},
-     [](Arguments& arguments) { return std::make_unique<HistogramSeries>(arguments); }});
+     series_of<Histogram, HistogramCell>});
 
 }  // namespace
 
-Settings::Settings(Arguments& arguments)
-    : common(arguments, {"monte_carlo", "exact", "importance"}),
-      law(read_distribution(arguments.node("distribution"))),
-      entropy(arguments.node("distribution").locate([&] { return law.law->entropy(); })),
+Histogram::Histogram(Arguments& arguments)
+    : CommonSettings(arguments, Methods::with_importance, 1, limit::sample_size),
+      law(read_distribution(arguments, "distribution")),
+      entropy(arguments.node("distribution").locate([&] { return law->entropy(); })),
+      truths(law.object),
       estimators(arguments.node("estimators")),
-      labels(estimator_labels(estimators)),
-      sizes(read_sizes(arguments, 1, limit::sample_size)) {
+      labels(estimator_labels(estimators)) {
   // Before the partition is missed, since another experiment may be meant.
   for (const Node& node : estimators.items())
-    read_count_estimator(node, sizes.back(), law.law->dimension());
-  if (!law.law->atoms() || arguments.has("partition")) partition = arguments.node("partition");
-  if (common.importance || arguments.has("eta"))
+    read_count_estimator(node, {sizes.back(), law->dimension()});
+  if (!law->atoms() || arguments.has("partition")) partition = arguments.node("partition");
+  if (importance || arguments.has("eta"))
     etas = read_grid(arguments.node("eta"), Allowed::between(0, 1));
+}
+
+void Histogram::conclude(std::span<const std::monostate> /*cells*/, const Recorder& out) const {
+  out.put({"entropy", "H, the entropy of the law", 1}, entropy);
+  if (!out.keeps_figure_data()) return;
+  const Named<Partition> first = partition_for(sizes.front());
+  out.put_figure_data(probabilities_figure(bin_law(*law, first.object.get())));
+  if (law->atoms() || law->dimension() > 2) return;
+  out.put_figure_data(density_figure(*law->as_density(), *first));
+  for (std::size_t axis = 0; axis < law->dimension(); ++axis)
+    out.put_figure_data(edges_figure(*law, *first, axis));
 }
 
 }  // namespace entrosim::histogram

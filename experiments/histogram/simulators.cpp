@@ -1,10 +1,7 @@
-#include "histogram/simulators.hpp"
-
 #include <algorithm>
 
-#include "core/text.hpp"
-#include "histogram/omega.hpp"
-#include "histogram/scores.hpp"
+#include "estimators/counts.hpp"
+#include "histogram/cell.hpp"
 #include "information/union_sampler.hpp"
 #include "statistics/restricted.hpp"
 
@@ -15,11 +12,11 @@ class CountsSimulator final : public Simulator {
  public:
   explicit CountsSimulator(const HistogramCell& cell)
       : cell_(&cell),
-        model_(&cell.model()),
+        model_(&cell.model),
         by_bin_(Multinomial::draws_by_bin(model_->n, model_->size())),
-        sampler_(cell.multinomial(), cell.stream("counts")),
-        restricted_(cell.settings().etas),
-        estimates_(cell.rivals().size()) {}
+        sampler_(cell.multinomial(), cell.histogram.stream(cell.key, "counts")),
+        restricted_(cell.histogram.etas),
+        estimates_(cell.estimators.size()) {}
 
   void run(Block block, std::span<Tally* const> tallies) override {
     const auto size = static_cast<std::size_t>(block.size);
@@ -35,15 +32,18 @@ class CountsSimulator final : public Simulator {
 
     const auto errors = std::span<const double>(scores_.error).first(size);
     const PowerSums sums = power_sums(errors, 0);
-    if (Tally* tally = tallies[part::plugin]) {
+    if (Tally* tally = tallies[cell_->error.part]) {
       tally->count(block.size);
-      tally->add_to(variable::error, errors, sums);
-      tally->add_to(variable::minus_kl, std::span(scores_.minus_kl).first(size));
-      tally->add_to(variable::chi4, std::span(scores_.chi4).first(size));
+      tally->add_to(cell_->error.index, errors, sums);
+      tally->add_to(cell_->minus_kl.index, std::span(scores_.minus_kl).first(size));
+      tally->add_to(cell_->chi4.index, std::span(scores_.chi4).first(size));
     }
-    restricted_.add(errors, sums, scores_.level.data(), tallies.subspan(part::first_eta));
+    if (!cell_->by_eta.empty())
+      restricted_.add(errors, sums, scores_.level.data(),
+                      tallies.subspan(cell_->by_eta[0].restricted.part));
     for (std::size_t r = 0; r < estimates_.size(); ++r) {
-      if (!estimates_[r].empty()) tallies[cell_->rivals()[r].part]->add(estimates_[r], block.first);
+      if (!estimates_[r].empty())
+        tallies[cell_->estimators[r].stored.part]->add(estimates_[r], block.first);
       estimates_[r].clear();
     }
   }
@@ -51,18 +51,19 @@ class CountsSimulator final : public Simulator {
  private:
   /// The work that needs a realization's counts side by side.
   void visit_realizations(std::size_t first, int drawn, std::span<Tally* const> tallies) {
-    const std::vector<Rival>& rivals = cell_->rivals();
-    const auto wanted = [&](const Rival& rival) {
-      return rival.part != part::plugin && tallies[rival.part];
+    const std::vector<ScoredEstimator>& estimators = cell_->estimators;
+    const auto wanted = [&](const ScoredEstimator& own) {
+      return own.stored.part != cell_->error.part && tallies[own.stored.part];
     };
-    if (by_bin_ && std::ranges::none_of(rivals, wanted)) return;
+    if (by_bin_ && std::ranges::none_of(estimators, wanted)) return;
     for (int i = 0; i < drawn; ++i) {
       const std::span<const Occupied> occupied = sampler_.occupied(i);
       if (!by_bin_) scores_.put(first + static_cast<std::size_t>(i), score_of(*model_, occupied));
-      for (std::size_t r = 0; r < rivals.size(); ++r) {
-        if (wanted(rivals[r]))
-          estimates_[r].push_back(rivals[r].estimator->estimate(cell_->counts_of(occupied)) -
-                                  rivals[r].projected);
+      for (std::size_t r = 0; r < estimators.size(); ++r) {
+        const ScoredEstimator& own = estimators[r];
+        if (wanted(own))
+          estimates_[r].push_back(own.estimator->of_counts()->estimate(cell_->counts_of(occupied)) -
+                                  own.centre);
       }
     }
   }
@@ -73,22 +74,23 @@ class CountsSimulator final : public Simulator {
   Multinomial::Sampler sampler_;
   Scores scores_;
   RestrictedTallies restricted_;
-  std::vector<std::vector<double>> estimates_;  // of each rival
+  std::vector<std::vector<double>> estimates_;  // of each estimator
 };
 
 class ImportanceSimulator final : public Simulator {
  public:
   explicit ImportanceSimulator(const HistogramCell& cell)
-      : cell_(&cell), samplers_(cell.settings().etas.size()) {}
+      : cell_(&cell), samplers_(cell.histogram.etas.size()) {}
 
   void run(Block block, std::span<Tally* const> tallies) override {
     for (std::size_t e = 0; e < tallies.size(); ++e) {
       if (!tallies[e]) continue;
-      const double eta = cell_->settings().etas[e];
+      const double eta = cell_->histogram.etas[e];
       const UnionSampler& sampler = samplers_[e].get([&] {
-        return UnionSampler(omega_limits(cell_->model().n, cell_->model().bins.probabilities, eta));
+        return UnionSampler(omega_limits(cell_->model.n, cell_->model.bins.probabilities, eta));
       });
-      const Stream stream = cell_->stream("importance; eta=" + number_text(eta));
+      const Stream stream =
+          cell_->histogram.stream(cell_->key, "importance; " + part_name("eta", eta));
       scores_.clear();
       for (int i = 0; i < block.size; ++i)
         scores_.push_back(sampler.score(stream, block.first + i));

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "distributions/distribution.hpp"
+#include "distributions/registry.hpp"
 #include "information/i_projection.hpp"
 
 namespace entrosim::sanov {

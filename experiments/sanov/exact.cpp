@@ -46,15 +46,14 @@ class ExactProbability::Sum {
     for (std::size_t x = 0; x < by_letter.size(); ++x) by_letter_[x] += factor * by_letter[x];
   }
 
-  std::vector<double> result() const {
+  ExactEvent result() const {
     long double total = 0;
     for (const long double sum : by_letter_) total += sum;
-    std::vector<double> values{
-        total > 0 ? std::min(0.0, log_scale_ + static_cast<double>(std::log(total))) : -infinity};
-    for (const long double sum : by_letter_) {
-      if (total > 0) values.push_back(static_cast<double>(sum / total));
-    }
-    return values;
+    if (!(total > 0)) return {-infinity, {}};
+    ExactEvent found{std::min(0.0, log_scale_ + static_cast<double>(std::log(total))), {}};
+    for (const long double sum : by_letter_)
+      found.conditional.push_back(static_cast<double>(sum / total));
+    return found;
   }
 
  private:
@@ -139,7 +138,7 @@ void ExactProbability::add_range(Steps range, Sum& sum) const {
   sum.add(-n * tilt.divergence + theta * (n * typical.target - aim), by_letter);
 }
 
-std::vector<double> ExactProbability::compute() const {
+ExactEvent ExactProbability::compute() const {
   Sum sum(law_.size());
   if (on_lattice()) {
     for (const Steps range : *ranges_) add_range(range, sum);

@@ -7,6 +7,16 @@
 
 namespace entrosim::sanov {
 
+struct ExactEvent {
+  double log_probability;
+  std::vector<double> conditional;  // the law of one observation given the event, if it can happen
+
+  std::vector<double> pack() const { return joined(std::array{log_probability}, conditional); }
+  static ExactEvent unpack(const std::vector<double>& all) {
+    return {all.at(0), {all.begin() + 1, all.end()}};
+  }
+};
+
 /// The probability of the event with no simulation: by convolution if it speaks of one statistic on
 /// a lattice, and otherwise by going through the types.
 class ExactProbability {
@@ -15,8 +25,7 @@ class ExactProbability {
 
   /// Infinite where it is out of reach.
   double operations() const;
-  /// The probability's logarithm, then the law of one observation given the event.
-  std::vector<double> compute() const;
+  ExactEvent compute() const;
 
  private:
   struct Steps {  // a range of the lattice sum

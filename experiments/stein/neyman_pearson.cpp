@@ -10,12 +10,27 @@
 #include "statistics/special.hpp"
 #include "stein/smoothed_sum.hpp"
 
+// A sample with k_x copies of each symbol x has the log likelihood ratio L = Σ k_x·ln(P₁(x)/P₀(x)).
+// By the Neyman–Pearson lemma, the most powerful test of level α rejects if L > c, and with chance
+// γ if L = c, where P₀[L > c] + γ·P₀[L = c] = α. Since P₁[L = l] = e^l·P₀[L = l], its type II error
+//   β = (1 − γ)·e^c·P₀[L = c] + Σ_{l<c} e^l·P₀[L = l]                                         (1)
+// needs only the law of L under P₀. The terms are positive and summed in logarithms, and leaving
+// out a P₀-mass ε changes the sum by at most ε·e^c: so the bulk of that law serves for any β.
+// It comes from an n-fold convolution if the symbols' log ratios lie on a lattice, or from listing
+// the types (the vectors k), whichever is cheaper. If both cost too much, see `smoothed_test`.
 namespace entrosim::stein {
 namespace {
 
-constexpr double decisive = 1e280;
-constexpr double cutoff = 1e-40;
-constexpr double most_types = 1e7;
+/// Stands for ∞ in a log ratio: times a count of 0 it is 0, and times any other it stays finite.
+constexpr double infinite_ratio = 1e280;
+constexpr double ratio_rounding = 1e-15;       // a few roundings of a quotient and its logarithm
+constexpr double sum_rounding = 64 * 0x1p-52;  // 64 roundings, allowed for the sum L
+constexpr double lattice_cutoff = 1e-40;     // of the largest weight; far below the least α, 10⁻¹²
+constexpr double log_type_cutoff = -60;      // likewise, for a type's probability: e⁻⁶⁰ = 10⁻²⁶
+constexpr double few_types = 1e5;            // so cheap to list that none is left out
+constexpr double most_types = 1e7;           // 160 MB of pairs to sort
+constexpr double operations_per_type = 200;  // to list and sort one, in multiplications
+constexpr double most_lattice_operations = 1e11;  // keeps a convolution to the order of a minute
 
 }  // namespace
 
@@ -23,16 +38,17 @@ Hypotheses::Hypotheses(std::span<const double> null, std::span<const double> alt
     : divergence(kl_divergence(null, alternative)) {
   for (std::size_t x = 0; x < null.size(); ++x) {
     if (null[x] == 0 && alternative[x] == 0) continue;
-    const double own = std::clamp(std::log(alternative[x] / null[x]), -decisive, decisive);
+    const double own =
+        std::clamp(std::log(alternative[x] / null[x]), -infinite_ratio, infinite_ratio);
     const auto same = std::ranges::find_if(log_ratios, [&](double other) {
-      return std::abs(other - own) <= 1e-15 * (1 + std::abs(own));
+      return std::abs(other - own) <= ratio_rounding * (1 + std::abs(own));
     });
-    const auto letter = static_cast<std::size_t>(same - log_ratios.begin());
+    const auto symbol = static_cast<std::size_t>(same - log_ratios.begin());
     if (same == log_ratios.end()) log_ratios.push_back(own);
     p0.resize(log_ratios.size());
     p1.resize(log_ratios.size());
-    p0[letter] += null[x];
-    p1[letter] += alternative[x];
+    p0[symbol] += null[x];
+    p1[symbol] += alternative[x];
   }
   for (std::size_t x = 0; x < p0.size(); ++x) {
     const double gap = p0[x] == 0                  ? 0
@@ -43,7 +59,7 @@ Hypotheses::Hypotheses(std::span<const double> null, std::span<const double> alt
 }
 
 double Hypotheses::log_ratio(std::span<const double> counts) const {
-  return std::clamp(dot(counts, log_ratios), -decisive, decisive);
+  return std::clamp(dot(counts, log_ratios), -infinite_ratio, infinite_ratio);
 }
 
 double Test::rejection(double log_ratio) const {
@@ -53,29 +69,30 @@ double Test::rejection(double log_ratio) const {
 
 NeymanPearson::NeymanPearson(const Hypotheses& hypotheses, std::int64_t n)
     : hypotheses_(&hypotheses), n_(n) {
-  // On two letters the types are the lattice, and cheaper to list.
+  // On two symbols the types are the lattice, and cheaper to list.
   if (std::isfinite(hypotheses.divergence) && hypotheses.p0.size() > 2)
     lattice_ = Lattice::of(hypotheses.log_ratios, hypotheses.p0);
-  if (lattice_ && lattice_->operations(n, cutoff) >
-                      std::min(1e11, 200 * count_types(n, hypotheses.p0, log_floor())))
+  if (lattice_ && lattice_->operations(n, lattice_cutoff) >
+                      std::min(most_lattice_operations,
+                               operations_per_type * count_types(n, hypotheses.p0, log_floor())))
     lattice_.reset();
 }
 
 double NeymanPearson::log_floor() const {
-  return count_types(n_, hypotheses_->p0, -infinity) <= 1e5 ? -infinity : -60;
+  return count_types(n_, hypotheses_->p0, -infinity) <= few_types ? -infinity : log_type_cutoff;
 }
 
 double NeymanPearson::operations() const {
-  if (lattice_) return lattice_->operations(n_, cutoff);
+  if (lattice_) return lattice_->operations(n_, lattice_cutoff);
   const double types = count_types(n_, hypotheses_->p0, log_floor());
-  return types <= most_types ? 200 * types : infinity;
+  return types <= most_types ? operations_per_type * types : infinity;
 }
 
-/// Pairs of a log ratio and the logarithm of its probability, in descending order.
+/// Pairs of a value l of L and the logarithm of its P₀-mass, by descending l. An l may repeat.
 std::vector<std::pair<double, double>> NeymanPearson::law_of_ratio() const {
   std::vector<std::pair<double, double>> law;
   if (lattice_) {
-    const Window sum = lattice_->law_of_sum(n_, hypotheses_->p0, cutoff);
+    const Window sum = lattice_->law_of_sum(n_, hypotheses_->p0, lattice_cutoff);
     for (std::int64_t steps = sum.first; const double weight : sum.weights) {
       const double log_ratio = static_cast<double>(n_) * lattice_->origin +
                                static_cast<double>(steps++) * lattice_->span;
@@ -91,58 +108,63 @@ std::vector<std::pair<double, double>> NeymanPearson::law_of_ratio() const {
   return law;
 }
 
-// The noise s changes the decision only on samples whose log ratio is within a few s of the
-// threshold, and those are all but equally good to reject: β rises by a share of s²/2 if the log
-// ratio is spread smoothly, and not at all if it lies on a lattice much coarser than s.
-//
-// Letters that only one law gives decide the matter, so both laws are taken given that none shows.
+// Rejects if L + s·Z > c', for a small s and a standard normal Z. Let F be the event that L is
+// finite, and u_i = P_i[F]. Outside F, L is −∞ under P₀ and +∞ under P₁. If u₀ ≤ α, rejecting all
+// of F gives β = 0. Otherwise `SmoothedSum` finds c' and β, by Fourier inversion, from
+//   P₀[L + s·Z > c' | F] = α/u₀,   β = u₁·P₁[L + s·Z ≤ c' | F].
+// Let Δ(L) be the absolute difference between its chance to reject and the best test's. Both have
+// size α, so β exceeds (1) by E₀[Δ(L)·|e^L − e^c|]. That is a share of about s²/2 if L has a nearly
+// flat density around c, and nil if L lies on a lattice much coarser than s.
 Test NeymanPearson::smoothed_test(double level) const {
+  constexpr double least_noise = 1e-4;  // the least s: β grows with s, the work with 1/s
+  constexpr double few_symbols = 10;    // more symbols, or a variance above 1, add work and raise s
   std::vector<double> ratios;
   std::vector<double> negated;
   std::array<std::vector<double>, 2> laws;
-  std::array<double, 2> decisive_mass{};
+  std::array<double, 2> infinite_mass{};
   for (std::size_t x = 0; x < hypotheses_->p0.size(); ++x) {
     const std::array chances{hypotheses_->p0[x], hypotheses_->p1[x]};
     const double ratio = hypotheses_->log_ratios[x];
     for (std::size_t law = 0; law < 2; ++law) {
-      if (std::abs(ratio) < decisive) laws[law].push_back(chances[law]);
-      if (std::abs(ratio) == decisive) decisive_mass[law] += chances[law];
+      if (std::abs(ratio) < infinite_ratio) laws[law].push_back(chances[law]);
+      if (std::abs(ratio) == infinite_ratio) infinite_mass[law] += chances[law];
     }
-    if (std::abs(ratio) == decisive) continue;
+    if (std::abs(ratio) == infinite_ratio) continue;
     ratios.push_back(ratio);
     negated.push_back(-ratio);
   }
-  std::array<double, 2> log_undecided{};
+  std::array<double, 2> log_p_finite{};
   for (std::size_t law = 0; law < 2; ++law) {
-    log_undecided[law] = static_cast<double>(n_) * std::log1p(-decisive_mass[law]);
+    log_p_finite[law] = static_cast<double>(n_) * std::log1p(-infinite_mass[law]);
     const double total = sum_of(laws[law]);
     for (double& chance : laws[law]) chance /= total;
   }
-  const double undecided = std::exp(log_undecided[0]);
-  if (undecided <= level)
-    return {-decisive, (level - undecided) / (1 - undecided), 0, 0, -infinity};
+  const double p0_finite = std::exp(log_p_finite[0]);
+  if (p0_finite <= level)
+    return {-infinite_ratio, (level - p0_finite) / (1 - p0_finite), 0, 0, -infinity};
 
-  // The work grows with the letters and with the spread of their log ratios, over the noise.
   double variance = 0;
   const double mean = dot(laws[0], ratios);
   for (std::size_t x = 0; x < ratios.size(); ++x) variance += laws[0][x] * square(ratios[x] - mean);
-  const double noise = 1e-4 * std::sqrt(std::max(1.0, variance) *
-                                        std::max(1.0, static_cast<double>(ratios.size()) / 10));
-  const double size = level / undecided;
+  const double noise =
+      least_noise * std::sqrt(std::max(1.0, variance) *
+                              std::max(1.0, static_cast<double>(ratios.size()) / few_symbols));
+  const double size = level / p0_finite;
   const double threshold = size <= 0.5
                                ? SmoothedSum(ratios, laws[0], n_, noise).upper_quantile(size)
                                : -SmoothedSum(negated, laws[0], n_, noise).upper_quantile(1 - size);
   return {threshold, 0.5, 0, noise,
-          log_undecided[1] + SmoothedSum(negated, laws[1], n_, noise).log_tail(-threshold)};
+          log_p_finite[1] + SmoothedSum(negated, laws[1], n_, noise).log_tail(-threshold)};
 }
 
+// Rejects values of L from the top until the next, c, would take the size past α. `share` is γ.
 Test NeymanPearson::test(double level) const {
   if (std::isinf(operations())) return smoothed_test(level);
   const auto n = static_cast<double>(n_);
   double largest = 0;
   for (const double own : hypotheses_->log_ratios)
-    largest = std::abs(own) < decisive ? std::max(largest, std::abs(own)) : largest;
-  const double tolerance = 64 * 0x1p-52 * n * (1 + largest);
+    largest = std::abs(own) < infinite_ratio ? std::max(largest, std::abs(own)) : largest;
+  const double tolerance = sum_rounding * n * (1 + largest);
   const std::vector<std::pair<double, double>> law = law_of_ratio();
   long double rejected = 0;
   for (auto atom = law.begin();;) {
@@ -158,7 +180,7 @@ Test NeymanPearson::test(double level) const {
     std::vector<double> accepted{threshold + static_cast<double>(std::log((1 - share) * mass))};
     for (; atom != law.end(); ++atom) accepted.push_back(atom->first + atom->second);
     return {threshold, share, tolerance, 0,
-            threshold == -decisive ? -infinity : log_sum_exp(accepted)};
+            threshold == -infinite_ratio ? -infinity : log_sum_exp(accepted)};
   }
 }
 

@@ -4,7 +4,12 @@
 #include <span>
 #include <vector>
 
+#include "core/lazy.hpp"
 #include "information/types.hpp"
+#include "random/stream.hpp"
+#include "statistics/estimates.hpp"
+#include "statistics/special.hpp"
+#include "statistics/weighted.hpp"
 
 namespace entrosim::stein {
 
@@ -15,12 +20,32 @@ struct Hypotheses {
 
   /// ln(P₁ⁿ/P₀ⁿ) of a sample; a letter that only one law gives counts as ±10²⁸⁰.
   double log_ratio(std::span<const double> counts) const;
+  /// Strassen's expansion of −ln(β)/n.
+  double second_order_rate(double n, double level) const {
+    return divergence + std::sqrt(variance / n) * normal_quantile(level) + std::log(n) / (2 * n);
+  }
 
   std::vector<double> p0;
   std::vector<double> p1;
   std::vector<double> log_ratios;
   double divergence;    // D(P₀‖P₁)
   double variance = 0;  // of ln(P₁/P₀) under P₀; NaN if the divergence is infinite
+};
+
+/// What is stored of a test, since it can be costly to find.
+struct TestSummary {
+  double threshold;
+  double share;
+  double loss;
+  double log_beta;
+
+  double shown_threshold() const { return std::abs(threshold) < 1e279 ? threshold : -infinity; }
+  /// From a tally of Test::weight. Empty if β is 0.
+  std::optional<Weighted> beta_from(const Tally& weights) const {
+    if (log_beta == -infinity) return std::nullopt;
+    const Estimate beta = weighted_probability(weights, threshold).estimate;
+    return Weighted{with_error(beta, beta.value * loss).clamped(0, infinity), threshold};
+  }
 };
 
 /// Rejects P₀ above the threshold of the log ratio, and at it with probability `share`. A smoothed
@@ -34,8 +59,18 @@ struct Test {
 
   /// The chance that it rejects.
   double rejection(double log_ratio) const;
-  /// About the most by which the noise raises β, as a share of β.
+  bool rejects(double log_ratio, Stream coins, std::int64_t realization) const {
+    const double chance = rejection(log_ratio);
+    return chance == 1 || (chance > 0 && unit_interval(coins.at(realization, 0, 0)[0]) < chance);
+  }
+  /// For a sample from P₀, where the threshold is typical: its mean is β·exp(−threshold).
+  double weight(double log_ratio) const {
+    const double excess = std::min(10 * noise, log_ratio - threshold);
+    return excess < -60 ? 0 : (1 - rejection(log_ratio)) * std::exp(excess);
+  }
+  /// The order of the share by which the noise raises β. At levels above ½ it may be 4 times that.
   double loss() const { return noise / 4; }
+  TestSummary summary() const { return {threshold, share, loss(), log_beta}; }
 };
 
 /// The most powerful test of each level, from the law of the log ratio under P₀. Only its bulk
@@ -58,6 +93,23 @@ class NeymanPearson {
   const Hypotheses* hypotheses_;
   std::int64_t n_;
   std::optional<Lattice> lattice_;
+};
+
+/// The most powerful test of one level, found on first use.
+class BestTest : public NeymanPearson {
+ public:
+  BestTest(const Hypotheses& hypotheses, std::int64_t n, double level)
+      : NeymanPearson(hypotheses, n), level_(level) {}
+
+  bool is_smoothed() const { return std::isinf(operations()); }
+  double bytes() const { return is_smoothed() ? 1e7 : operations() / 5; }
+  const Test* operator->() const {
+    return &found_.get([&] { return test(level_); });
+  }
+
+ private:
+  double level_;
+  Lazy<Test> found_;
 };
 
 }  // namespace entrosim::stein

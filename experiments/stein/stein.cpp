@@ -1,50 +1,104 @@
-#include <map>
+#include <fmt/format.h>
 
-#include "core/limits.hpp"
-#include "stein/cell.hpp"
+#include "scoring/agreement.hpp"
+#include "scoring/probability.hpp"
+#include "scoring/type_draws.hpp"
+#include "stein/neyman_pearson.hpp"
 
 namespace entrosim::stein {
 namespace {
 
-/// On the letters of both laws.
-Hypotheses hypotheses_of(const Distribution& null, const Distribution& alternative) {
-  if (null.dimension() != alternative.dimension())
-    throw ValueError("the two laws differ in dimension; give them the same");
-  std::map<std::vector<double>, std::array<double, 2>> letters;
-  for (std::size_t which = 0; const Distribution* law : {&null, &alternative}) {
-    const auto d = static_cast<std::ptrdiff_t>(law->dimension());
-    for (auto point = law->atoms()->points.begin(); const double p : law->atoms()->probabilities) {
-      letters[{point, point + d}][which] = p;
-      point += d;
+struct Stein : CommonSettings {
+  explicit Stein(Arguments& arguments)
+      : CommonSettings(arguments, Methods::with_importance, 1, longest_type),
+        laws(std::make_from_tuple<Hypotheses>(read_law_pair(arguments, "p0", "p1"))),
+        level(arguments.number("level", Allowed::from_to(1e-12, 1 - 1e-12))) {}
+
+  void conclude(std::span<const Estimate> rates, const Recorder& out) const {
+    out.put({"rate_limit", "D(p0 || p1)", 1}, laws.divergence);
+    judge_approach(out, {"stein", "Stein's lemma: the rate nears rate_limit as n grows", 1}, rates,
+                   laws.divergence, std::isfinite(laws.divergence));
+  }
+
+  Hypotheses laws;
+  double level;
+};
+
+struct SteinCell {
+  SteinCell(const Stein& stein, Plan& plan)
+      : stein(stein),
+        n(as_real(plan.n)),
+        test(stein.laws, plan.n, stein.level),
+        under_p0(plan.n, stein.laws.p0, plan.stream("p0")),
+        under_p1(plan.n, stein.laws.p1, plan.stream("p1")) {
+    plan.revision = test.is_smoothed() ? 1 : 0;
+    summary = plan.compute("test", {test.operations(), test.bytes()}).value("threshold", [this] {
+      return test->summary();
+    });
+    if (stein.monte_carlo) accepted = count_decisions(plan, "power", under_p1, false);
+    if (stein.monte_carlo) rejected = count_decisions(plan, "size", under_p0, true);
+    if (!stein.importance) return;
+    const TaskBuilder simulation = plan.simulate("importance", under_p0.workload());
+    weight = simulation.part("beta").statistic();
+    under_p0.score(simulation, [this](Point counts, ScoreSheet& sheet) {
+      sheet.put(weight, test->weight(this->stein.laws.log_ratio(counts)));
+    });
+  }
+
+  Indicator count_decisions(Plan& plan, const std::string& name, const TypeDraws& draws,
+                            bool reject) const {
+    const TaskBuilder simulation = plan.simulate(name, draws.workload());
+    const Indicator decided = simulation.part("decisions").indicator();
+    const Stream coins = plan.stream("coins of " + name);
+    draws.score(simulation, [=, this](Point counts, ScoreSheet& sheet) {
+      sheet.put(decided,
+                test->rejects(stein.laws.log_ratio(counts), coins, sheet.realization()) == reject);
+    });
+    return decided;
+  }
+
+  Estimate report(const Outcomes& found, const Recorder& out) const {
+    ProbabilityByMethod beta{found[accepted]};
+    if (const std::optional<TestSummary> best = found[summary]) {
+      if (stein.exact != Stein::Exact::never && !std::isnan(best->log_beta))
+        beta.log_exact = best->log_beta;
+      if (found.has(weight)) beta.importance = best->beta_from(found.tally(weight));
+      if (best->loss > 0 && !std::isnan(best->log_beta))
+        out.note(
+            fmt::format("there are too many types to list, so beta is that of a test of the same "
+                        "level, which may exceed the least beta by a share of about {:.1g}",
+                        best->loss));
+      out.put({"threshold", "the log(p1/p0) of a sample above which the test rejects", 1},
+              best->shown_threshold());
+      out.put({"reject_on_boundary", "the chance that it rejects at the threshold"}, best->share);
     }
-    ++which;
+    beta.put(out, {"beta", "the chance that the most powerful test accepts p0 under p1"});
+    beta.put_rates(out, n);
+    out.put({"rate_second_order",
+             "D + sqrt(w/n) Phi^-1(level) + log(n)/(2n), with w the variance of log(p0/p1)", 1},
+            stein.laws.second_order_rate(n, stein.level));
+    if (const Share size = found[rejected]) {
+      out.put({"size", "the chance that the test rejects p0 under p0"}, size.estimate());
+      out.judge({"exact_level", "size = level"},
+                Comparison::share_equal(size.hits, size.trials, stein.level));
+    }
+    return beta.best_rate(n);
   }
-  std::array<std::vector<double>, 2> laws;
-  for (const auto& [point, pair] : letters) {
-    laws[0].push_back(pair[0]);
-    laws[1].push_back(pair[1]);
+
+  Replay replay(std::int64_t realization) const {
+    return Replay::of({{"p0", stein.laws.p0},
+                       {"p1", stein.laws.p1},
+                       {"count_under_p0", under_p0.counts(realization)},
+                       {"count_under_p1", under_p1.counts(realization)}});
   }
-  return {laws[0], laws[1]};
-}
 
-class SteinSeries final : public SeriesOf<Settings, SteinCell> {
- public:
-  using SeriesOf::SeriesOf;
-
-  std::vector<Axis> axes() const override { return {axis_of("n", settings().sizes)}; }
-
-  void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
-    const double limit = settings().hypotheses.divergence;
-    out.put({"rate_limit", "D(p0 || p1)", 1}, limit);
-    if (cells.size() < 2) return;
-    const auto gap = [&](std::size_t i) {
-      const std::int64_t n = settings().sizes[i];
-      return distance_from(
-          SteinCell(settings(), n).methods(cells[i]).best_rate(static_cast<double>(n)), limit);
-    };
-    judge_approach(out, {"stein", "Stein's lemma: the rate nears rate_limit as n grows", 1}, gap(0),
-                   gap(cells.size() - 1), std::isfinite(limit));
-  }
+  const Stein& stein;
+  double n;
+  BestTest test;
+  TypeDraws under_p0, under_p1;
+  Computed<TestSummary> summary;
+  Indicator accepted, rejected;
+  Statistic weight;
 };
 
 const Registry<Experiment>::Add stein_experiment(
@@ -59,17 +113,7 @@ const Registry<Experiment>::Add stein_experiment(
       {{"size", "beta", "beta_importance", "beta_exact", "rate_exact", "rate_second_order"}, ""}},
      {"p0: [0.5, 0.5]", "p1: [0.2, 0.8]", "level: 0.05", "n: [10, 100, 1000]",
       "methods: [monte_carlo, exact, importance]", "realizations: 1e5"},
-     [](Arguments& arguments) { return std::make_unique<SteinSeries>(arguments); }});
+     series_of<Stein, SteinCell>});
 
 }  // namespace
-
-Settings::Settings(Arguments& arguments)
-    : common(arguments, {"monte_carlo", "exact", "importance"}),
-      null(read_finite_law(arguments.node("p0"))),
-      alternative(read_finite_law(arguments.node("p1"))),
-      hypotheses(
-          arguments.node("p1").locate([&] { return hypotheses_of(*null.law, *alternative.law); })),
-      level(arguments.number("level", Allowed::from_to(1e-12, 1 - 1e-12))),
-      sizes(read_sizes(arguments, 1, limit::sample_size / 1000)) {}
-
 }  // namespace entrosim::stein

@@ -98,7 +98,7 @@ std::string ExponentialFamily::identity() const {
   return is_full_ ? "full" : rows.empty() ? "simple" : join(rows, " ");
 }
 
-double ExponentialFamily::cost() const {
+double ExponentialFamily::operations() const {
   const auto letters = static_cast<double>(base_.size());
   return statistics_.empty()
              ? 50 + 15 * letters

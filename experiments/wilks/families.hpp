@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "distributions/distribution.hpp"
+#include "distributions/registry.hpp"
 #include "information/i_projection.hpp"
 
 namespace entrosim::wilks {
@@ -20,8 +20,8 @@ class ExponentialFamily {
   bool identifiable() const { return dimension_ == statistics_.size(); }
   bool contains(const ExponentialFamily& other) const;
   std::string identity() const;
-  /// Nanoseconds a fit, roughly.
-  double cost() const;
+  /// About those of a fit; they decide whether exact values are cheap.
+  double operations() const;
 
   /// The maximum likelihood estimate: it is nearest to the sample's type in divergence, and has the
   /// sample's means of f.

@@ -1,88 +1,211 @@
-#include "core/limits.hpp"
+#include "information/entropy.hpp"
+#include "information/types.hpp"
+#include "scoring/agreement.hpp"
 #include "scoring/errors.hpp"
 #include "scoring/probability.hpp"
+#include "scoring/type_draws.hpp"
 #include "statistics/special.hpp"
-#include "wilks/cell.hpp"
+#include "wilks/families.hpp"
 
 namespace entrosim::wilks {
 namespace {
 
-class WilksSeries final : public SeriesOf<Settings, WilksCell> {
- public:
-  using SeriesOf::SeriesOf;
+/// Types below e⁻⁶⁰ cannot move a size of 10⁻¹² in its seventh digit.
+constexpr double log_floor = -60;
 
-  std::vector<Axis> axes() const override {
-    return {axis_of("n", settings().sizes), axis_of("level", settings().levels)};
+struct Summary {
+  Estimate theta_rmse;
+  Estimate mean_statistic;
+};
+
+struct Wilks : CommonSettings {
+  explicit Wilks(Arguments& arguments)
+      : CommonSettings(arguments, Methods::with_exact, 1, longest_type),
+        law(read_finite_law(arguments, "distribution")),
+        model(read_model(arguments.node("model"), *law)),
+        null(read_hypothesis(arguments.node("hypothesis"), *law)),
+        degrees(as_real(model.dimension()) - as_real(null.dimension())),
+        levels(read_grid(arguments.node("level"), Allowed::from_to(1e-12, 1 - 1e-12))) {
+    arguments.remember("model", model.identity());
+    arguments.remember("hypothesis", null.identity());
+    if (!model.contains(null) || degrees < 1) {
+      arguments.node("hypothesis")
+          .fail(
+              "the hypothesis must be a proper part of the model; give it fewer statistics, all "
+              "within the model's");
+    }
+    for (const double level : levels)
+      critical_values.push_back(2 * gamma_upper_inverse(degrees / 2, level));
   }
 
-  void conclude(std::span<const Outcomes> cells, const Recorder& out) const override {
-    out.put({"degrees_of_freedom", "of the limiting chi^2, and so its mean"}, settings().degrees);
-    for (std::size_t i = 0; i < settings().levels.size(); ++i) {
-      out.at("level", settings().levels[i])
+  std::vector<Axis> axes() const { return {axis_of("n", sizes), axis_of("level", levels)}; }
+
+  void conclude(std::span<const Summary> cells, const Recorder& out) const {
+    out.put({"degrees_of_freedom", "of the limiting chi^2, and so its mean"}, degrees);
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      out.at("level", levels[i])
           .put({"critical_value", "the point of chi^2 with that chance above it"},
-               settings().critical_values[i]);
+               critical_values[i]);
     }
     std::vector<Estimate> errors;
-    std::vector<Estimate> gaps;
-    for (const Outcomes& outcomes : cells) {
-      const std::int64_t n = settings().sizes[errors.size()];
-      const Tally* theta = outcomes.tally("counts", 1 + settings().levels.size());
-      errors.push_back(theta ? Moments(*theta).root_mean_square() : Estimate{});
-      const std::vector<double>* exact = outcomes.values("exact");
-      const Tally* simulated = outcomes.tally("counts");
-      gaps.push_back(distance_from(exact       ? Estimate{exact->front()}
-                                   : simulated ? mean_statistic(*simulated, settings(), n)
-                                               : Estimate{},
-                                   settings().degrees));
+    std::vector<Estimate> means;
+    for (const Summary& cell : cells) {
+      errors.push_back(cell.theta_rmse);
+      means.push_back(cell.mean_statistic);
     }
-    if (cells.size() < 2) return;
     put_rate(out, {"theta_rmse_rate", "the slope of log theta_rmse in log n, which tends to -1/2"},
-             settings().sizes, errors);
-    judge_approach(out, {"consistent", "theta_rmse falls as n grows"}, errors.front(),
-                   errors.back(), true);
-    judge_approach(out, {"wilks", "mean_statistic nears degrees_of_freedom as n grows"},
-                   gaps.front(), gaps.back(), true);
+             sizes, errors);
+    judge_approach(out, {"consistent", "theta_rmse falls as n grows"}, errors, 0);
+    judge_approach(out, {"wilks", "mean_statistic nears degrees_of_freedom as n grows"}, means,
+                   degrees);
   }
+
+  Named<Distribution> law;
+  ExponentialFamily model;
+  ExponentialFamily null;
+  double degrees;  // of freedom
+  std::vector<double> levels;
+  std::vector<double> critical_values;
+};
+
+class WilksCell {
+ public:
+  WilksCell(const Wilks& wilks, Plan& plan)
+      : wilks_(wilks),
+        law_(wilks.law->atoms()->probabilities),
+        n_(plan.n),
+        draws_(n_, law_, wilks.stream(plan.key.without({"model", "hypothesis"}), "types")),
+        levels_(wilks.levels.size()) {
+    if (wilks.monte_carlo) declare_simulation(plan.simulate("counts", draws_.workload()));
+    if (!wilks.runs_exact(operations())) return;
+    const TaskBuilder exact = plan.compute("exact", {operations()});
+    exact_mean_ = exact.value("statistic", [this] { return enumerated()[0]; });
+    for (std::size_t i = 0; i < levels_.size(); ++i)
+      levels_[i].exact_size = exact.value(part_name("level", wilks.levels[i]),
+                                          [this, i] { return enumerated()[1 + i]; });
+  }
+
+  Summary report(const Outcomes& found, const Recorder& out) const {
+    wilks_.note_if_costly(operations(), out);
+    const Moments statistic = found[statistic_];
+    const Estimate mean = allowing_for_rare_letters(statistic);
+    const std::optional<double> exact = found[exact_mean_];
+    put_with_exact(
+        out, {"mean_statistic", "the mean of 2n D(estimate || estimate under the hypothesis)"},
+        {mean, too_few(statistic.count())}, exact.value_or(missing));
+    for (std::size_t i = 0; i < levels_.size(); ++i) {
+      ProbabilityByMethod size{found[levels_[i].rejected]};
+      if (const std::optional<double> own = found[levels_[i].exact_size])
+        size.log_exact = std::log(*own);
+      size.put(out.at("level", wilks_.levels[i]),
+               {"size", "the chance that the statistic exceeds the critical value of chi^2"});
+    }
+    const Estimate theta_rmse = found[theta_distance_].root_mean_square();
+    out.put({"theta_rmse",
+             "the root mean square distance of the estimate of theta from the truth, where it is "
+             "finite"},
+            theta_rmse);
+    out.put({"on_boundary", "the share of samples whose estimate of theta is infinite"},
+            found.failures(theta_distance_).estimate());
+    return {theta_rmse, exact ? Estimate{*exact} : mean};
+  }
+
+  Replay replay(std::int64_t realization) const {
+    return draws_.replay(realization, letter_axis(*wilks_.law));
+  }
+
+ private:
+  struct Level {
+    Indicator rejected;
+    Computed<double> exact_size;
+  };
+
+  void declare_simulation(const TaskBuilder& simulation) {
+    statistic_ = simulation.part("statistic").statistic();
+    for (std::size_t i = 0; i < levels_.size(); ++i)
+      levels_[i].rejected = simulation.part(part_name("level", wilks_.levels[i])).indicator();
+    theta_distance_ = simulation.part("theta").statistic();
+    draws_.score(simulation, [this](Point counts, ScoreSheet& sheet) {
+      const Projection estimate = wilks_.model.fit(counts, as_real(n_));
+      const double value = statistic(estimate, counts);
+      sheet.put(statistic_, value);
+      for (std::size_t i = 0; i < levels_.size(); ++i)
+        sheet.put(levels_[i].rejected, value > wilks_.critical_values[i]);
+      const bool finite = estimate.kind == Projection::Kind::interior;
+      sheet.put(theta_distance_, finite ? std::sqrt(dot(estimate.theta, estimate.theta)) : missing);
+    });
+  }
+
+  double statistic(const Projection& estimate, Point counts) const {
+    return 2 * as_real(n_) * kl_divergence(estimate.law, wilks_.null.fit(counts, as_real(n_)).law);
+  }
+
+  /// A letter with np < 1 adds up to 2 ln(1/np) when it shows, and may have shown too seldom to
+  /// tell.
+  Estimate allowing_for_rare_letters(const Moments& statistic) const {
+    double showings = 0;
+    double added = 0;
+    for (const double p : law_) {
+      const double expected = as_real(n_) * p;
+      if (expected <= 0 || expected >= 1) continue;
+      showings += expected;
+      added -= 2 * expected * std::log(expected);
+    }
+    const double unseen_share = std::min(1.0, unseen_events / (showings * statistic.count()));
+    return statistic.mean().widened(unseen_share * added).clamped(0, infinity);
+  }
+
+  double operations() const {
+    const double count =
+        count_types(n_, law_, log_floor) * (wilks_.model.operations() + wilks_.null.operations());
+    return count <= 1e13 ? count : infinity;
+  }
+
+  /// The statistic's mean, then the size at each level.
+  const std::vector<double>& enumerated() const {
+    return enumerated_.get([&] {
+      std::vector<long double> sums(1 + levels_.size());
+      for_each_type(n_, law_, log_floor, [&](Point counts, double log_probability) {
+        const double value = statistic(wilks_.model.fit(counts, as_real(n_)), counts);
+        const double probability = std::exp(log_probability);
+        sums[0] += probability * value;
+        for (std::size_t i = 1; i < sums.size(); ++i)
+          sums[i] += value > wilks_.critical_values[i - 1] ? probability : 0;
+      });
+      return std::vector<double>(sums.begin(), sums.end());
+    });
+  }
+
+  const Wilks& wilks_;
+  std::span<const double> law_;
+  std::int64_t n_;
+  TypeDraws draws_;
+  Lazy<std::vector<double>> enumerated_;
+  Statistic statistic_;
+  Statistic theta_distance_;
+  Computed<double> exact_mean_;
+  std::vector<Level> levels_;
 };
 
 const Registry<Experiment>::Add wilks_experiment(
     {{"wilks",
       "the minimum-divergence estimate and its test statistic, against Wilks's theorem",
       {{"distribution", "", "the true law, which is discrete"},
-       {"n", "", "a grid of sample sizes"},
        {"model", "full",
         "every law on the letters, or the exponential family {statistics: [...]} through the true "
         "law"},
        {"hypothesis", "simple",
         "the true law itself, {independence: [rows, columns]}, or a smaller family {statistics: "
         "[...]}"},
-       {"level", "0.05", "a grid of nominal levels"}}},
+       {"n", "", "a grid of sample sizes"},
+       {"level", "0.05", "a grid of nominal levels", InKey::never}}},
      {"n", "level"},
      {{{"degrees_of_freedom", "theta_rmse_rate"}, ""},
       {{"mean_statistic", "mean_statistic_exact", "theta_rmse", "on_boundary"}, ""},
       {{"size", "size_exact"}, ""}},
      {"distribution: [0.2, 0.3, 0.5]", "n: [10, 30, 100]", "hypothesis: simple",
       "level: [0.01, 0.05, 0.1]", "realizations: 1e5"},
-     [](Arguments& arguments) { return std::make_unique<WilksSeries>(arguments); }});
+     series_of<Wilks, WilksCell>});
 
 }  // namespace
-
-Settings::Settings(Arguments& arguments)
-    : common(arguments, {"monte_carlo", "exact"}),
-      law(read_finite_law(arguments.node("distribution"))),
-      model(read_model(arguments.node("model"), *law.law)),
-      null(read_hypothesis(arguments.node("hypothesis"), *law.law)),
-      degrees(static_cast<double>(model.dimension()) - static_cast<double>(null.dimension())),
-      levels(read_grid(arguments.node("level"), Allowed::from_to(1e-12, 1 - 1e-12))),
-      sizes(read_sizes(arguments, 1, limit::sample_size / 1000)) {
-  if (!model.contains(null) || degrees < 1) {
-    arguments.node("hypothesis")
-        .fail(
-            "the hypothesis must be a proper part of the model; give it fewer statistics, all "
-            "within the model's");
-  }
-  for (const double level : levels)
-    critical_values.push_back(2 * gamma_upper_inverse(degrees / 2, level));
-}
-
 }  // namespace entrosim::wilks

@@ -2,149 +2,104 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <numbers>
 
-#include "core/machine.hpp"
 #include "data/standard_error.hpp"
-#include "estimators/points/graphs.hpp"
-#include "geometry/extent.hpp"
+#include "engine/recorder.hpp"
+#include "estimators/read_estimators.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim {
 namespace {
 
-void dither(std::span<double> values, std::span<const double> resolution, std::int64_t seed) {
-  RandomEngine engine(Stream(fmt::format("seed={}; dither", seed)), 0);
-  for (std::size_t i = 0; i < values.size(); ++i)
-    values[i] += resolution[i % resolution.size()] * (engine.uniform() - 0.5);
-}
-
-void require_spread(const DataTable& data, std::span<const Extent> extents) {
-  for (std::size_t column = 0; column < extents.size() && data.rows() > 1; ++column) {
-    if (extents[column].spread > 0) continue;
-    throw InputError(fmt::format(
-        "the column '{}' is constant, so there is no density; leave it out", data.names[column]));
+DataEstimate estimate_with(const Estimator& estimator, const std::string& name,
+                           const EstimatorForSize& for_size, PreparedData& data,
+                           const EstimateOptions& options) {
+  if (options.units != "nats" && options.units != "bits")
+    throw InputError(fmt::format("units cannot be '{}'; use nats or bits", options.units));
+  require_suited(estimator, name, data.discrete(),
+                 ", or take each distinct number for a category with " + options.names.discrete);
+  const EstimandPtr estimand = estimator.estimand();
+  DataEstimate found{{},
+                     name,
+                     estimand->description(),
+                     estimand->has_units() ? options.units : "",
+                     {},
+                     data.check_for(estimator)};
+  Estimate value;
+  try {
+    value.value = estimator.apply(data.observation);
+    found.details = estimator.details(data.observation.sample());
+  } catch (const TieError& error) {
+    throw ValueError(fmt::format("{}, or give {} R, the step that the data were rounded to",
+                                 error.what(), options.names.resolution));
   }
-  if (is_rank_deficient({data.values, extents.size()}, extents)) {
-    throw InputError(
-        "a column is a linear function of the others to five digits, so the points lie in a lower "
-        "dimension; leave one such column out, or subtract that function from it");
+  if (options.with_error) {
+    value.se = standard_error(estimator, for_size, data.observation,
+                              Stream(fmt::format("seed={}; splits", options.seed)));
+    value = Estimate{value.value, value.se, value.value, value.value}.widened(z_95 * value.se);
   }
-}
-
-/// Neighbours are about n^(−1/(d−1)) of the widest spread apart. Unless the narrowest is well above
-/// that, they see one dimension too few.
-std::string caution_on_scales(const DataTable& data, std::span<const Extent> extents) {
-  if (extents.size() < 2) return "";
-  const auto [narrow, wide] = std::ranges::minmax_element(extents, {}, &Extent::spread);
-  const double ratio = wide->spread / narrow->spread;
-  const double across = std::pow(data.rows(), 1 / static_cast<double>(extents.size() - 1));
-  if (!(ratio > std::max(10.0, across / 10))) return "";
-  const auto name = [&](auto extent) {
-    return data.names[static_cast<std::size_t>(extent - extents.begin())];
-  };
-  return fmt::format(
-      "The column '{}' spreads {:.3g} times as wide as '{}', which biases estimates from distances "
-      "upward. Divide each column by its spread s, and add each log s to the entropy.",
-      name(wide), ratio, name(narrow));
-}
-
-/// A graph is defined on tied points, but each tie shortens it. Beyond √n of them the bias passes
-/// the standard error.
-void require_few_ties(Sample& sample) {
-  const auto tied = std::ranges::count(sample.neighbour_distances(1), 0.0);
-  if (static_cast<double>(tied) <= std::max(2.0, std::sqrt(static_cast<double>(sample.size()))))
-    return;
-  throw TieError(
-      fmt::format("{} are each tied with another, which shortens the graph; use distinct points",
-                  counted(tied, "point")));
+  found.Estimate::operator=(value.scaled(found.unit == "bits" ? std::numbers::log2e : 1));
+  return found;
 }
 
 }  // namespace
 
-std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estimators,
-                                        const EstimationOptions& options) {
-  const std::size_t width = data.names.size();
-  const auto text = std::ranges::find(data.categorical, true);
-  const bool has_text = text != data.categorical.end();
-  if (has_text && !options.discrete && std::ranges::count(data.categorical, false) > 0) {
+DataEstimate estimate(const Estimator& estimator, const PointSet& points,
+                      const EstimateOptions& options) {
+  if (points.torus)
     throw InputError(
-        fmt::format("the column '{}' is text and others are numbers; choose columns of one kind "
-                    "with --columns, or take numbers for categories too with --discrete",
-                    data.names[static_cast<std::size_t>(text - data.categorical.begin())]));
-  }
-  if (data.rows() == 1 && width > 1) {
+        "data are taken to lie in flat space; apply the estimator to an Observation for the torus");
+  const DataTable table = DataTable::of(points.coordinates, points.dimension);
+  PreparedData data(table, options);
+  const auto for_size = [&](std::int64_t n) {
+    estimator.check({n, points.dimension});
+    return EstimatorPtr(EstimatorPtr(), &estimator);  // which does not own it
+  };
+  if (!data.discrete() && estimator.binning() && estimator.binning()->by_distinct_points())
     throw InputError(
-        fmt::format("the data are one row of {} columns; give a row for each point", width));
-  }
-  const Source source{data.rows(), width, options.discrete || has_text};
-  if (!options.resolution.empty() &&
-      (source.discrete || (options.resolution.size() != 1 && options.resolution.size() != width))) {
-    throw InputError(fmt::format(
-        "{}resolution takes one width, or one for each column, of numbers that are not categories",
-        options.option_prefix));
-  }
-  if (!std::ranges::all_of(options.resolution,
-                           [](double width) { return width >= 0 && std::isfinite(width); })) {
-    throw InputError(
-        fmt::format("{}resolution cannot be negative or infinite; give the step that the data were "
-                    "rounded to, such as 0.1",
-                    options.option_prefix));
-  }
-  if (source.discrete &&
-      std::ranges::any_of(data.values, [](double x) { return std::abs(x) >= 0x1p53; })) {
-    throw InputError(
-        "numbers of 16 digits or more cannot all be told apart; put a letter before each, so that "
-        "they are read as text");
-  }
-  require_memory(
-      30 * static_cast<double>(data.values.size()) + 150 * static_cast<double>(data.rows()), {},
-      "use fewer rows");
-  Observation observation;
-  const std::span<double> points = observation.reset(static_cast<std::size_t>(source.n), width);
-  std::ranges::copy(data.values, points.begin());
-  if (!options.resolution.empty()) dither(points, options.resolution, options.seed);
+        "this estimator counts points in bins; wrap it in Binned, or set 'discrete' if the numbers "
+        "are categories");
+  return estimate_with(*for_size(table.rows()), "estimator", for_size, data, options);
+}
 
+std::vector<DataEstimate> estimate(const Node& estimators, const DataTable& table,
+                                   const EstimateOptions& options) {
+  const std::vector<std::string> labels = estimator_labels(estimators);
+  PreparedData data(table, options);
   std::vector<DataEstimate> found;
   for (const Node& node : estimators.items()) {
-    const SampleEstimator estimator(node, source);
-    const PointEstimator* of_points = estimator.of_points();
-    if (of_points && has_text)
-      node.fail(
-          "this estimator needs numbers, and the data are text; use an estimator of counts, such "
-          "as plugin");
-    const bool is_graph = dynamic_cast<const GraphEstimator*>(of_points) != nullptr;
-    std::string caution;
-    if (of_points && of_points->needs_density()) {
-      const std::vector<Extent> extents = extents_of({data.values, width});
-      require_spread(data, extents);
-      if (is_graph || of_points->neighbours() > 0) caution = caution_on_scales(data, extents);
-    }
-    Estimate estimate;
-    try {
-      estimate.value = estimator.estimate(observation);
-      if (is_graph) require_few_ties(observation.sample);
-    } catch (const TieError& error) {
-      node.fail(fmt::format("{}, or give {}resolution R, the step that the data were rounded to",
-                            error.what(), options.option_prefix));
-    } catch (const ValueError& error) {
-      node.fail(error.what());
-    }
-    if (options.with_errors) {
-      estimate.se = standard_error(node, source, estimator, observation,
-                                   Stream(fmt::format("seed={}; splits", options.seed)));
-      estimate.low = estimate.value - z_95 * estimate.se;
-      estimate.high = estimate.value + z_95 * estimate.se;
-    }
-    const std::string unit = estimator.estimator().has_units() ? options.units : "";
-    found.push_back(
-        {estimator.estimator().target(), unit,
-         estimate.scaled(unit == "bits" ? std::numbers::log2e : 1),
-         of_points ? of_points->details(observation.sample) : decltype(DataEstimate::details){},
-         caution});
+    const auto for_size = [&](std::int64_t n) {
+      return read_estimators(node, {{n, table.names.size()}, data.discrete()})[0].object;
+    };
+    found.push_back(node.locate([&] {
+      return estimate_with(*for_size(table.rows()), type_of(node, Method::kind).text, for_size,
+                           data, options);
+    }));
+    found.back().label = labels[found.size() - 1];
   }
   return found;
+}
+
+Results as_results(const DataTable& data, std::span<const DataEstimate> estimates) {
+  Axis labels{"estimator", {}};
+  for (const DataEstimate& own : estimates) labels.labels.emplace_back(own.label);
+  CaseBuilder builder("default", {labels, {"n", {data.rows()}}}, 0, "nats");
+  const Recorder all = Recorder(builder, {}, 0).at("n", data.rows());
+  all.put({"rows_skipped", "for missing values"}, as_real(data.skipped));
+  for (const DataEstimate& own : estimates) {
+    const Recorder out = all.at("estimator", own.label);
+    out.put({"estimate", "the standard error leaves out bias"}, own);
+    for (const auto& [name, value] : own.details) out.put({name, ""}, value);
+  }
+  return {"estimate", "", {builder.take()}, {{{"estimate"}, ""}}};
+}
+
+std::vector<double> draw(const Sampler& law, std::size_t n, std::int64_t seed) {
+  std::vector<double> points(n * law.dimension());
+  RandomEngine engine(Stream(fmt::format("seed={}; draw", seed)), 0);
+  law.sample(engine, points);
+  return points;
 }
 
 }  // namespace entrosim

@@ -1,35 +1,30 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
-#include "config/node.hpp"
-#include "core/results.hpp"
-#include "data/data_file.hpp"
+#include "data/prepared_data.hpp"
 
 namespace entrosim {
 
-struct EstimationOptions {
-  bool discrete = false;
-  std::vector<double> resolution;  // one for all columns, or one for each
-  std::int64_t seed = 0;
-  std::string units = "nats";
-  bool with_errors = true;
-  /// How the caller spells an option, for remedies.
-  std::string option_prefix = "--";
-};
-
-/// One estimator's answer on a user's data.
-struct DataEstimate {
+/// One estimator's answer on a user's data. It has an error only if one was asked for and is sound.
+struct DataEstimate : Estimate {
+  std::string label;
   std::string target;
-  std::string unit;   // empty if the target has none
-  Estimate estimate;  // without an error where no sound one exists
-  std::vector<std::pair<std::string, double>> details;
+  std::string unit;  // empty if the target has none
+  Details details;
   std::string caution;  // on a bias that the user can remove; mostly empty
 };
 
-/// One for each estimator of the list. Throws InputError where an estimate is undefined.
-std::vector<DataEstimate> estimate_from(const DataTable& data, const Node& estimators,
-                                        const EstimationOptions& options);
+/// Throws InputError where the estimate is undefined.
+DataEstimate estimate(const Estimator& estimator, const PointSet& points,
+                      const EstimateOptions& options = {});
+
+/// The same for each estimator of a list, as a config would give it.
+std::vector<DataEstimate> estimate(const Node& estimators, const DataTable& data,
+                                   const EstimateOptions& options = {});
+
+/// For printing as a study's results are.
+Results as_results(const DataTable& data, std::span<const DataEstimate> estimates);
+
+/// n points, one after another.
+std::vector<double> draw(const Sampler& law, std::size_t n, std::int64_t seed = 0);
 
 }  // namespace entrosim

@@ -2,31 +2,36 @@
 
 #include <iostream>
 
-#include "api/loading.hpp"
 #include "app/commands.hpp"
-#include "core/text.hpp"
-#include "engine/agenda.hpp"
-#include "engine/derive.hpp"
 
 namespace entrosim {
 
 void CheckCommand::execute() const {
-  const Threads pool(threads > 0 ? threads : default_threads());
-  const Study study(load_config(config.path, config.overrides), pool);
-  study.require_runnable({});
-  study.require_room(pool.count());
-  const Results known = derive_results(study, {}, pool);
+  const Outlook outlook =
+      check_study(config, {.output = output, .threads = threads, .names = command_line_names()});
+  const Results& known = outlook.known;
   std::cout << fmt::format("{} is a valid {} study of {}. What is known before it runs, in {}:\n\n",
-                           config.path, known.experiment,
-                           counted(std::ssize(study.cells()), "cell"), known.units);
+                           config.path, known.experiment, counted(outlook.cells, "cell"),
+                           known.units);
   print_results(std::cout, known, {});
-  const Effort effort = Agenda(study, {}).effort;
-  std::cout << fmt::format(
-      "To do: {} realizations and {}.\nThat takes roughly {} on {}, and {} of memory.\n",
-      grouped_text(effort.realizations),
-      counted(static_cast<std::int64_t>(effort.computations), "exact computation"),
-      duration_text(effort.nanoseconds * 1e-9 / pool.count() + 0.03),
-      counted(pool.count(), "thread"), bytes_text(study.memory(pool.count())));
+  if (outlook.resumes && outlook.missing.none()) {
+    std::cout << fmt::format("{} already holds all of this work.\n", output);
+    return;
+  }
+  std::cout << fmt::format("To do{}: {} and {}.\nThat takes roughly {} on {}, and {} of memory.\n",
+                           outlook.resumes ? ", beyond what " + output + " holds" : "",
+                           counted(outlook.missing.realizations, "realization"),
+                           counted(outlook.missing.computations, "exact computation"),
+                           duration_text(outlook.seconds), counted(outlook.threads, "thread"),
+                           bytes_text(outlook.bytes));
+  if (!outlook.shares.empty())
+    std::cout
+        << "Of that, with each estimator timed alone (together they share sorts and searches):\n";
+  for (const auto& [name, seconds] : outlook.shares)
+    std::cout << fmt::format("  {:<24} {:>8.{}f} s\n", name, seconds,
+                             seconds < 1     ? 3
+                             : seconds < 100 ? 1
+                                             : 0);
 }
 
 }  // namespace entrosim

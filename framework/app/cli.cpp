@@ -4,10 +4,7 @@
 #include <csignal>
 
 #include "app/commands.hpp"
-#include "core/build.hpp"
-#include "core/error.hpp"
 #include "core/limits.hpp"
-#include "core/text.hpp"
 
 namespace entrosim {
 namespace {
@@ -23,7 +20,7 @@ std::pair<CLI::App&, Command&> add_command(CLI::App& app, const std::string& nam
   return {parser, *command};
 }
 
-void add_config(CLI::App& parser, ConfigSource& config) {
+void add_config(CLI::App& parser, Config& config) {
   parser.add_option("CONFIG", config.path, "A YAML config")->required()->type_name("");
   parser
       .add_option("--set", config.overrides,
@@ -73,6 +70,8 @@ void add_check(CLI::App& app) {
   auto [parser, check] = add_command<CheckCommand>(
       app, "check", "Validate a config, and say what it will cost", "configs/paper/histogram.yaml");
   add_config(parser, check.config);
+  parser.add_option("-o,--output", check.output, "Count only the work that this result file lacks")
+      ->type_name("FILE");
   add_threads(parser, check.threads);
 }
 
@@ -185,11 +184,11 @@ void add_replay(CLI::App& app) {
       add_command<ReplayCommand>(app, "replay", "Redo one realization, and print its sample as CSV",
                                  "results/histogram.h5 --case TN --n 50 --realization 7");
   parser.add_option("FILE", replay.file, "A result file")->required()->type_name("");
-  parser.add_option("--case", replay.case_name, "If there are several")->type_name("NAME");
-  parser.add_option("--at", replay.at, "The value of a swept key (repeatable)")
+  parser.add_option("--case", replay.cell.case_name, "If there are several")->type_name("NAME");
+  parser.add_option("--at", replay.cell.at, "The value of a swept key (repeatable)")
       ->allow_extra_args(false)
       ->type_name("KEY=VALUE");
-  parser.add_option("--n", replay.n, "The sample size, if there are several")->type_name("N");
+  parser.add_option("--n", replay.cell.n, "The sample size, if there are several")->type_name("N");
   parser.add_option("--realization", replay.realization, "Counting from 0 [0]")
       ->check(CLI::Range(std::int64_t{0}, limit::realizations).description(""))
       ->type_name("R");

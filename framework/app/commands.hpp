@@ -1,11 +1,6 @@
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <string>
-#include <vector>
-
-#include "report/report.hpp"
+#include "entrosim.hpp"
 
 /// The commands, as cli.cpp parses them. Each prints results to standard output and messages to
 /// standard error, and throws InputError or RunError.
@@ -14,13 +9,12 @@ namespace entrosim {
 /// Runs `command`, prints any error, and returns the exit status.
 int exit_status_of(const std::function<void()>& command);
 
-struct ConfigSource {
-  std::string path;
-  std::vector<std::string> overrides;
-};
+inline OptionNames command_line_names() {
+  return {"-o", "-o NEW.h5", "--overwrite", "--resolution", "--discrete"};
+}
 
 struct RunCommand {
-  ConfigSource config;
+  Config config;
   std::string output;
   std::string shard;
   int threads = 0;
@@ -32,7 +26,8 @@ struct RunCommand {
 };
 
 struct CheckCommand {
-  ConfigSource config;
+  Config config;
+  std::string output;
   int threads = 0;
 
   void execute() const;
@@ -65,7 +60,7 @@ struct MergeCommand {
 };
 
 struct SubmitCommand {
-  ConfigSource config;
+  Config config;
   std::string output;
   std::int64_t shards = 0;
   std::int64_t max_running = 0;  // 0 for any number
@@ -95,9 +90,7 @@ struct EstimateCommand {
 
 struct ReplayCommand {
   std::string file;
-  std::string case_name;
-  std::vector<std::string> at;
-  std::string n;
+  CellChoice cell;
   std::int64_t realization = 0;
 
   void execute() const;
@@ -115,11 +108,5 @@ struct ListCommand {
 
   void execute() const;
 };
-
-/// The tables of every case, then the count of each verdict. Notes refer to the given file.
-void print_summary(std::ostream& out, Results results, const std::string& file);
-
-/// "0-3,7", as Slurm reads it and people do.
-std::string index_ranges(const std::vector<std::int64_t>& ascending);
 
 }  // namespace entrosim

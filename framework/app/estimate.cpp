@@ -4,13 +4,7 @@
 #include <cmath>
 #include <iostream>
 
-#include "api/estimate.hpp"
-#include "api/loading.hpp"
 #include "app/commands.hpp"
-#include "config/yaml.hpp"
-#include "data/delimited.hpp"
-#include "engine/recorder.hpp"
-#include "estimators/estimator.hpp"
 
 namespace entrosim {
 namespace {
@@ -33,41 +27,25 @@ LayoutHints hints_of(const EstimateCommand& command) {
   return hints;
 }
 
-void print_for_people(const DataTable& table, std::span<const std::string> labels,
-                      std::span<const DataEstimate> found) {
+void print_for_people(const DataTable& table, std::span<const DataEstimate> found) {
   std::cout << fmt::format("Column{} {} ({}): {} used, {} skipped for missing values.\n",
                            table.names.size() > 1 ? "s" : "", join_some(table.names, 8),
                            table.reading, counted(table.rows(), "row"),
                            grouped_text(table.skipped));
   bool any_error = false;
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    const auto& [target, unit, estimate, details, caution] = found[i];
-    any_error = any_error || !std::isnan(estimate.se);
-    std::cout << fmt::format(
-        "{}: {:.7g}{}{}, {} ({})\n", labels[i], estimate.value, unit.empty() ? "" : " ", unit,
-        std::isnan(estimate.se) ? "with no sound standard error"
-                                : fmt::format("standard error {:.2g}", estimate.se),
-        target);
-    for (const auto& [name, value] : details)
+  for (const DataEstimate& own : found) {
+    any_error = any_error || !std::isnan(own.se);
+    std::cout << fmt::format("{}: {:.7g}{}{}, {} ({})\n", own.label, own.value,
+                             own.unit.empty() ? "" : " ", own.unit,
+                             std::isnan(own.se) ? "with no sound standard error"
+                                                : fmt::format("standard error {:.2g}", own.se),
+                             own.target);
+    for (const auto& [name, value] : own.details)
       std::cout << fmt::format("  {}: {:.10g}\n", name, value);
   }
   if (any_error)
     std::cout << "A standard error measures the spread between samples, and leaves out the "
                  "estimator's bias.\n";
-}
-
-Results as_results(const DataTable& table, const std::vector<std::string>& labels,
-                   std::span<const DataEstimate> found) {
-  CaseBuilder builder(
-      "default", {{"estimator", {labels.begin(), labels.end()}}, {"n", {table.rows()}}}, 0, "nats");
-  const Recorder all = Recorder(builder, {}, 0).at("n", table.rows());
-  all.put({"rows_skipped", "for missing values"}, static_cast<double>(table.skipped));
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    const Recorder out = all.at("estimator", labels[i]);
-    out.put({"estimate", "the standard error leaves out bias"}, found[i].estimate);
-    for (const auto& [name, value] : found[i].details) out.put({name, ""}, value);
-  }
-  return {"estimate", "", {builder.take()}, {{{"estimate"}, ""}}};
 }
 
 }  // namespace
@@ -76,14 +54,13 @@ void EstimateCommand::execute() const {
   Node list = Node::list("estimators", {});
   for (const std::string& text : estimators)
     list.children.push_back(parse_yaml_value(text, "-e " + text));
-  const std::vector<std::string> labels = estimator_labels(list);
   const DataTable table = read_data({or_shipped(data), columns, dataset, hints_of(*this)});
   const std::vector<DataEstimate> found =
-      estimate_from(table, list, {discrete, resolution, seed, units});
+      estimate(list, table, {discrete, resolution, seed, units, true, command_line_names()});
   const auto cautious = std::ranges::max_element(found, {}, &DataEstimate::caution);
   if (cautious != found.end() && !cautious->caution.empty()) std::cerr << cautious->caution << '\n';
-  if (format == Format::text) return print_for_people(table, labels, found);
-  print_results(std::cout, as_results(table, labels, found), {format, false, {}});
+  if (format == Format::text) return print_for_people(table, found);
+  print_results(std::cout, as_results(table, found), {format, false, {}});
 }
 
 }  // namespace entrosim

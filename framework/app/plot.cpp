@@ -3,7 +3,6 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "api/loading.hpp"
 #include "app/commands.hpp"
 #include "app/embedded.hpp"
 #include "app/process.hpp"
@@ -63,7 +62,7 @@ void PlotCommand::execute() const {
     throw InputError(Location::in(target.string()),
                      "the figure's format is unknown; end its name in .pdf, .png or .svg");
   }
-  Loaded loaded = load_results(file);
+  StudyResults loaded = load_results(file);
   OutputFile figure(target);
   require_writable(target);
   if (figure.exists() && !overwrite && read_bytes(target).find(figure_mark) == std::string::npos) {
@@ -74,7 +73,7 @@ void PlotCommand::execute() const {
   if (!loaded.unfinished.empty()) std::cerr << loaded.unfinished << "\n";
 
   const ScratchFolder scratch;
-  OutputFile(scratch / "results.h5").replace(encode_results(std::move(loaded.results)));
+  OutputFile(scratch / "results.h5").replace(encode_results(std::move(loaded)));
   OutputFile(scratch / "figures.zip").replace(embedded::figures_zip());
   const std::string drawn = scratch / ("figure" + format);
   if (run_program({find_python(), scratch / "figures.zip", scratch / "results.h5", drawn}).status !=

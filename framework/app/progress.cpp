@@ -5,28 +5,9 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
 #include <iostream>
 
-#include "core/text.hpp"
-
 namespace entrosim {
-namespace {
-
-double share_of(const Effort& done, const Effort& total) {
-  return total.nanoseconds > 0 ? std::min(1.0, done.nanoseconds / total.nanoseconds) : 0;
-}
-
-}  // namespace
-
-std::string progress_text(const Effort& done, const Effort& total, double seconds) {
-  const double share = share_of(done, total);
-  std::string text = fmt::format("{:3.0f}%", std::floor(100 * share));
-  if (done.realizations > 0)
-    text += fmt::format("  {:.3g} realizations/s", done.realizations / seconds);
-  if (share > 0) text += fmt::format("  {} left", duration_text(seconds * (1 - share) / share));
-  return text;
-}
 
 ProgressDisplay::ProgressDisplay()
     : start_(std::chrono::steady_clock::now()),
@@ -37,10 +18,10 @@ double ProgressDisplay::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
 }
 
-void ProgressDisplay::update(const Effort& done, const Effort& total) {
+void ProgressDisplay::update(const Progress& progress) {
   const double now = seconds();
   if (now < next_) return;
-  const std::string text = progress_text(done, total, now);
+  const std::string text = progress.text();
   if (!terminal_) {
     std::cerr << fmt::format("after {}: {}\n", duration_text(now), text);
     next_ = now + std::min(now, 600.0);
@@ -50,7 +31,7 @@ void ProgressDisplay::update(const Effort& done, const Effort& total) {
   const int columns =
       ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col : 80;
   const auto width = static_cast<std::size_t>(std::clamp(columns - 50, 0, 40));
-  const auto filled = static_cast<std::size_t>(share_of(done, total) * static_cast<double>(width));
+  const auto filled = static_cast<std::size_t>(progress.share() * static_cast<double>(width));
   const std::string line =
       fmt::format("[{}{}] {}", std::string(filled, '#'), std::string(width - filled, '.'), text);
   std::cerr << "\r" + line.substr(0, static_cast<std::size_t>(columns - 1)) + "\x1b[K";

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string>
 
-#include "engine/agenda.hpp"
+#include "entrosim.hpp"
 
 namespace entrosim {
 
@@ -15,7 +15,7 @@ class ProgressDisplay {
   ProgressDisplay& operator=(const ProgressDisplay&) = delete;
   ~ProgressDisplay() { clear(); }
 
-  void update(const Effort& done, const Effort& total);
+  void update(const Progress& progress);
   void clear();
   double seconds() const;
 
@@ -25,8 +25,5 @@ class ProgressDisplay {
   bool drawn_ = false;
   double next_;  // the time of the next update
 };
-
-/// " 42%  1.2e+08 realizations/s  3 min left".
-std::string progress_text(const Effort& done, const Effort& total, double seconds);
 
 }  // namespace entrosim

@@ -1,75 +1,18 @@
-#include <fmt/format.h>
-
-#include <algorithm>
 #include <iostream>
 
-#include "api/loading.hpp"
 #include "app/commands.hpp"
-#include "config/yaml.hpp"
-#include "core/text.hpp"
-#include "engine/agenda.hpp"
-#include "report/tidy.hpp"
 
 namespace entrosim {
-namespace {
-
-/// The index of the label that was typed; there need be none if there is only one.
-std::size_t chosen_label(const std::vector<Label>& labels, const std::string& typed,
-                         const std::string& option) {
-  if (typed.empty() && labels.size() == 1) return 0;
-  std::vector<std::string> texts(labels.size());
-  std::ranges::transform(labels, texts.begin(), label_text);
-  auto found = std::ranges::find(texts, typed);
-  if (found == texts.end() && !typed.empty() && !std::holds_alternative<std::string>(labels[0])) {
-    const double number = read_number(Node::scalar(option, typed, Location::in(option + typed)));
-    found =
-        std::ranges::find(texts, number, [](const std::string& text) { return evaluate(text); });
-  }
-  if (found == texts.end())
-    throw InputError(fmt::format("the cell is not settled; give {} with one of {}", option,
-                                 join_some(texts, 20)));
-  return static_cast<std::size_t>(found - texts.begin());
-}
-
-}  // namespace
 
 void ReplayCommand::execute() const {
-  const StudyFile stored = read_study_file(file, Reading::work);
-  const Threads threads;
-  const Study study = study_of(stored, file, threads);
-  if (const auto risk = work_at_risk(study, stored.work))
-    throw InputError(Location::in(file), *risk + "; replay it with the version that wrote it");
-
-  std::vector<Label> names;
-  for (const Case& one : study.cases()) names.emplace_back(one.name());
-  const std::size_t in_case = chosen_label(names, case_name, "--case");
-  std::size_t point = 0;
-  for (const Axis& axis : study.cases()[in_case].swept()) {
-    const auto given = std::ranges::find_if(
-        at, [&](const std::string& setting) { return setting.starts_with(axis.name + "="); });
-    point = point * axis.labels.size() +
-            chosen_label(axis.labels, given == at.end() ? "" : given->substr(axis.name.size() + 1),
-                         "--at " + axis.name + "=");
-  }
-  const PlannedSeries& series = *std::ranges::find_if(
-      study.series(),
-      [&](const PlannedSeries& own) { return own.in_case == in_case && own.point == point; });
-  const auto cells = std::span(study.cells()).subspan(series.first_cell, series.cells);
-  std::vector<Label> sizes;
-  for (const PlannedCell& cell : cells) sizes.emplace_back(cell.n);
-
-  const std::optional<Replay> replayed =
-      study.open(cells[chosen_label(sizes, n, "--n")])->replay(realization);
-  if (!replayed)
-    throw InputError(Location::in(file), fmt::format("the experiment '{}' has no samples to replay",
-                                                     stored.experiment));
-  RowWriter writer(std::cout, Format::csv, replayed->columns);
-  for (auto row = replayed->sample.begin(); row != replayed->sample.end();
-       row += std::ssize(replayed->columns)) {
-    writer.write({row, row + std::ssize(replayed->columns)});
+  const Replay replayed = replay(file, cell, realization);
+  RowWriter writer(std::cout, Format::csv, replayed.columns);
+  for (auto row = replayed.sample.begin(); row != replayed.sample.end();
+       row += std::ssize(replayed.columns)) {
+    writer.write({row, row + std::ssize(replayed.columns)});
   }
   std::cout.flush();
-  for (const std::string& remark : replayed->remarks) std::cerr << remark << "\n";
+  for (const std::string& remark : replayed.remarks) std::cerr << remark << "\n";
 }
 
 }  // namespace entrosim

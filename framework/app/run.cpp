@@ -5,11 +5,8 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "api/loading.hpp"
-#include "api/runner.hpp"
 #include "app/commands.hpp"
 #include "app/progress.hpp"
-#include "core/text.hpp"
 
 namespace entrosim {
 namespace {
@@ -33,10 +30,9 @@ std::string closing_line(const RunOutcome& outcome, const RunOptions& options, d
   if (outcome.done.none()) return fmt::format("{} already holds all of this work.", file);
   std::vector<std::string> work;
   if (outcome.done.realizations > 0)
-    work.push_back(counted(static_cast<std::int64_t>(outcome.done.realizations), "realization"));
+    work.push_back(counted(outcome.done.realizations, "realization"));
   if (outcome.done.computations > 0) {
-    work.push_back(
-        counted(static_cast<std::int64_t>(outcome.done.computations), "exact computation"));
+    work.push_back(counted(outcome.done.computations, "exact computation"));
   }
   return fmt::format("{} {}: {} in {}, on {}{}.", outcome.resumed ? "Added to" : "Wrote", file,
                      join(work, " and "), duration_text(seconds),
@@ -44,11 +40,11 @@ std::string closing_line(const RunOutcome& outcome, const RunOptions& options, d
                      counted(outcome.threads, "thread"));
 }
 
-void run_in(Communicator& ranks, const RunCommand& command, const RunOptions& options) {
+void run_with(const RunCommand& command, const RunOptions& options) {
+  const Communicator& ranks = *options.ranks;
   ProgressDisplay display;
   RunHooks hooks;
-  if (!command.quiet)
-    hooks.progress = [&](const Effort& done, const Effort& total) { display.update(done, total); };
+  if (!command.quiet) hooks.progress = [&](const Progress& progress) { display.update(progress); };
   // Until the first call there is nothing to save, so a signal may end the program as usual.
   hooks.stop_signal = [] {
     [[maybe_unused]] static const bool catching = (catch_stop_signals(), true);
@@ -68,15 +64,13 @@ void run_in(Communicator& ranks, const RunCommand& command, const RunOptions& op
     }
     std::_Exit(128 + signal);
   };
-  RunOutcome outcome =
-      run_study([&] { return load_config(command.config.path, command.config.overrides); }, options,
-                ranks, hooks);
+  RunOutcome outcome = run_study(command.config, options, hooks);
   display.clear();
-  if (command.quiet || !ranks.leads() || !outcome.file.complete) return;
+  if (command.quiet || !ranks.leads() || !outcome.complete) return;
   const double seconds = display.seconds();
   static_cast<void>(std::signal(SIGPIPE, SIG_DFL));
-  if (outcome.file.results)
-    print_summary(std::cout, std::move(*outcome.file.results), options.output.string());
+  if (outcome.results)
+    print_summary(std::cout, std::move(*outcome.results), options.output.string());
   std::cout.flush();
   std::cerr << (outcome.done.none() && !outcome.resumed && !outcome.left_alone
                     ? fmt::format("Wrote {}, which has no work to hold.", options.output.string())
@@ -88,14 +82,20 @@ void run_in(Communicator& ranks, const RunCommand& command, const RunOptions& op
 
 void RunCommand::execute() const {
   const Shard part = shard.empty() ? Shard{} : Shard::parse(shard);
-  const RunOptions options{
-      output.empty() ? default_output(config.path, part) : std::filesystem::path(output), part,
-      threads, overwrite, checkpoint_every};
   // With --shard, a launcher's processes are independent runs.
   const std::unique_ptr<Communicator> ranks =
       shard.empty() ? launched_ranks() : std::make_unique<Communicator>();
-  if (ranks->size() == 1) return run_in(*ranks, *this, options);
-  if (const int status = exit_status_of([&] { run_in(*ranks, *this, options); }); status != 0)
+  const RunOptions options{
+      output.empty() ? config.default_output(part) : std::filesystem::path(output),
+      part,
+      threads,
+      overwrite,
+      checkpoint_every,
+      {},
+      ranks.get(),
+      command_line_names()};
+  if (ranks->size() == 1) return run_with(*this, options);
+  if (const int status = exit_status_of([&] { run_with(*this, options); }); status != 0)
     ranks->abort(status);
   ranks->finish();
 }

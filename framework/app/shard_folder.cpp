@@ -1,16 +1,12 @@
 #include "app/shard_folder.hpp"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <cstdlib>
 #include <set>
 
 #include "core/input.hpp"
 #include "core/output_file.hpp"
-#include "core/text.hpp"
-#include "engine/agenda.hpp"
-#include "storage/study_file.hpp"
 
 namespace entrosim {
 namespace fs = std::filesystem;
@@ -24,36 +20,7 @@ std::string program() {
   return command ? command : shell_word(fs::read_symlink("/proc/self/exe").string());
 }
 
-/// Throws InputError unless the study can go on from the shard.
-StudyFile read_shard(const fs::path& path, const Study& study, std::int64_t count) {
-  constexpr std::string_view afresh = "or delete the shards that differ by adding --overwrite";
-  StudyFile shard = read_study_file(path, Reading::work);
-  if (shard.shard_count != count || shard.shards.size() != 1) {
-    throw InputError(
-        Location::in(path.string()),
-        fmt::format("the study was submitted with another --shards; give --shards {}, {}",
-                    shard.shard_count, afresh));
-  }
-  if (const auto risk = work_at_risk(study, shard.work)) {
-    throw InputError(
-        Location::in(path.string()),
-        fmt::format("{}; undo that change, choose another file with -o, {}", *risk, afresh));
-  }
-  return shard;
-}
-
 }  // namespace
-
-std::vector<fs::path> shard_files_in(const fs::path& folder) {
-  std::vector<fs::path> found;
-  std::error_code absent;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, absent)) {
-    if (fnmatch("shard-+([0-9])-of-+([0-9]).h5", entry.path().filename().c_str(), FNM_EXTMATCH) ==
-        0)
-      found.push_back(entry.path().lexically_normal());
-  }
-  return found;
-}
 
 ShardFolder::ShardFolder(const fs::path& result, std::int64_t count)
     : result_(fs::absolute(result)), path_(result_.string() + ".shards"), count_(count) {}
@@ -92,16 +59,13 @@ void ShardFolder::allow_replacing_result(bool allowed) const {
   fs::remove(path_ / consent_file);
 }
 
-ShardFolder::Survey ShardFolder::survey(const Study& study, Keep keep) const {
-  const std::string fingerprint = study.fingerprint();
+ShardFolder::Survey ShardFolder::survey(const StudyToShare& study, Keep keep) const {
   Survey found;
   std::set<std::int64_t> finished;
   for (const fs::path& file : shard_files_in(path_)) {
     try {
       if (keep != Keep::none) {
-        const StudyFile shard = read_shard(file, study, count_);
-        if (shard.complete && shard.fingerprint == fingerprint)
-          finished.insert(*shard.shards.begin());
+        if (const auto index = study.finished_shard(file, count_)) finished.insert(*index);
         found.resumes = true;
         continue;
       }

@@ -4,12 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/study.hpp"
+#include "entrosim.hpp"
 
 namespace entrosim {
-
-/// The files named shard-I-of-N.h5 in a folder; none if it is not one.
-std::vector<std::filesystem::path> shard_files_in(const std::filesystem::path& folder);
 
 /// The folder beside a result in which `submit` keeps the frozen config, the scripts, the shards
 /// and the logs.
@@ -35,7 +32,7 @@ class ShardFolder {
     std::vector<std::filesystem::path> unwanted;
     bool resumes = false;  // some are kept
   };
-  Survey survey(const Study& study, Keep keep) const;
+  Survey survey(const StudyToShare& study, Keep keep) const;
 
  private:
   /// Slurm drops every backslash from a log's path. The scripts of such a folder open their own

@@ -4,14 +4,11 @@
 #include <iostream>
 #include <map>
 
-#include "api/loading.hpp"
 #include "app/commands.hpp"
 #include "app/shard_folder.hpp"
 #include "app/slurm.hpp"
-#include "config/yaml.hpp"
 #include "core/input.hpp"
 #include "core/output_file.hpp"
-#include "core/text.hpp"
 
 namespace entrosim {
 namespace fs = std::filesystem;
@@ -147,41 +144,24 @@ class Submission {
   std::string record_;
 };
 
-/// Whether the result already is this study, finished. Throws InputError if a merge could not
-/// replace it.
-bool is_finished(const fs::path& result, const Study& study) {
-  if (!fs::exists(result)) return false;
-  const StudyFile file = read_for_continuing(result, study);
-  if (file.complete && file.shards.empty() && file.config == yaml_text(study.config())) return true;
-  require_replaceable(result);
-  return false;
-}
-
 /// --overwrite starts afresh only after a study has been merged. Before that it is the same command
 /// given again, or an answer to a refusal, and the shards of this study are worth keeping.
 ShardFolder::Keep shards_to_keep(const ShardFolder& folder, const fs::path& result,
-                                 const Study& study) {
-  try {
-    const bool merged = !folder.may_replace_result() && fs::exists(result) &&
-                        read_study_file(result, Reading::work).fingerprint == study.fingerprint();
-    if (merged) return ShardFolder::Keep::none;
-  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch): then it is no merge of these
-  }
-  return ShardFolder::Keep::those_that_fit;
+                                 const StudyToShare& study) {
+  const bool merged = !folder.may_replace_result() && study.was_run_into(result);
+  return merged ? ShardFolder::Keep::none : ShardFolder::Keep::those_that_fit;
 }
 
 }  // namespace
 
 void SubmitCommand::execute() const {
   std::vector<std::string> options = slurm::usable_options(sbatch_options);
-  const Threads threads;
-  const Study study(load_config(config.path, config.overrides), threads);
-  study.require_runnable({});
-  const fs::path result = output.empty() ? default_output(config.path, {}) : fs::path(output);
+  const StudyToShare study(config, command_line_names());
+  const fs::path result = output.empty() ? config.default_output() : fs::path(output);
   const ShardFolder folder(result, shards);
   const bool replaces = overwrite || folder.may_replace_result();
   if (replaces) require_writable(result);
-  const bool finished = !replaces && is_finished(result, study);
+  const bool finished = !replaces && study.is_finished_in(result);
   std::optional<OutputFile> jobs_file;  // its lock keeps two submissions apart
   if (!dry_run && !finished) {
     jobs_file.emplace(folder.path() / "jobs");
@@ -197,7 +177,7 @@ void SubmitCommand::execute() const {
   const slurm::Limits limits = slurm::Limits::read(slurm::cluster_in(options));
   const std::vector<std::int64_t> unsent = keep_within(limits, survey);
 
-  const std::map<std::string, std::string> files{{"config.yaml", yaml_text(study.config())},
+  const std::map<std::string, std::string> files{{"config.yaml", study.config()},
                                                  {"shard.sh", folder.shard_script()},
                                                  {"merge.sh", folder.merge_script(replaces)}};
   for (const auto& [name, text] : files) {

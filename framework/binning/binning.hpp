@@ -1,25 +1,29 @@
 #pragma once
 
-#include <string>
-#include <vector>
-
+#include "binning/bin_rule.hpp"
 #include "binning/counts.hpp"
 #include "geometry/kd_tree.hpp"
 
 namespace entrosim {
 
-/// How a sample becomes counts: by its distinct points, by fixed bins, or by bins that follow the
-/// sample. Only occupied bins are listed, so any number of bins in any dimension will do.
-class Binner {
+/// The bins of one axis: fixed edges, or else a rule. With neither, each distinct value is a bin.
+struct AxisBins {
+  std::vector<double> edges{};
+  BinRulePtr rule{};
+  std::optional<Interval> range{};  // for the rule to cover; by default the sample's
+};
+
+/// How a sample becomes counts. Only occupied bins are listed, so any number of bins in any
+/// dimension will do.
+class Binning {
  public:
-  /// Without a partition each distinct point is a bin. `law` is null for a user's data, whose own
-  /// range and quantiles then stand in for the law's.
-  Binner(const Node* partition, const Distribution* law, std::int64_t n, std::size_t dimension);
+  /// Each distinct point is a symbol, of `alphabet` possible ones; by default those seen.
+  explicit Binning(double alphabet = 0) : axes_(1), alphabet_(alphabet) {}
+  /// An entry for each axis, or one for all. Without widths, the bins are only symbols.
+  explicit Binning(std::vector<AxisBins> axes, bool has_widths = true);
 
-  const std::string& identity() const { return identity_; }
-
-  /// Whether the edges follow the sample.
-  bool moves() const;
+  bool by_distinct_points() const { return axes_[0].edges.empty() && !axes_[0].rule; }
+  bool depends_on_sample() const;
 
   /// One thread's buffers.
   struct Workspace {
@@ -37,35 +41,11 @@ class Binner {
   Counts count(const PointSet& points, Workspace& work) const;
 
  private:
-  enum class Rule : std::uint8_t {
-    distinct,
-    fixed,
-    equal,
-    quantiles,
-    sturges,
-    scott,
-    freedman_diaconis,
-    sqrt
-  };
-  struct AxisRule {
-    Rule rule = Rule::distinct;
-    std::vector<double> edges;
-    std::int64_t bins = 0;
-    std::optional<Interval> range;
-  };
-
-  static AxisRule read_axis(Arguments& arguments, const Distribution* law, std::size_t axis);
-  /// Puts the edges for these values, or their distinct values, into the workspace.
-  static void find_edges(const AxisRule& rule, Workspace& work);
-  static double rule_width(Rule rule, std::span<const double> sorted);
-
-  std::vector<AxisRule> axes_;
-  bool has_widths_;
-  double alphabet_ = 0;  // of a discrete law without a partition
-  std::string identity_ = "none";
+  std::vector<AxisBins> axes_;
+  bool has_widths_ = false;
+  double alphabet_ = 0;
 };
 
-/// Whether the partition names a rule, or the sample's range.
-bool follows_sample(const Node& partition);
+using BinningPtr = std::shared_ptr<const Binning>;
 
 }  // namespace entrosim

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "core/allowed.hpp"
+
 namespace entrosim {
 
 double Counts::width_term() const {
@@ -11,14 +13,27 @@ double Counts::width_term() const {
   return total / n;
 }
 
-double Counts::plugin() const { return (x_log_x(n) - sum(tabulated<x_log_x>)) / n + width_term(); }
+double Counts::plugin() const {
+  double total = 0;
+  for (const Occupied& bin : occupied) total += tabulated<x_log_x>(bin.count);
+  return (x_log_x(n) - total) / n + width_term();
+}
 
 double Counts::smoothed(double lambda) const {
   const double floor = lambda / bins;
-  const double empty = bins - static_cast<double>(occupied.size());
-  const double filled = sum(
-      [&](std::int64_t k) { return x_log_x(floor + (1 - lambda) * static_cast<double>(k) / n); });
+  const double empty = bins - seen();
+  const double filled = sum([&](double k) { return x_log_x(floor + (1 - lambda) * k / n); });
   return -filled - empty * x_log_x(floor) + lambda * mean_log_width + (1 - lambda) * width_term();
+}
+
+CountTable::CountTable(const std::vector<std::int64_t>& counts, double alphabet)
+    : alphabet_(alphabet == 0 ? as_real(counts.size()) : alphabet) {
+  for (const std::int64_t count : counts) {
+    n_ += checked("counts", as_real(count), Allowed::at_least(0));
+    if (count > 0) occupied_.push_back({0, count});
+  }
+  checked("the sum of the counts", n_, Allowed::from_to(1, 0x1p53));
+  checked("alphabet", alphabet_, Allowed::at_least(as_real(occupied_.size())));
 }
 
 }  // namespace entrosim

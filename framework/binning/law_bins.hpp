@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "distributions/distribution.hpp"
@@ -9,30 +7,8 @@
 
 namespace entrosim {
 
-/// What `partition` takes.
-const std::vector<Parameter>& partition_parameters();
-
-/// The settings that a partition gives for one of its axes: a map with `edges`, `bins` (and perhaps
-/// `range`) or `quantiles`, none of them per axis any more.
-Node partition_axis(const Node& partition, std::size_t axis, std::size_t dimension);
-
-/// Which of "edges", "bins" and "quantiles" the settings of an axis have.
-std::string partition_rule(const Arguments& arguments);
-
-/// Reads the fixed edges of an axis. `law` may be null if they do not depend on it.
-std::vector<double> axis_edges(Arguments& arguments, const Distribution* law, std::size_t axis);
-
 /// Throws ValueError, giving the mass, if the law has any outside the range.
 void require_cover(const Distribution& law, BoxView range);
-
-struct NamedPartition {
-  Partition partition;
-  std::string identity;
-};
-
-/// Reads a partition that covers all of the law's mass.
-NamedPartition read_partition(const Node& node, const Distribution& law,
-                              const Variables& variables);
 
 /// The bins of positive probability.
 struct Bins {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "config/yaml.hpp"
 #include "core/text.hpp"
 
 namespace entrosim {
@@ -71,12 +72,6 @@ double Arguments::number(const std::string& name, Allowed allowed) {
   return value;
 }
 
-std::int64_t Arguments::integer(const std::string& name, std::int64_t least, std::int64_t most) {
-  const std::int64_t value = read_integer(node(name), least, most, variables_);
-  remember(name, std::to_string(value));
-  return value;
-}
-
 std::vector<double> Arguments::numbers(const std::string& name, Allowed allowed) {
   std::vector<double> values = read_numbers(node(name), allowed, variables_);
   remember(name, list_text(values));
@@ -103,10 +98,37 @@ void Arguments::remember(const std::string& name, std::string normal_form) {
   read_[name] = std::move(normal_form);
 }
 
+std::string Arguments::keyed_value(const Parameter& parameter) const {
+  const auto found = read_.find(parameter.name);
+  const Node* given = given_->find(parameter.name);
+  const std::string value = found != read_.end() ? found->second : given ? yaml_line(*given) : "";
+  if (parameter.in_key == InKey::always) return value;
+  if (parameter.in_key == InKey::never || !given || value == parameter.fallback) return "";
+  try {
+    return evaluate(value) == evaluate(parameter.fallback, variables_) ? "" : value;
+  } catch (const ValueError&) {
+    return value;  // one of the two is no number
+  }
+}
+
 std::string Arguments::identity() const {
+  std::map<std::string, std::string> fields = read_;
+  for (const Parameter& parameter : *parameters_) fields[parameter.name] = keyed_value(parameter);
   std::vector<std::string> values;
-  for (const auto& [name, value] : read_) values.push_back(fmt::format("{}={}", name, value));
+  for (const auto& [name, value] : fields) {
+    if (!value.empty()) values.push_back(fmt::format("{}={}", name, value));
+  }
   return values.empty() ? owner_ : fmt::format("{}({})", owner_, join(values, ", "));
+}
+
+Key Arguments::key() const {
+  Key key;
+  for (const Parameter& parameter : *parameters_) {
+    const std::string value = keyed_value(parameter);
+    if (!value.empty() || parameter.in_key == InKey::always)
+      key.set(parameter.name, value.empty() ? "none" : value);
+  }
+  return key;
 }
 
 }  // namespace entrosim

@@ -5,17 +5,29 @@
 #include <vector>
 
 #include "config/values.hpp"
+#include "core/key.hpp"
 
 namespace entrosim {
+
+/// When a parameter is part of the key of stored work.
+enum class InKey : std::uint8_t {
+  always,
+  /// For one added after a release, so that stored work and draws still match.
+  unless_default,
+  /// For one that only shapes the report, names parts of a task, or is another in other units.
+  never
+};
 
 struct Parameter {
   std::string name;
   std::string fallback;  // as a user would type it; empty if there is no default
   std::string help;
+  InKey in_key = InKey::always;
 };
 
 /// The settings of one component, checked against its parameters. Every value that is read is
 /// remembered in a normal form, so that `1/4`, `0.25` and a default of 0.25 name the same thing.
+/// One that was given but not remembered enters the key as it was typed, so none can be left out.
 class Arguments {
  public:
   /// `node` is `name` or `{type: name, ...}`. Refuses unknown keys.
@@ -34,23 +46,42 @@ class Arguments {
   double variable(std::string_view name) const;
 
   double number(const std::string& name, Allowed allowed = {});
-  std::int64_t integer(const std::string& name, std::int64_t least, std::int64_t most);
+  template <std::integral Whole = std::int64_t>
+  Whole integer(const std::string& name, std::int64_t least, std::int64_t most) {
+    const std::int64_t value = read_integer(node(name), least, most, variables_);
+    remember(name, std::to_string(value));
+    return static_cast<Whole>(value);
+  }
   std::vector<double> numbers(const std::string& name, Allowed allowed = {});
   /// Non-negative numbers, divided by their sum.
   std::vector<double> weights(const std::string& name);
   std::string choice(const std::string& name, const std::vector<std::string>& choices);
   bool flag(const std::string& name);
 
-  /// Remembers a value that was read through `node`.
+  /// Gives the normal form of a value that was read through `node`.
   void remember(const std::string& name, std::string normal_form);
-  const std::map<std::string, std::string>& remembered() const { return read_; }
   /// "normal(mean=0.5, sd=0.25)".
   std::string identity() const;
+  /// The same fields in the order of their declaration, with "none" for those that have no value.
+  Key key() const;
+
+  /// Runs `action`, and reports any ValueError from it at its parameter, or else at the component.
+  template <class Action>
+  auto locate(const Action& action) const {
+    try {
+      return action();
+    } catch (const ValueError& error) {
+      (has(error.parameter()) ? node(error.parameter()) : *given_).fail(error.what());
+    }
+  }
 
   /// Reports an error at the component as a whole.
   [[noreturn]] void fail(const std::string& message) const { given_->fail(message); }
 
  private:
+  /// Empty if it has no value, or stays out of the key.
+  std::string keyed_value(const Parameter& parameter) const;
+
   const Node* given_;
   std::string owner_;
   const std::vector<Parameter>* parameters_;

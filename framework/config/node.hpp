@@ -1,5 +1,6 @@
 #pragma once
 
+#include <any>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -20,6 +21,8 @@ struct Node {
   std::vector<Node> children;
   Location where;
   Location key_where;
+  std::any
+      supplied{};  // what the calling program attaches where no text would do, such as a function
 
   static Node scalar(std::string key, std::string text, const Location& where);
   /// Still empty.

@@ -6,14 +6,27 @@
 #include <vector>
 
 #include "config/arguments.hpp"
+#include "core/text.hpp"
 
 namespace entrosim {
 
-/// What `list`, the typo check and the docs know of a distribution, estimator or experiment.
+/// What `list`, the typo check and the docs know of a component.
 struct Description {
   std::string name;
   std::string help;
   std::vector<Parameter> parameters;
+  /// Values for the parameters that have no default, as in "shape: 2", for `list` and the tests.
+  std::string example{};
+};
+
+/// What a config has built, with the normal form of its settings.
+template <class T>
+struct Named {
+  std::shared_ptr<const T> object;
+  std::string identity;
+
+  const T& operator*() const { return *object; }
+  const T* operator->() const { return object.get(); }
 };
 
 /// The node that holds a component's name: the component itself, or its `type`.

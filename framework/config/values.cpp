@@ -12,23 +12,6 @@
 namespace entrosim {
 namespace {
 
-double checked(double value, Allowed allowed, const Node& node) {
-  if ((value > allowed.low || (allowed.with_low && value == allowed.low)) &&
-      (value < allowed.high || (allowed.with_high && value == allowed.high))) {
-    return value;
-  }
-  std::vector<std::string> rules;
-  if (std::isfinite(allowed.low)) {
-    rules.push_back((allowed.with_low ? "of at least " : "above ") + number_text(allowed.low));
-  }
-  if (std::isfinite(allowed.high)) {
-    rules.push_back((allowed.with_high ? "up to " : "below ") + number_text(allowed.high));
-  }
-  node.fail(fmt::format("'{}' cannot be {}; give a {}number{}{}", node.key, number_text(value),
-                        std::isinf(value) ? "finite " : "", rules.empty() ? "" : " ",
-                        join(rules, " and ")));
-}
-
 std::int64_t whole(double value, std::int64_t least, std::int64_t most, const Node& node) {
   const double nearest = std::round(value);
   const bool is_whole = std::abs(value - nearest) <= std::min(4 * 0x1p-52 * std::abs(value), 1e-3);
@@ -103,7 +86,7 @@ void sort_as_axis(std::vector<T>& points, const Node& node) {
 }  // namespace
 
 double read_number(const Node& node, Allowed allowed, const Variables& variables) {
-  return checked(node.locate([&] { return evaluate(node.word(), variables); }), allowed, node);
+  return node.locate([&] { return checked(node.key, evaluate(node.word(), variables), allowed); });
 }
 
 std::int64_t read_integer(const Node& node, std::int64_t least, std::int64_t most,
@@ -118,7 +101,8 @@ std::vector<double> read_numbers(const Node& node, Allowed allowed, const Variab
       values.push_back(read_number(item, allowed, variables));
       continue;
     }
-    for (const double x : read_range(item, variables)) values.push_back(checked(x, allowed, item));
+    for (const double x : read_range(item, variables))
+      values.push_back(item.locate([&] { return checked(item.key, x, allowed); }));
     if (std::ssize(values) > limit::config_values) {
       node.fail(fmt::format("'{}' has too many values; make its grids coarser", node.key));
     }

@@ -5,25 +5,9 @@
 
 #include "config/formula.hpp"
 #include "config/node.hpp"
-#include "core/numbers.hpp"
+#include "core/allowed.hpp"
 
 namespace entrosim {
-
-/// The values that a setting may take. By default, any finite number.
-struct Allowed {
-  double low = -infinity;
-  double high = infinity;
-  bool with_low = false;
-  bool with_high = false;
-
-  static constexpr Allowed above(double low) { return {low}; }
-  static constexpr Allowed at_least(double low) { return {low, infinity, true}; }
-  static constexpr Allowed between(double low, double high) { return {low, high}; }
-  static constexpr Allowed from_to(double low, double high) { return {low, high, true, true}; }
-  static constexpr Allowed with_infinities() { return from_to(-infinity, infinity); }
-};
-
-inline constexpr Allowed positive = Allowed::above(0);
 
 double read_number(const Node& node, Allowed allowed = {}, const Variables& variables = {});
 

@@ -32,10 +32,23 @@ class InputError : public std::runtime_error {
       : std::runtime_error(where.prefix() + message) {}
 };
 
+/// A message's "what is wrong", for a caller that has its own remedy.
+inline std::string without_remedy(const std::exception& error) {
+  const std::string message = error.what();
+  return message.substr(0, message.rfind(';'));
+}
+
 /// Bad input found by code that does not know where it was typed. `Node::locate` adds the place.
 class ValueError : public InputError {
  public:
-  explicit ValueError(const std::string& message) : InputError(message) {}
+  explicit ValueError(const std::string& message, const std::string& parameter = "")
+      : InputError(message), parameter_(std::make_shared<const std::string>(parameter)) {}
+
+  /// The parameter at fault; empty if it is no single one.
+  const std::string& parameter() const { return *parameter_; }
+
+ private:
+  std::shared_ptr<const std::string> parameter_;
 };
 
 /// A failure while running: exit status 1.

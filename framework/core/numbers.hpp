@@ -1,13 +1,18 @@
 #pragma once
 
 #include <cmath>
+#include <concepts>
 #include <limits>
 #include <span>
+#include <vector>
 
 namespace entrosim {
 
 inline constexpr double infinity = std::numeric_limits<double>::infinity();
 inline constexpr double missing = std::numeric_limits<double>::quiet_NaN();
+
+/// A count, for use in a formula.
+constexpr double as_real(std::integral auto count) { return static_cast<double>(count); }
 
 constexpr double square(double x) { return x * x; }
 
@@ -19,6 +24,13 @@ inline double sum_of(std::span<const double> values) {
   long double sum = 0;
   for (const double value : values) sum += value;
   return static_cast<double>(sum);
+}
+
+/// One list after the other.
+inline std::vector<double> joined(std::span<const double> first, std::span<const double> second) {
+  std::vector<double> both(first.begin(), first.end());
+  both.insert(both.end(), second.begin(), second.end());
+  return both;
 }
 
 /// ln Σ exp(x), without overflow; −∞ for an empty list.

@@ -59,6 +59,14 @@ struct Axis {
   std::vector<Label> labels;  // all of one type
 };
 
+template <class Value>
+Axis axis_of(std::string name, const std::vector<Value>& values) {
+  return {std::move(name), {values.begin(), values.end()}};
+}
+
+/// With the labels 1, 2, ..., `count`.
+Axis numbered_axis(std::string name, std::size_t count);
+
 /// What quantities and claims share: a row-major array over some of their case's axes.
 struct Labelled {
   std::string name;
@@ -102,6 +110,12 @@ struct CaseResults {
   std::vector<Claim> claims;
   std::vector<std::string> notes;
   std::vector<FigureData> figure_data;
+
+  /// The entry of a quantity at these labels, one for each of its axes. Throws InputError, naming
+  /// what there is, for an unknown quantity or label.
+  Estimate at(const std::string& wanted, const std::vector<Label>& labels = {}) const;
+  /// Where these labels lie in an array.
+  std::size_t offset(const Labelled& array, const std::vector<Label>& labels) const;
 
   const QuantityArray* quantity(std::string_view wanted) const;
   std::optional<std::size_t> axis(std::string_view wanted) const;

@@ -46,7 +46,7 @@ std::string grouped_text(double value) {
                       : fmt::format("{:.4g}", value);
 }
 
-std::string counted(std::int64_t count, std::string_view noun) {
+std::string counted(double count, std::string_view noun) {
   return fmt::format("{} {}{}", grouped_text(count), noun, count == 1 ? "" : "s");
 }
 
@@ -62,6 +62,17 @@ std::string duration_text(double seconds) {
 std::string bytes_text(double bytes) {
   return bytes < 1e9 ? fmt::format("{:.0f} MB", std::max(1.0, bytes / 1e6))
                      : fmt::format("{:.1f} GB", bytes / 1e9);
+}
+
+std::string index_ranges(const std::vector<std::int64_t>& ascending) {
+  std::vector<std::string> ranges;
+  for (auto first = ascending.begin(); first != ascending.end();) {
+    auto last = first;
+    while (last + 1 != ascending.end() && *(last + 1) == *last + 1) ++last;
+    ranges.push_back(first == last ? std::to_string(*first) : fmt::format("{}-{}", *first, *last));
+    first = last + 1;
+  }
+  return join(ranges, ",");
 }
 
 std::string join(std::span<const std::string> words, std::string_view separator) {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "core/numbers.hpp"
+
 namespace entrosim {
 
 /// The shortest text that reads back as the same double.
@@ -19,13 +21,19 @@ std::string grouped_text(std::int64_t value);
 std::string grouped_text(double value);
 
 /// "1 cell", "9 cells".
-std::string counted(std::int64_t count, std::string_view noun);
+std::string counted(double count, std::string_view noun);
+std::string counted(std::integral auto count, std::string_view noun) {
+  return counted(as_real(count), noun);
+}
 
 /// "40 ms", "3.2 s", "12 min", "1.5 h".
 std::string duration_text(double seconds);
 
 /// "48 MB", "1.2 GB".
 std::string bytes_text(double bytes);
+
+/// "0-3,7", as Slurm reads it and people do.
+std::string index_ranges(const std::vector<std::int64_t>& ascending);
 
 std::string join(std::span<const std::string> words, std::string_view separator);
 

@@ -233,6 +233,20 @@ DataTable read_dataset(const DataRequest& request, const Location& file) {
 
 }  // namespace
 
+DataTable DataTable::of(std::span<const double> coordinates, std::size_t dimension) {
+  if (coordinates.empty() || dimension == 0 || coordinates.size() % dimension != 0) {
+    throw InputError(
+        fmt::format("{} do not make points of dimension {}; give whole points, one after another",
+                    counted(coordinates.size(), "number"), dimension));
+  }
+  if (!std::ranges::all_of(coordinates, [](double x) { return std::isfinite(x); }))
+    throw InputError("the data hold a NaN or an infinity; remove those points");
+  DataTable table{
+      {}, std::vector<bool>(dimension), {coordinates.begin(), coordinates.end()}, 0, ""};
+  while (table.names.size() < dimension) table.names.push_back(std::to_string(table.names.size()));
+  return table;
+}
+
 DataTable read_data(const DataRequest& request) {
   const bool piped = request.path == "-";
   const Location file = Location::in(piped ? "standard input" : request.path);

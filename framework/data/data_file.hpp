@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -21,6 +22,9 @@ struct DataTable {
   std::vector<double> values;     // row after row
   std::int64_t skipped = 0;
   std::string reading;  // what was taken for a title or a header, in words
+
+  /// With the columns numbered from 0. Throws InputError unless the points are whole and finite.
+  static DataTable of(std::span<const double> coordinates, std::size_t dimension);
 
   std::int64_t rows() const { return std::ssize(values) / std::ssize(names); }
 };

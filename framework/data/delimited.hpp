@@ -5,14 +5,12 @@
 #include <string>
 #include <string_view>
 
+#include "data/table_layout.hpp"
+
 namespace entrosim {
 
 /// A row's fields, and the line on which it starts. Returns whether to go on.
 using RowVisitor = std::function<bool(int line, std::span<const std::string> fields)>;
-
-/// Stand for the delimiter of fields between runs of blanks, and of one field to a line.
-inline constexpr char any_blanks = ' ';
-inline constexpr char one_field = '\n';
 
 /// Visits each row that has anything in it. Fields are unquoted and trimmed. Throws ValueError for
 /// a quote that is never closed.

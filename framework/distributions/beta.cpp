@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "distributions/quadrature.hpp"
+#include "distributions/registry.hpp"
 #include "distributions/univariate.hpp"
 #include "statistics/special.hpp"
 
@@ -60,12 +61,15 @@ class Beta final : public Univariate {
 const Registry<DistributionKind>::Add beta_kind(
     {{"beta",
       "density proportional to x^(a-1) (1-x)^(b-1) on [0, 1]",
-      {{"a", "", "the shape at 0"}, {"b", "", "the shape at 1"}}},
-     [](Arguments& arguments) {
-       constexpr Allowed shapes = Allowed::from_to(0.05, 1e6);  // doubles cannot hold sharper laws
-       const double a = arguments.number("a", shapes);
-       return std::make_shared<Beta>(a, arguments.number("b", shapes));
-     }});
+      {{"a", "", "the shape at 0"}, {"b", "", "the shape at 1"}},
+      "a: 2, b: 5"},
+     [](Arguments& arguments) { return beta_law(arguments.number("a"), arguments.number("b")); }});
 
 }  // namespace
+
+DensityPtr beta_law(double a, double b) {
+  constexpr Allowed shapes = Allowed::from_to(0.05, 1e6);  // doubles cannot hold sharper laws
+  return std::make_shared<Beta>(checked("a", a, shapes), checked("b", b, shapes));
+}
+
 }  // namespace entrosim

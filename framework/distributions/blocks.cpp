@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "distributions/distribution.hpp"
+#include "distributions/registry.hpp"
 #include "geometry/partition.hpp"
 #include "information/entropy.hpp"
 #include "random/alias.hpp"
@@ -10,10 +10,10 @@
 namespace entrosim {
 namespace {
 
-class Blocks final : public Distribution {
+class Blocks final : public Density {
  public:
   Blocks(Partition cells, std::vector<double> probabilities)
-      : Distribution(cells.range()),
+      : Density(cells.range()),
         cells_(std::move(cells)),
         probabilities_(std::move(probabilities)),
         choice_(probabilities_) {
@@ -146,7 +146,9 @@ const Registry<DistributionKind>::Add blocks_kind(
       "a piecewise constant density, in any dimension",
       {{"weights", "", "each block's mass, up to a common factor; lists nest once for each axis"},
        {"heights", "", "each block's density, up to a common factor, in place of weights"},
-       {"edges", "", "a list, or one for each axis; by default equal blocks of [0, 1]"}}},
+       {"edges", "", "a list, or one for each axis; by default equal blocks of [0, 1]",
+        InKey::never}},  // remembered axis by axis
+      "weights: [1, 3, 2]"},
      make_blocks});
 
 }  // namespace

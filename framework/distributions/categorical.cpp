@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "distributions/discrete.hpp"
+#include "distributions/registry.hpp"
 
 namespace entrosim {
 namespace {
@@ -30,7 +30,8 @@ const Registry<DistributionKind>::Add categorical_kind(
     {{"categorical",
       "a law on finitely many numbers",
       {{"probabilities", "", "a list, divided by its sum; equal if only values are given"},
-       {"values", "", "a list or grid of numbers; by default 1, 2, 3, ..."}}},
+       {"values", "", "a list or grid of numbers; by default 1, 2, 3, ..."}},
+      "probabilities: [0.2, 0.3, 0.5]"},
      make_categorical});
 
 }  // namespace

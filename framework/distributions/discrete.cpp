@@ -1,9 +1,9 @@
-#include "distributions/discrete.hpp"
-
 #include <algorithm>
 #include <numeric>
 
+#include "core/allowed.hpp"
 #include "core/lazy.hpp"
+#include "distributions/laws.hpp"
 #include "information/entropy.hpp"
 #include "random/alias.hpp"
 
@@ -15,9 +15,6 @@ class Discrete final : public Distribution {
   Discrete(Box hull, Atoms atoms) : Distribution(std::move(hull)), atoms_(std::move(atoms)) {}
 
   const Atoms* atoms() const override { return &atoms_; }
-  double log_density(Point /*x*/) const override { return -infinity; }
-  double least_density(BoxView /*box*/) const override { return 0; }
-  std::vector<double> knots(Point /*earlier*/) const override { return {}; }
   double mass(BoxView box) const override { return sum_of(inside(box).probabilities); }
   bool has_mass_in(BoxView box) const override { return mass(box) > 0; }
   DistributionPtr truncated(BoxView box) const override {
@@ -63,6 +60,12 @@ class Discrete final : public Distribution {
 }  // namespace
 
 DistributionPtr discrete_law(std::size_t dimension, const Atoms& atoms) {
+  if (dimension == 0 || atoms.points.size() != dimension * atoms.probabilities.size())
+    throw ValueError(
+        "the points and probabilities differ in number; give a probability for each point");
+  for (const double p : atoms.probabilities) {
+    if (!(p >= 0)) checked("probabilities", p, Allowed::at_least(0));
+  }
   const auto point = [&](std::size_t i) {
     return Point(atoms.points).subspan(i * dimension, dimension);
   };
@@ -74,7 +77,8 @@ DistributionPtr discrete_law(std::size_t dimension, const Atoms& atoms) {
                : std::ranges::lexicographical_compare(point(a), point(b));
   });
 
-  const double total = sum_of(atoms.probabilities);
+  const double total =
+      checked("the sum of the probabilities", sum_of(atoms.probabilities), positive);
   Atoms merged{{}, {}, atoms.underflowed};
   Box hull(dimension, {infinity, -infinity});
   for (const std::size_t i : order) {

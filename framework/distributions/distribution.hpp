@@ -1,18 +1,45 @@
 #pragma once
 
 #include <memory>
-#include <string>
 #include <vector>
 
-#include "config/registry.hpp"
 #include "core/matrix.hpp"
+#include "core/numbers.hpp"
+#include "core/polymorphic.hpp"
 #include "geometry/box.hpp"
 #include "random/stream.hpp"
 
+/// Probability laws on ℝᵈ. They are immutable and thread-safe, and a method that cannot give a
+/// sound answer throws ValueError.
 namespace entrosim {
 
 class Distribution;
+class Density;
 using DistributionPtr = std::shared_ptr<const Distribution>;
+using DensityPtr = std::shared_ptr<const Density>;
+
+/// A law that can be drawn from, which is all that `accuracy` needs besides its entropy.
+class Sampler : public Polymorphic {
+ public:
+  explicit Sampler(std::size_t dimension) : dimension_(dimension) {}
+
+  std::size_t dimension() const { return dimension_; }
+  /// Fills `points` with independent draws, one point after another.
+  virtual void sample(RandomEngine& engine, std::span<double> points) const = 0;
+
+  /// In nats; order 1 is Shannon's.
+  virtual double renyi(double order) const = 0;
+  double entropy() const { return renyi(1); }
+  double tsallis(double order) const;
+
+  /// The least weight of a component, if the law has a mixture of densities in it; otherwise 1.
+  virtual double rarest_component() const { return 1; }
+  /// Null unless it is one.
+  virtual const Distribution* as_distribution() const { return nullptr; }
+
+ private:
+  std::size_t dimension_;
+};
 
 /// The points of a discrete law in ascending order, one after another, with their probabilities.
 struct Atoms {
@@ -28,74 +55,57 @@ struct Gaussian {
   Matrix covariance;
 };
 
-/// A probability law on ℝᵈ, with a density or else discrete. It is immutable and thread-safe.
-/// Methods that cannot give a sound answer throw ValueError.
-class Distribution : public std::enable_shared_from_this<Distribution> {
+/// A law whose probabilities are known. It is discrete, or else a Density.
+class Distribution : public Sampler {
  public:
-  explicit Distribution(Box support) : support_(std::move(support)) {}
-  Distribution(const Distribution&) = delete;
-  Distribution& operator=(const Distribution&) = delete;
-  virtual ~Distribution() = default;
+  explicit Distribution(Box support) : Sampler(support.size()), support_(std::move(support)) {}
 
-  std::size_t dimension() const { return support_.size(); }
   /// The least closed box that holds all the mass.
   const Box& support() const { return support_; }
-  /// Null unless the law is discrete.
-  virtual const Atoms* atoms() const { return nullptr; }
-  /// Empty unless the law is a normal or a mixture of normals.
-  virtual std::vector<Gaussian> gaussians() const { return {}; }
-  /// Empty unless the law is a product of densities.
-  virtual std::span<const DistributionPtr> factors() const { return {}; }
-  /// The least weight of a component, if the law has a mixture of densities in it; otherwise 1.
-  virtual double rarest_component() const { return 1; }
-
-  /// It keeps its digits where the density itself is beyond the range of doubles.
-  virtual double log_density(Point x) const = 0;
-  double density(Point x) const { return std::exp(log_density(x)); }
   /// The probability of a closed box, with its relative accuracy kept far into a tail.
   virtual double mass(BoxView box) const = 0;
   /// Whether that probability is truly positive, even if it underflows.
   virtual bool has_mass_in(BoxView box) const;
-  /// Fills `points` with independent draws, one point after another.
-  virtual void sample(RandomEngine& engine, std::span<double> points) const = 0;
+  /// The law given that the point is in `box`, where it has mass. Null without a form of its own.
+  virtual DistributionPtr truncated(BoxView /*box*/) const { return nullptr; }
 
-  /// Whether ∫f^order over the box is infinite, by a heavy tail or a pole. No quadrature can tell
-  /// that of a part whose weight is small.
-  virtual bool power_diverges(double /*order*/, BoxView /*box*/) const { return false; }
-  /// In nats; order 1 is Shannon's. By default from a checked quadrature.
-  virtual double renyi(double order) const;
-  double entropy() const { return renyi(1); }
-  double tsallis(double order) const;
-
-  /// The infimum of the density on a bounded box. By default from a search between the knots.
-  virtual double least_density(BoxView box) const;
-  /// Where the density peaks, bends or jumps along the next axis, given the `earlier` coordinates.
-  virtual std::vector<double> knots(Point earlier) const = 0;
-  /// The law given that the point is in `box`, where it has mass.
-  virtual DistributionPtr truncated(BoxView box) const;
+  const Distribution* as_distribution() const final { return this; }
+  /// One of these two is null.
+  virtual const Atoms* atoms() const { return nullptr; }
+  virtual const Density* as_density() const { return nullptr; }
+  /// Empty unless the law is a normal or a mixture of normals.
+  virtual std::vector<Gaussian> gaussians() const { return {}; }
+  /// Empty unless the law is a product of densities.
+  virtual std::span<const DensityPtr> factors() const { return {}; }
 
  private:
   Box support_;
 };
 
-/// A family of laws. Add one with a Registry<DistributionKind>::Add in a file of its own.
-struct DistributionKind {
-  Description about;
-  std::function<DistributionPtr(Arguments&)> make;
+class Density : public Distribution {
+ public:
+  using Distribution::Distribution;
 
-  static constexpr std::string_view kind = "distribution";
-  static std::vector<Parameter> common_parameters();
+  /// It keeps its digits where the density itself is beyond the range of doubles.
+  virtual double log_density(Point x) const = 0;
+  double density(Point x) const { return std::exp(log_density(x)); }
+  /// Where the density peaks, bends or jumps along the next axis, given the `earlier` coordinates.
+  virtual std::vector<double> knots(Point earlier) const = 0;
+
+  /// By default from a checked quadrature.
+  double renyi(double order) const override;
+  /// Whether ∫f^order over the box is infinite, by a heavy tail or a pole. No quadrature can tell
+  /// that of a part whose weight is small.
+  virtual bool power_diverges(double /*order*/, BoxView /*box*/) const { return false; }
+  /// The infimum of the density on a bounded box. By default from a search between the knots.
+  virtual double least_density(BoxView box) const;
+
+  const Density* as_density() const final { return this; }
 };
 
-/// A law with the normal form of its settings, which keys and random streams are named by.
-struct NamedLaw {
-  DistributionPtr law;
-  std::string identity;
-};
-
-NamedLaw read_distribution(const Node& node);
-
-/// Reads a list of laws, and remembers them in `arguments`.
-std::vector<DistributionPtr> read_distributions(Arguments& arguments, const std::string& name);
+/// Null for a discrete law.
+inline DensityPtr density_of(const DistributionPtr& law) { return {law, law->as_density()}; }
+/// Empty if all are discrete. Refuses an empty list, and one in which only some are.
+std::vector<DensityPtr> densities_of(std::span<const DistributionPtr> laws);
 
 }  // namespace entrosim

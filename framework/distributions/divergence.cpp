@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "distributions/product.hpp"
+#include "core/error.hpp"
 #include "distributions/quadrature.hpp"
 
 namespace entrosim {
@@ -19,7 +19,8 @@ double divergence_term(double log_f1, double log_f0, double order, double log_we
 }  // namespace
 
 double renyi_divergence(const Distribution& first, const Distribution& second, double order) {
-  require_one_kind(std::vector{first.shared_from_this(), second.shared_from_this()});
+  if (!first.atoms() != !second.atoms())
+    throw ValueError("one law is discrete and the other is not; use two of one kind");
   if (first.dimension() != second.dimension())
     throw ValueError("the laws differ in dimension; give them the same");
   double integral = 0;
@@ -34,13 +35,13 @@ double renyi_divergence(const Distribution& first, const Distribution& second, d
   } else {
     bool uncovered = false;
     const auto term = [&](Point x, double log_f1, double log_weight) {
-      const double log_f0 = second.log_density(x);
+      const double log_f0 = second.as_density()->log_density(x);
       if (log_f0 > -infinity || order < 1)
         return divergence_term(log_f1, log_f0, order, log_weight);
       uncovered = uncovered || log_f1 > -70;  // below that, a formula may merely have underflowed
       return 0.0;
     };
-    integral = checked_integral(first, term, &second);
+    integral = checked_integral(*first.as_density(), term, second.as_density());
     if (uncovered) return infinity;
   }
   return order == 1 ? integral : std::log(integral) / (order - 1);

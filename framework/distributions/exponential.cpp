@@ -1,6 +1,7 @@
 #include <boost/random/exponential_distribution.hpp>
 #include <cmath>
 
+#include "distributions/registry.hpp"
 #include "distributions/univariate.hpp"
 
 namespace entrosim {
@@ -28,14 +29,19 @@ class Exponential final : public Univariate {
 const Registry<DistributionKind>::Add exponential_kind(
     {{"exponential",
       "density exp(-x/mean)/mean on x >= 0",
-      {{"mean", "1", "the mean"}, {"rate", "", "1/mean, in place of mean"}}},
+      {{"mean", "1", "the mean"}, {"rate", "", "1/mean, in place of mean", InKey::never}}},
      [](Arguments& arguments) {
        const double mean = arguments.one_of({"mean", "rate"}) == "rate"
-                               ? 1 / read_number(arguments.node("rate"), positive)
-                               : read_number(arguments.node("mean"), positive);
+                               ? 1 / arguments.number("rate", positive)
+                               : arguments.number("mean");
        arguments.remember("mean", number_text(mean));
-       return std::make_shared<Exponential>(mean);
+       return exponential_law(mean);
      }});
 
 }  // namespace
+
+DensityPtr exponential_law(double mean) {
+  return std::make_shared<Exponential>(checked("mean", mean, positive));
+}
+
 }  // namespace entrosim

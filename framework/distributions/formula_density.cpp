@@ -11,15 +11,16 @@
 #include "distributions/inverse_cdf.hpp"
 #include "distributions/numerical.hpp"
 #include "distributions/quadrature.hpp"
+#include "distributions/registry.hpp"
 #include "geometry/partition.hpp"
 
 namespace entrosim {
 namespace {
 
-class FormulaDensity final : public Distribution {
+class FormulaDensity final : public Density {
  public:
   FormulaDensity(const std::string& text, Interval support)
-      : Distribution({support}), shape_(text, "x") {
+      : Density({support}), shape_(text, "x") {
     FormulaKnots found = find_formula_knots(text, shape_, support);
     knots_ = std::move(found.knots);
     double error = found.unresolved + weigh_pieces();
@@ -170,8 +171,7 @@ class FormulaDensity final : public Distribution {
 DistributionPtr make_formula_density(Arguments& arguments) {
   const Node& pdf = arguments.node("pdf");
   const Interval support = read_box(arguments.node("support"), 1, Allowed::with_infinities())[0];
-  DistributionPtr law =
-      pdf.locate([&] { return std::make_shared<FormulaDensity>(pdf.word(), support); });
+  DistributionPtr law = pdf.locate([&] { return formula_law(pdf.word(), support); });
   std::string compact = pdf.text;
   std::erase_if(compact, [](char c) { return c == ' ' || c == '\n' || c == '\t'; });
   arguments.remember("pdf", compact);
@@ -183,8 +183,15 @@ const Registry<DistributionKind>::Add formula_kind(
     {{"formula",
       "a density of your own, normalised for you",
       {{"pdf", "", "a formula in x, such as \"1 + sin(6*x)^2\""},
-       {"support", "", "[a, b]; the ends may be -inf and inf"}}},
+       {"support", "", "[a, b]; the ends may be -inf and inf"}},
+      "pdf: 1 + x^2, support: [0, 1]"},
      make_formula_density});
 
 }  // namespace
+
+DensityPtr formula_law(const std::string& pdf, Interval support) {
+  if (support.empty()) throw ValueError("the support is empty; put its smaller end first");
+  return std::make_shared<FormulaDensity>(pdf, support);
+}
+
 }  // namespace entrosim

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "distributions/quadrature.hpp"
+#include "distributions/registry.hpp"
 #include "distributions/univariate.hpp"
 #include "statistics/special.hpp"
 
@@ -56,15 +57,21 @@ const Registry<DistributionKind>::Add gamma_kind(
       "density proportional to x^(shape-1) exp(-x/scale) on x >= 0",
       {{"shape", "", "the shape"},
        {"scale", "1", "the scale"},
-       {"rate", "", "1/scale, in place of scale"}}},
+       {"rate", "", "1/scale, in place of scale", InKey::never}},
+      "shape: 2"},
      [](Arguments& arguments) {
        const double scale = arguments.one_of({"scale", "rate"}) == "rate"
-                                ? 1 / read_number(arguments.node("rate"), positive)
-                                : read_number(arguments.node("scale"), positive);
+                                ? 1 / arguments.number("rate", positive)
+                                : arguments.number("scale");
        arguments.remember("scale", number_text(scale));
-       return std::make_shared<Gamma>(arguments.number("shape", Allowed::from_to(0.05, 1e6)),
-                                      scale);
+       return gamma_law(arguments.number("shape"), scale);
      }});
 
 }  // namespace
+
+DensityPtr gamma_law(double shape, double scale) {
+  return std::make_shared<Gamma>(checked("shape", shape, Allowed::from_to(0.05, 1e6)),
+                                 checked("scale", scale, positive));
+}
+
 }  // namespace entrosim

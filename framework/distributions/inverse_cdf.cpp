@@ -12,7 +12,7 @@ constexpr double tail_left_out = 1e-14;
 
 }  // namespace
 
-InverseCdf::InverseCdf(const Distribution& law) {
+InverseCdf::InverseCdf(const Density& law) {
   Interval range = law.support()[0];
   if (std::isinf(range.low)) range.low = marginal_quantile(law, 0, {tail_left_out, 1});
   if (std::isinf(range.high)) range.high = marginal_quantile(law, 0, {1, tail_left_out});
@@ -35,7 +35,7 @@ InverseCdf::InverseCdf(const Distribution& law) {
   }
 }
 
-void InverseCdf::cover(const Distribution& law, Interval span) {
+void InverseCdf::cover(const Density& law, Interval span) {
   const auto mass_up_to = [&](double x) { return law.mass(std::array{Interval{span.low, x}}); };
   const double mass = mass_up_to(span.high);
   if (mass < 1e-30) return;

@@ -11,7 +11,7 @@ namespace entrosim {
 /// (Hörmann and Leydold, "Continuous Random Variate Generation by Fast Numerical Inversion".)
 class InverseCdf {
  public:
-  explicit InverseCdf(const Distribution& law);
+  explicit InverseCdf(const Density& law);
 
   double operator()(double u) const;
 
@@ -27,7 +27,7 @@ class InverseCdf {
     }
   };
 
-  void cover(const Distribution& law, Interval span);
+  void cover(const Density& law, Interval span);
 
   std::vector<Piece> pieces_;
   std::vector<std::uint32_t> guide_;  // the piece at each of evenly spaced u

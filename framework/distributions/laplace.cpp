@@ -1,6 +1,7 @@
 #include <boost/random/laplace_distribution.hpp>
 #include <cmath>
 
+#include "distributions/registry.hpp"
 #include "distributions/univariate.hpp"
 
 namespace entrosim {
@@ -38,9 +39,13 @@ const Registry<DistributionKind>::Add laplace_kind(
       "density exp(-|x - mean|/scale)/(2 scale)",
       {{"mean", "0", "the centre"}, {"scale", "1", "the mean distance from it"}}},
      [](Arguments& arguments) {
-       const double mean = arguments.number("mean");
-       return std::make_shared<Laplace>(mean, arguments.number("scale", positive));
+       return laplace_law(arguments.number("mean"), arguments.number("scale"));
      }});
 
 }  // namespace
+
+DensityPtr laplace_law(double mean, double scale) {
+  return std::make_shared<Laplace>(checked("mean", mean), checked("scale", scale, positive));
+}
+
 }  // namespace entrosim

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "distributions/normal.hpp"
+#include "distributions/registry.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim {
@@ -45,9 +46,14 @@ const Registry<DistributionKind>::Add lognormal_kind(
       "the law of exp(Y) for a normal Y",
       {{"mu", "0", "the mean of Y"}, {"sigma", "1", "the standard deviation of Y"}}},
      [](Arguments& arguments) {
-       const double mu = arguments.number("mu", Allowed::from_to(-300, 300));
-       return std::make_shared<Lognormal>(mu, arguments.number("sigma", {0, 30, false, true}));
+       return lognormal_law(arguments.number("mu"), arguments.number("sigma"));
      }});
 
 }  // namespace
+
+DensityPtr lognormal_law(double mu, double sigma) {
+  return std::make_shared<Lognormal>(checked("mu", mu, Allowed::from_to(-300, 300)),
+                                     checked("sigma", sigma, {0, 30, false, true}));
+}
+
 }  // namespace entrosim

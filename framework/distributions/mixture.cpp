@@ -2,17 +2,16 @@
 
 #include <algorithm>
 
-#include "distributions/discrete.hpp"
-#include "distributions/product.hpp"
+#include "distributions/registry.hpp"
 #include "random/alias.hpp"
 
 namespace entrosim {
 namespace {
 
-class Mixture final : public Distribution {
+class Mixture final : public Density {
  public:
-  Mixture(Box hull, std::vector<DistributionPtr> components, std::vector<double> weights)
-      : Distribution(std::move(hull)),
+  Mixture(Box hull, std::vector<DensityPtr> components, std::vector<double> weights)
+      : Density(std::move(hull)),
         components_(std::move(components)),
         weights_(std::move(weights)),
         choice_(weights_) {
@@ -34,7 +33,7 @@ class Mixture final : public Distribution {
 
   // f^α lies between the largest (w·f_i)^α and a constant times their sum.
   bool power_diverges(double order, BoxView box) const override {
-    return std::ranges::any_of(components_, [&](const DistributionPtr& law) {
+    return std::ranges::any_of(components_, [&](const DensityPtr& law) {
       return law->has_mass_in(box) && law->power_diverges(order, box);
     });
   }
@@ -64,7 +63,7 @@ class Mixture final : public Distribution {
 
   std::vector<double> knots(Point earlier) const override {
     std::vector<double> all;
-    for (const DistributionPtr& law : components_)
+    for (const DensityPtr& law : components_)
       std::ranges::copy(law->knots(earlier), std::back_inserter(all));
     return all;
   }
@@ -85,15 +84,39 @@ class Mixture final : public Distribution {
     return sum;
   }
 
-  std::vector<DistributionPtr> components_;
+  std::vector<DensityPtr> components_;
   std::vector<double> weights_;
   std::vector<double> log_weights_;
   AliasTable choice_;
 };
 
+DistributionPtr make_mixture(Arguments& arguments) {
+  const std::vector<DistributionPtr> laws = read_distributions(arguments, "components");
+  const std::vector<double> weights =
+      arguments.has("weights") ? arguments.weights("weights")
+                               : std::vector(laws.size(), 1 / static_cast<double>(laws.size()));
+  return mixture_of(laws, weights);
+}
+
+const Registry<DistributionKind>::Add mixture_kind(
+    {{"mixture",
+      "a draw from one of several laws",
+      {{"components", "", "a list of distributions"},
+       {"weights", "", "a list, divided by its sum; by default equal"}},
+      "components: [normal, uniform]"},
+     make_mixture});
+
+}  // namespace
+
 DistributionPtr mixture_of(const std::vector<DistributionPtr>& laws,
-                           std::span<const double> weights) {
-  require_one_kind(laws);
+                           const std::vector<double>& weights) {
+  const bool discrete = densities_of(laws).empty();
+  if (weights.size() != laws.size()) {
+    throw ValueError(fmt::format("there are {} weights for {} components; give one for each",
+                                 weights.size(), laws.size()),
+                     "weights");
+  }
+  checked("the sum of the weights", sum_of(weights), Allowed::from_to(1 - 1e-9, 1 + 1e-9));
   const std::size_t dimension = laws[0]->dimension();
   std::vector<DistributionPtr> components;
   std::vector<double> shares;
@@ -103,7 +126,7 @@ DistributionPtr mixture_of(const std::vector<DistributionPtr>& laws,
     if (laws[i]->dimension() != dimension) {
       throw ValueError("the components differ in dimension; give them all the same");
     }
-    if (weights[i] == 0) continue;
+    if (checked("weights", weights[i], Allowed::at_least(0)) == 0) continue;
     components.push_back(laws[i]);
     shares.push_back(weights[i]);
     for (std::size_t axis = 0; axis < dimension; ++axis) {
@@ -117,28 +140,8 @@ DistributionPtr mixture_of(const std::vector<DistributionPtr>& laws,
     }
   }
   if (components.size() == 1) return components[0];
-  if (laws[0]->atoms()) return discrete_law(dimension, atoms);
-  return std::make_shared<Mixture>(std::move(hull), std::move(components), std::move(shares));
+  if (discrete) return discrete_law(dimension, atoms);
+  return std::make_shared<Mixture>(std::move(hull), densities_of(components), std::move(shares));
 }
 
-DistributionPtr make_mixture(Arguments& arguments) {
-  const std::vector<DistributionPtr> laws = read_distributions(arguments, "components");
-  const std::vector<double> weights =
-      arguments.has("weights") ? arguments.weights("weights")
-                               : std::vector(laws.size(), 1 / static_cast<double>(laws.size()));
-  if (weights.size() != laws.size()) {
-    arguments.node("weights").fail(fmt::format(
-        "there are {} weights for {} components; give one for each", weights.size(), laws.size()));
-  }
-  return mixture_of(laws, weights);
-}
-
-const Registry<DistributionKind>::Add mixture_kind(
-    {{"mixture",
-      "a draw from one of several laws",
-      {{"components", "", "a list of distributions"},
-       {"weights", "", "a list, divided by its sum; by default equal"}}},
-     make_mixture});
-
-}  // namespace
 }  // namespace entrosim

@@ -6,16 +6,16 @@
 #include "core/limits.hpp"
 #include "distributions/normal.hpp"
 #include "distributions/numerical.hpp"
-#include "distributions/product.hpp"
+#include "distributions/registry.hpp"
 
 namespace entrosim {
 namespace {
 
 /// x = mean + L·z for standard normal z, where L·Lᵀ is the covariance.
-class MultivariateNormal final : public Distribution {
+class MultivariateNormal final : public Density {
  public:
   MultivariateNormal(std::vector<double> mean, Matrix covariance, Matrix lower)
-      : Distribution(Box(mean.size(), {-infinity, infinity})),
+      : Density(Box(mean.size(), {-infinity, infinity})),
         mean_(std::move(mean)),
         covariance_(std::move(covariance)),
         lower_(std::move(lower)) {}
@@ -39,7 +39,7 @@ class MultivariateNormal final : public Distribution {
 
   std::vector<double> knots(Point earlier) const override {
     const std::size_t axis = earlier.size();
-    return Normal(centre(axis, standardised(earlier)), lower_[axis][axis]).knots({});
+    return knots_around(centre(axis, standardised(earlier)), lower_[axis][axis]);
   }
 
   /// ∫ φ(z)·P[the second coordinate is in its side | z] dz, over the first side.
@@ -59,8 +59,9 @@ class MultivariateNormal final : public Distribution {
                         (box[0].high - mean_[0]) / lower_[0][0]};
     std::vector<double> knots = knots_within(standard_, span);
     for (const double end : {box[1].low, box[1].high}) {  // where the conditional mass steps
-      const Normal step((end - mean_[1]) / lower_[1][0], std::abs(lower_[1][1] / lower_[1][0]));
-      std::ranges::copy_if(step.knots({}), std::back_inserter(knots),
+      const auto step =
+          knots_around((end - mean_[1]) / lower_[1][0], std::abs(lower_[1][1] / lower_[1][0]));
+      std::ranges::copy_if(step, std::back_inserter(knots),
                            [&](double z) { return span.holds(z) && std::abs(z) < 40; });
     }
     std::ranges::sort(knots);
@@ -102,6 +103,21 @@ class MultivariateNormal final : public Distribution {
   Normal standard_{0, 1};
 };
 
+/// Checks row i against the rows before it.
+void require_symmetric_row(const Matrix& matrix, std::size_t i, std::size_t size) {
+  if (matrix[i].size() != size || size > limit::dimension) {
+    throw ValueError(fmt::format(
+        "the covariance is a square matrix of up to {} rows; write it like [[1, 0.5], [0.5, 1]]",
+        limit::dimension));
+  }
+  for (std::size_t j = 0; j < i; ++j) {
+    if (std::abs(matrix[i][j] - matrix[j][i]) <= 1e-14 * std::abs(matrix[i][j])) continue;
+    throw ValueError(fmt::format(
+        "the covariance has {} on one side of its diagonal and {} on the other; make it symmetric",
+        matrix[i][j], matrix[j][i]));
+  }
+}
+
 Matrix read_covariance(const Node& node) {
   if (node.is_scalar()) {
     node.fail(fmt::format(
@@ -112,60 +128,55 @@ Matrix read_covariance(const Node& node) {
   Matrix matrix;
   for (const Node& row : node.items()) {
     matrix.push_back(read_numbers(row));
-    if (matrix.back().size() != node.items().size() || std::ssize(matrix) > limit::dimension) {
-      row.fail(
-          fmt::format("the covariance is a square matrix of up to {} rows; write it like "
-                      "[[1, 0.5], [0.5, 1]]",
-                      limit::dimension));
-    }
-    const std::size_t i = matrix.size() - 1;
-    for (std::size_t j = 0; j < i; ++j) {
-      if (std::abs(matrix[i][j] - matrix[j][i]) <= 1e-14 * std::abs(matrix[i][j])) continue;
-      row.fail(
-          fmt::format("the covariance has {} on one side of its diagonal and {} on the other; "
-                      "make it symmetric",
-                      matrix[i][j], matrix[j][i]));
-    }
+    row.locate([&] { require_symmetric_row(matrix, matrix.size() - 1, node.items().size()); });
   }
   return matrix;
 }
 
 DistributionPtr make_multivariate_normal(Arguments& arguments) {
-  const Node& node = arguments.node("covariance");
-  const Matrix covariance = read_covariance(node);
-  const std::size_t d = covariance.size();
-  std::vector<double> mean = arguments.numbers("mean");
-  if (arguments.node("mean").is_scalar()) mean.resize(d, mean[0]);
-  if (mean.size() != d) {
-    arguments.node("mean").fail(fmt::format(
-        "the mean has {} numbers for {} dimensions; give one for each", mean.size(), d));
-  }
-  const Cholesky factor(covariance);
-  if (!factor.positive_definite()) {
-    node.items()[factor.sound_rows()].fail(
-        "the covariance is not positive definite from this row on; make the "
-        "variances positive and the correlations weaker");
-  }
+  const Matrix covariance = read_covariance(arguments.node("covariance"));
   std::vector<double> entries;
   for (const std::vector<double>& row : covariance)
     entries.insert(entries.end(), row.begin(), row.end());
   arguments.remember("covariance", list_text(entries));
-  const bool diagonal =
-      std::ssize(entries) - std::ranges::count(entries, 0.0) == std::ssize(covariance);
-  if (!diagonal)
-    return std::make_shared<MultivariateNormal>(std::move(mean), covariance, factor.lower());
-  std::vector<DistributionPtr> factors;
-  for (std::size_t i = 0; i < d; ++i)
-    factors.push_back(std::make_shared<Normal>(mean[i], factor.lower()[i][i]));
-  return product_of(std::move(factors));
+  std::vector<double> mean = arguments.numbers("mean");
+  if (arguments.node("mean").is_scalar()) mean.resize(covariance.size(), mean[0]);
+  return multivariate_normal_law(std::move(mean), covariance);
 }
 
 const Registry<DistributionKind>::Add multivariate_normal_kind(
     {{"multivariate_normal",
       "the Gaussian law in several dimensions",
-      {{"mean", "0", "a list, or one number for every axis"},
-       {"covariance", "", "a list of rows"}}},
+      {{"mean", "0", "a list, or one number for every axis"}, {"covariance", "", "a list of rows"}},
+      "covariance: [[1, 0.5], [0.5, 1]]"},
      make_multivariate_normal});
 
 }  // namespace
+
+DensityPtr multivariate_normal_law(std::vector<double> mean, const Matrix& covariance) {
+  const std::size_t d = covariance.size();
+  if (mean.size() != d) {
+    throw ValueError(
+        fmt::format("the mean has {} numbers for {} dimensions; give one for each", mean.size(), d),
+        "mean");
+  }
+  bool diagonal = true;
+  for (std::size_t i = 0; i < d; ++i) {
+    require_symmetric_row(covariance, i, d);
+    diagonal = diagonal && std::ranges::count(covariance[i], 0.0) + 1 == std::ssize(covariance);
+  }
+  const Cholesky factor(covariance);
+  if (!factor.positive_definite()) {
+    throw ValueError(
+        "the covariance is not positive definite; make the variances positive and the correlations "
+        "weaker",
+        "covariance");
+  }
+  if (!diagonal)
+    return std::make_shared<MultivariateNormal>(std::move(mean), covariance, factor.lower());
+  std::vector<DistributionPtr> factors;
+  for (std::size_t i = 0; i < d; ++i) factors.push_back(normal_law(mean[i], factor.lower()[i][i]));
+  return density_of(product_of(factors));
+}
+
 }  // namespace entrosim

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "distributions/registry.hpp"
 #include "random/gaussian.hpp"
 #include "statistics/special.hpp"
 
@@ -16,21 +17,23 @@ const Registry<DistributionKind>::Add normal_kind(
       "the Gaussian law",
       {{"mean", "0", "the mean"},
        {"sd", "1", "the standard deviation"},
-       {"variance", "", "in place of sd"}}},
+       {"variance", "", "in place of sd", InKey::never}}},
      [](Arguments& arguments) {
        const double sd = arguments.one_of({"sd", "variance"}) == "variance"
-                             ? std::sqrt(read_number(arguments.node("variance"), positive))
-                             : read_number(arguments.node("sd"), positive);
+                             ? std::sqrt(arguments.number("variance", positive))
+                             : arguments.number("sd");
        arguments.remember("sd", number_text(sd));
-       return std::make_shared<Normal>(arguments.number("mean"), sd);
+       return normal_law(arguments.number("mean"), sd);
      }});
 
 }  // namespace
 
+DensityPtr normal_law(double mean, double sd) { return std::make_shared<Normal>(mean, sd); }
+
 Normal::Normal(double mean, double sd)
     : Univariate({-infinity, infinity}),
-      mean_(mean),
-      sd_(sd),
+      mean_(checked("mean", mean)),
+      sd_(checked("sd", sd, positive)),
       log_norm_(std::log(root_two_pi * sd)) {}
 
 double Normal::log_pdf(double x) const { return -square((x - mean_) / sd_) / 2 - log_norm_; }

@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.hpp"
+#include "core/text.hpp"
+
 namespace entrosim {
 namespace {
 
-double nested_minimum(const Distribution& law, BoxView box, std::vector<double>& x,
-                      std::size_t axis) {
+double nested_minimum(const Density& law, BoxView box, std::vector<double>& x, std::size_t axis) {
   const auto inner = [&](double t) {
     x[axis] = t;
     const double value =
@@ -38,7 +40,7 @@ double nested_minimum(const Distribution& law, BoxView box, std::vector<double>&
 
 }  // namespace
 
-std::vector<double> knots_within(const Distribution& law, Interval range, Point earlier) {
+std::vector<double> knots_within(const Density& law, Interval range, Point earlier) {
   std::vector<double> knots = law.knots(earlier);
   std::erase_if(knots, [&](double x) { return !(x > range.low && x < range.high); });
   knots.insert(knots.end(), {range.low, range.high});
@@ -47,7 +49,7 @@ std::vector<double> knots_within(const Distribution& law, Interval range, Point 
   return knots;
 }
 
-void require_few_dimensions(const Distribution& law) {
+void require_few_dimensions(const Density& law) {
   if (law.dimension() <= 3) return;
   throw ValueError(
       fmt::format("this law has no closed forms, and {} dimensions are too many to "
@@ -55,7 +57,7 @@ void require_few_dimensions(const Distribution& law) {
                   law.dimension()));
 }
 
-double search_least_density(const Distribution& law, BoxView box) {
+double search_least_density(const Density& law, BoxView box) {
   require_few_dimensions(law);
   std::vector<double> x(law.dimension());
   return nested_minimum(law, box, x, 0);
@@ -78,10 +80,11 @@ double marginal_quantile(const Distribution& law, std::size_t axis, Chance share
   return bracket.empty() ? bracket.low : find_root(excess, bracket.low, bracket.high);
 }
 
-Rounding Rounding::of(const Distribution& law) {
+Rounding Rounding::of(const Sampler& sampler) {
   Rounding coarsest;
-  if (law.atoms()) return coarsest;
-  for (const DistributionPtr& factor : law.factors())
+  if (!sampler.as_distribution() || sampler.as_distribution()->atoms()) return coarsest;
+  const Density& law = *sampler.as_distribution()->as_density();
+  for (const DensityPtr& factor : law.factors())
     coarsest = std::ranges::max(coarsest, of(*factor), {}, &Rounding::mass);
   std::vector<double> earlier;
   while (law.factors().empty() && earlier.size() < law.dimension()) {

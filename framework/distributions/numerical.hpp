@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "distributions/distribution.hpp"
 #include "random/binomial.hpp"
 #include "statistics/calculus.hpp"
@@ -8,12 +10,12 @@
 namespace entrosim {
 
 /// The ends of `range`, and between them the law's knots in ascending order.
-std::vector<double> knots_within(const Distribution& law, Interval range, Point earlier = {});
+std::vector<double> knots_within(const Density& law, Interval range, Point earlier = {});
 
 /// Throws ValueError if the law has more than three.
-void require_few_dimensions(const Distribution& law);
+void require_few_dimensions(const Density& law);
 
-double search_least_density(const Distribution& law, BoxView box);
+double search_least_density(const Density& law, BoxView box);
 
 /// The point on an axis with probability `share.p` below it and `share.q` above.
 double marginal_quantile(const Distribution& law, std::size_t axis, Chance share);
@@ -24,7 +26,8 @@ struct Rounding {
   double at = 0;
   bool pole = false;
 
-  static Rounding of(const Distribution& law);
+  /// None for a law without a density.
+  static Rounding of(const Sampler& sampler);
   /// Empty unless neighbours among n points would tie, or nearly so; otherwise a message.
   std::string ties_among(std::int64_t n, std::size_t dimension) const;
 };

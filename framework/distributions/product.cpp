@@ -1,23 +1,21 @@
-#include "distributions/product.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/limits.hpp"
-#include "distributions/discrete.hpp"
+#include "distributions/registry.hpp"
 
 namespace entrosim {
 namespace {
 
-class Product final : public Distribution {
+class Product final : public Density {
  public:
-  Product(Box support, std::vector<DistributionPtr> factors)
-      : Distribution(std::move(support)), factors_(std::move(factors)) {}
+  Product(Box support, std::vector<DensityPtr> factors)
+      : Density(std::move(support)), factors_(std::move(factors)) {}
 
   double log_density(Point x) const override {
     double sum = 0;
-    for (const DistributionPtr& factor : factors_) {
+    for (const DensityPtr& factor : factors_) {
       const double own = factor->log_density(x.first(factor->dimension()));
       if (own == -infinity) return own;
       sum += own;
@@ -27,7 +25,7 @@ class Product final : public Distribution {
   }
 
   bool power_diverges(double order, BoxView box) const override {
-    return std::ranges::any_of(factors_, [&](const DistributionPtr& factor) {
+    return std::ranges::any_of(factors_, [&](const DensityPtr& factor) {
       const BoxView own = box.first(factor->dimension());
       box = box.subspan(factor->dimension());
       return factor->power_diverges(order, own);
@@ -39,21 +37,20 @@ class Product final : public Distribution {
     return multiplied(box, &Distribution::has_mass_in) > 0;
   }
   double least_density(BoxView box) const override {
-    return multiplied(box, &Distribution::least_density);
+    return multiplied(box, &Density::least_density);
   }
 
-  std::span<const DistributionPtr> factors() const override { return factors_; }
+  std::span<const DensityPtr> factors() const override { return factors_; }
 
   double rarest_component() const override {
     double least = 1;
-    for (const DistributionPtr& factor : factors_)
-      least = std::min(least, factor->rarest_component());
+    for (const DensityPtr& factor : factors_) least = std::min(least, factor->rarest_component());
     return least;
   }
 
   std::vector<Gaussian> gaussians() const override {
     Gaussian joint{1, {}, {}};
-    for (const DistributionPtr& factor : factors_) {
+    for (const DensityPtr& factor : factors_) {
       const std::vector<Gaussian> own = factor->gaussians();
       if (own.size() != 1) return {};
       for (const std::vector<double>& row : own[0].covariance) {
@@ -84,12 +81,12 @@ class Product final : public Distribution {
 
   DistributionPtr truncated(BoxView box) const override {
     std::vector<DistributionPtr> parts;
-    for (const DistributionPtr& factor : factors_) {
-      const bool whole = intersection(factor->support(), box) == factor->support();
-      parts.push_back(whole ? factor : factor->truncated(box.first(factor->dimension())));
+    for (const DensityPtr& factor : factors_) {
+      parts.push_back(
+          truncated_to(factor, {box.begin(), box.begin() + std::ssize(factor->support())}));
       box = box.subspan(factor->dimension());
     }
-    return product_of(std::move(parts));
+    return product_of(parts);
   }
 
   void sample(RandomEngine& engine, std::span<double> points) const override {
@@ -97,7 +94,7 @@ class Product final : public Distribution {
       return factors_[0]->sample(engine, points);
     }
     while (!points.empty()) {
-      for (const DistributionPtr& factor : factors_) {
+      for (const DensityPtr& factor : factors_) {
         factor->sample(engine, points.first(factor->dimension()));
         points = points.subspan(factor->dimension());
       }
@@ -109,7 +106,7 @@ class Product final : public Distribution {
   template <class Method>
   double multiplied(BoxView box, Method method) const {
     double product = 1;
-    for (const DistributionPtr& factor : factors_) {
+    for (const DensityPtr& factor : factors_) {
       const auto value = static_cast<double>((*factor.*method)(box.first(factor->dimension())));
       if (value == 0) return 0;
       product *= value;
@@ -118,7 +115,7 @@ class Product final : public Distribution {
     return product;
   }
 
-  std::vector<DistributionPtr> factors_;
+  std::vector<DensityPtr> factors_;
 };
 
 DistributionPtr product_of_atoms(std::span<const DistributionPtr> factors) {
@@ -151,24 +148,17 @@ DistributionPtr product_of_atoms(std::span<const DistributionPtr> factors) {
 }
 
 const Registry<DistributionKind>::Add product_kind(
-    {{"product", "independent coordinates", {{"factors", "", "a list of distributions"}}},
+    {{"product",
+      "independent coordinates",
+      {{"factors", "", "a list of distributions"}},
+      "factors: [normal, exponential]"},
      [](Arguments& arguments) { return product_of(read_distributions(arguments, "factors")); }});
 
 }  // namespace
 
-void require_one_kind(std::span<const DistributionPtr> laws) {
-  const auto discrete = std::ranges::count_if(
-      laws, [](const DistributionPtr& law) { return law->atoms() != nullptr; });
-  if (discrete != 0 && discrete != std::ssize(laws)) {
-    throw ValueError(
-        "a law that is partly discrete has neither kind of entropy; use discrete laws only, or "
-        "none");
-  }
-}
-
-DistributionPtr product_of(std::vector<DistributionPtr> factors) {
+DistributionPtr product_of(const std::vector<DistributionPtr>& factors) {
   if (factors.size() == 1) return factors[0];
-  require_one_kind(factors);
+  std::vector<DensityPtr> densities = densities_of(factors);
   Box support;
   for (const DistributionPtr& factor : factors)
     std::ranges::copy(factor->support(), std::back_inserter(support));
@@ -176,8 +166,8 @@ DistributionPtr product_of(std::vector<DistributionPtr> factors) {
     throw ValueError(
         fmt::format("the law has {} dimensions; use at most {}", support.size(), limit::dimension));
   }
-  if (factors[0]->atoms()) return product_of_atoms(factors);
-  return std::make_shared<Product>(std::move(support), std::move(factors));
+  if (densities.empty()) return product_of_atoms(factors);
+  return std::make_shared<Product>(std::move(support), std::move(densities));
 }
 
 }  // namespace entrosim

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/error.hpp"
 #include "distributions/numerical.hpp"
 #include "statistics/improper.hpp"
 
@@ -15,9 +16,8 @@ namespace {
 constexpr double accepted_error = 1e-8;
 
 /// Over the axes from `axis` on, with the earlier coordinates of x held.
-Integral nested_integral(const Distribution& law, const Distribution* other,
-                         const DensityTerm& term, std::vector<double>& x, std::size_t axis = 0,
-                         double outer_weight = 0) {
+Integral nested_integral(const Density& law, const Density* other, const DensityTerm& term,
+                         std::vector<double>& x, std::size_t axis = 0, double outer_weight = 0) {
   double inner_error = 0;
   const auto inner = [&](double t, double log_weight) {
     x[axis] = t;
@@ -40,8 +40,7 @@ Integral nested_integral(const Distribution& law, const Distribution* other,
   return {found.value, found.error + inner_error};
 }
 
-Integral integral_of(const Distribution& law, const DensityTerm& term,
-                     const Distribution* other = nullptr) {
+Integral integral_of(const Density& law, const DensityTerm& term, const Density* other = nullptr) {
   require_few_dimensions(law);
   std::vector<double> x(law.dimension());
   return nested_integral(law, other, term, x);
@@ -63,7 +62,7 @@ constexpr std::string_view milder_order =
 // mean is at least 1, at any scale.
 
 /// Near α = 1 it is 1 + δ·J, and J has no small difference in it.
-Integral gap_near_shannon(const Distribution& law, double delta, double shannon) {
+Integral gap_near_shannon(const Density& law, double delta, double shannon) {
   const Integral j = integral_of(law, [&](Point, double log_f, double log_weight) {
     const double power = delta * (log_f + shannon);
     return std::exp(log_f + log_weight + std::max(power, 0.0)) *
@@ -73,7 +72,7 @@ Integral gap_near_shannon(const Distribution& law, double delta, double shannon)
 }
 
 /// Far from 1 it may overflow, and is then taken again in units of its largest term.
-Integral gap_far_from_shannon(const Distribution& law, double delta, double shannon) {
+Integral gap_far_from_shannon(const Density& law, double delta, double shannon) {
   constexpr double headroom = 600;
   for (double log_unit = 0;;) {
     double largest = 0;
@@ -92,8 +91,7 @@ Integral gap_far_from_shannon(const Distribution& law, double delta, double shan
 
 }  // namespace
 
-double checked_integral(const Distribution& law, const DensityTerm& term,
-                        const Distribution* other) {
+double checked_integral(const Density& law, const DensityTerm& term, const Density* other) {
   const auto density = [](Point, double log_f, double log_weight) {
     return std::exp(log_f + log_weight);
   };
@@ -101,7 +99,7 @@ double checked_integral(const Distribution& law, const DensityTerm& term,
   return accepted(integral_of(law, term, other), milder_law);
 }
 
-double renyi_by_quadrature(const Distribution& law, double order) {
+double renyi_by_quadrature(const Density& law, double order) {
   if (law.power_diverges(order, law.support())) return divergent_renyi(order);
   const double shannon = checked_integral(law, [](Point, double log_f, double log_weight) {
     return -log_f * std::exp(log_f + log_weight);

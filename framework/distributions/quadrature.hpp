@@ -11,10 +11,10 @@ using DensityTerm = std::function<double(Point x, double log_density, double log
 
 /// The integral of a term where the density is positive, in up to three dimensions. The same knots
 /// must integrate the density to 1. If the term involves another law, its knots count too.
-double checked_integral(const Distribution& law, const DensityTerm& term,
-                        const Distribution* other = nullptr);
+double checked_integral(const Density& law, const DensityTerm& term,
+                        const Density* other = nullptr);
 
-double renyi_by_quadrature(const Distribution& law, double order);
+double renyi_by_quadrature(const Density& law, double order);
 
 /// Rényi's entropy from `mean_log_density`(a), the mean of ln f under the density f^a/∫f^a. That is
 /// the slope of ln ∫f^a, so the entropy is minus its average from a = 1 to the order. Unlike

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/error.hpp"
 #include "distributions/numerical.hpp"
 
 namespace entrosim {
@@ -53,7 +54,7 @@ Smoothed between_gaussians(const Gaussian& a, const Gaussian& b, double v) {
   return Smoothed{1, slope, square(slope) + rest}.times(overlap);
 }
 
-Smoothed by_quadrature(const Distribution& law, double v) {
+Smoothed by_quadrature(const Density& law, double v) {
   const Interval support = law.support()[0];
   const double root = 2 * std::sqrt(v);
   const std::vector<double> own = knots_within(law, support);
@@ -96,17 +97,11 @@ Smoothed by_quadrature(const Distribution& law, double v) {
 
 }  // namespace
 
-bool smooths_in_closed_form(const Distribution& law) {
-  if (law.factors().empty()) return !gaussian_parts(law).empty();
-  return std::ranges::all_of(
-      law.factors(), [](const DistributionPtr& factor) { return smooths_in_closed_form(*factor); });
-}
-
 bool can_smooth(const Distribution& law) {
   if (law.factors().empty())
-    return smooths_in_closed_form(law) || (law.dimension() == 1 && !law.atoms());
+    return !gaussian_parts(law).empty() || (law.dimension() == 1 && !law.atoms());
   return std::ranges::all_of(law.factors(),
-                             [](const DistributionPtr& factor) { return can_smooth(*factor); });
+                             [](const DensityPtr& factor) { return can_smooth(*factor); });
 }
 
 Smoothed smoothed_means(const Distribution& law, double v) {
@@ -118,7 +113,7 @@ Smoothed smoothed_means(const Distribution& law, double v) {
   Smoothed means;
   if (!law.factors().empty()) {  // the kernel factors too; the rest is Leibniz's rule
     means = {1, 0, 0};
-    for (const DistributionPtr& factor : law.factors()) {
+    for (const DensityPtr& factor : law.factors()) {
       const Smoothed own = smoothed_means(*factor, v);
       means = {means.overlap * own.overlap, means.slope * own.overlap + means.overlap * own.slope,
                means.bend * own.overlap + 2 * means.slope * own.slope + means.overlap * own.bend};
@@ -126,7 +121,7 @@ Smoothed smoothed_means(const Distribution& law, double v) {
     return means;
   }
   const std::vector<Gaussian> parts = gaussian_parts(law);
-  if (parts.empty()) return by_quadrature(law, v);
+  if (parts.empty()) return by_quadrature(*law.as_density(), v);
   for (std::size_t a = 0; a < parts.size(); ++a) {
     for (std::size_t b = 0; b <= a; ++b)
       means += between_gaussians(parts[a], parts[b], v).times(a == b ? 1 : 2);

@@ -9,9 +9,6 @@ namespace entrosim {
 /// normals of up to 2,000 parts, or a product of such laws.
 bool can_smooth(const Distribution& law);
 
-/// Whether it does so without quadrature.
-bool smooths_in_closed_form(const Distribution& law);
-
 /// The exact means over independent pairs from the law. Throws ValueError if it is not known.
 Smoothed smoothed_means(const Distribution& law, double v);
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "distributions/quadrature.hpp"
+#include "distributions/registry.hpp"
 #include "distributions/univariate.hpp"
 #include "statistics/special.hpp"
 
@@ -61,17 +62,25 @@ class StudentT final : public Univariate {
   double log_norm_;
 };
 
-const Registry<DistributionKind>::Add student_t_kind(
-    {{"student_t",
-      "Student's t; df 1 is Cauchy's law",
-      {{"df", "", "the degrees of freedom"},
-       {"location", "0", "the centre"},
-       {"scale", "1", "the scale"}}},
-     [](Arguments& arguments) {
-       const double df = arguments.number("df", Allowed::from_to(0.2, 1e6));
-       const double location = arguments.number("location");
-       return std::make_shared<StudentT>(df, location, arguments.number("scale", positive));
-     }});
+const Registry<DistributionKind>::Add student_t_kind({{"student_t",
+                                                       "Student's t; df 1 is Cauchy's law",
+                                                       {{"df", "", "the degrees of freedom"},
+                                                        {"location", "0", "the centre"},
+                                                        {"scale", "1", "the scale"}},
+                                                       "df: 5"},
+                                                      [](Arguments& arguments) {
+                                                        return student_t_law(
+                                                            arguments.number("df"),
+                                                            arguments.number("location"),
+                                                            arguments.number("scale"));
+                                                      }});
 
 }  // namespace
+
+DensityPtr student_t_law(double df, double location, double scale) {
+  return std::make_shared<StudentT>(checked("df", df, Allowed::from_to(0.2, 1e6)),
+                                    checked("location", location),
+                                    checked("scale", scale, positive));
+}
+
 }  // namespace entrosim

@@ -1,16 +1,17 @@
 #include <fmt/format.h>
 
+#include "core/error.hpp"
 #include "core/lazy.hpp"
-#include "distributions/distribution.hpp"
 #include "distributions/inverse_cdf.hpp"
+#include "distributions/laws.hpp"
 
 namespace entrosim {
 namespace {
 
-class Truncated final : public Distribution {
+class Truncated final : public Density {
  public:
-  Truncated(DistributionPtr whole, BoxView box)
-      : Distribution(intersection(box, whole->support())),
+  Truncated(DensityPtr whole, BoxView box)
+      : Density(intersection(box, whole->support())),
         whole_(std::move(whole)),
         kept_(whole_->mass(support())) {
     if (const double least = dimension() == 1 ? 1e-280 : 1e-4; !(kept_ >= least)) {
@@ -45,7 +46,7 @@ class Truncated final : public Distribution {
                : 0;
   }
   DistributionPtr truncated(BoxView box) const override {
-    return whole_->truncated(intersection(box, support()));
+    return truncated_to(whole_, intersection(box, support()));
   }
 
   void sample(RandomEngine& engine, std::span<double> points) const override {
@@ -61,15 +62,21 @@ class Truncated final : public Distribution {
   }
 
  private:
-  DistributionPtr whole_;
+  DensityPtr whole_;
   double kept_;
   Lazy<InverseCdf> quantile_;
 };
 
 }  // namespace
 
-DistributionPtr Distribution::truncated(BoxView box) const {
-  return std::make_shared<Truncated>(shared_from_this(), box);
+DistributionPtr truncated_to(const DistributionPtr& law, const Box& box) {
+  if (box.size() != law->dimension())
+    throw ValueError("the box and the law differ in dimension; give an interval for each axis");
+  if (intersection(box, law->support()) == law->support()) return law;
+  if (!law->has_mass_in(box))
+    throw ValueError("the distribution has no mass there; truncate to where it has some");
+  const DistributionPtr own = law->truncated(box);
+  return own ? own : std::make_shared<Truncated>(density_of(law), box);
 }
 
 }  // namespace entrosim

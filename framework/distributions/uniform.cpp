@@ -1,13 +1,13 @@
 #include <cmath>
 
-#include "distributions/distribution.hpp"
+#include "distributions/registry.hpp"
 
 namespace entrosim {
 namespace {
 
-class Uniform final : public Distribution {
+class Uniform final : public Density {
  public:
-  explicit Uniform(Interval span) : Distribution({span}), span_(span) {}
+  explicit Uniform(Interval span) : Density({span}), span_(span) {}
 
   double log_density(Point x) const override {
     return span_.holds(x[0]) ? -std::log(span_.width()) : -infinity;
@@ -34,10 +34,14 @@ const Registry<DistributionKind>::Add uniform_kind(
       "constant density on an interval",
       {{"low", "0", "the left end"}, {"high", "1", "the right end"}}},
      [](Arguments& arguments) {
-       const double low = arguments.number("low", Allowed::between(-1e300, 1e300));
-       return std::make_shared<Uniform>(
-           Interval{low, arguments.number("high", Allowed::above(low))});
+       return uniform_law(arguments.number("low"), arguments.number("high"));
      }});
 
 }  // namespace
+
+DensityPtr uniform_law(double low, double high) {
+  return std::make_shared<Uniform>(Interval{checked("low", low, Allowed::between(-1e300, 1e300)),
+                                            checked("high", high, Allowed::above(low))});
+}
+
 }  // namespace entrosim

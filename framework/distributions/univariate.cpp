@@ -22,7 +22,7 @@ double Univariate::mass(BoxView box) const {
   return integrate([&](double x) { return std::exp(log_pdf(x)); }, knots_within(*this, span)).value;
 }
 
-std::vector<double> Univariate::knots_around(double centre, double scale) {
+std::vector<double> knots_around(double centre, double scale) {
   std::vector<double> knots{centre};
   for (const double reach : {2, 5, 12, 40})
     knots.insert(knots.end(), {centre - reach * scale, centre + reach * scale});

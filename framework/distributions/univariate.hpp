@@ -5,9 +5,9 @@
 namespace entrosim {
 
 /// A unimodal or U-shaped law on the line, given by its density and both tails.
-class Univariate : public Distribution {
+class Univariate : public Density {
  public:
-  explicit Univariate(Interval support) : Distribution({support}) {}
+  explicit Univariate(Interval support) : Density({support}) {}
 
   double log_density(Point x) const final;
   double mass(BoxView box) const override;
@@ -17,10 +17,10 @@ class Univariate : public Distribution {
   virtual double log_pdf(double x) const = 0;
   virtual double below(double x) const = 0;
   virtual double above(double x) const = 0;
-
-  /// Knots at a centre and at growing multiples of a scale on either side.
-  static std::vector<double> knots_around(double centre, double scale);
 };
+
+/// Knots at a centre and at growing multiples of a scale on either side.
+std::vector<double> knots_around(double centre, double scale);
 
 /// ln α/(α − 1), which is 1 at α = 1. Many Rényi entropies are a constant plus a multiple of it.
 double renyi_excess(double order);

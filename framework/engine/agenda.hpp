@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-#include <string>
 #include <vector>
 
 #include "engine/shard.hpp"
@@ -9,29 +7,30 @@
 
 namespace entrosim {
 
-/// Realizations that the same parts of a task lack.
+/// Realizations that the same demands of a task lack: whole blocks, or one short block.
 struct MissingRange {
   Range range;
-  std::vector<bool> wanted;
+  std::vector<Demand> demands;
 };
 
 /// What is missing of one task of a cell.
 struct Job {
   std::size_t task;
-  std::vector<MissingRange> missing_ranges;  // of a simulation
-  std::vector<std::size_t> computed;         // the parts of a computation
+  std::vector<MissingRange> ranges{};   // of a simulation
+  std::vector<std::size_t> computed{};  // the parts of a computation
+
+  double realizations() const;
 };
 
 /// An amount of work.
 struct Effort {
   double realizations = 0;
   double computations = 0;
-  double nanoseconds = 0;  // by the tasks' rough costs
+  double values = 0;  // that those realizations draw, by which progress is measured
 
   bool none() const { return realizations == 0 && computations == 0; }
   friend Effort operator+(const Effort& a, const Effort& b) {
-    return {a.realizations + b.realizations, a.computations + b.computations,
-            a.nanoseconds + b.nanoseconds};
+    return {a.realizations + b.realizations, a.computations + b.computations, a.values + b.values};
   }
 };
 
@@ -42,8 +41,5 @@ struct Agenda {
   std::vector<std::pair<std::size_t, std::vector<Job>>> cells;  // with their indices in the study
   Effort effort;
 };
-
-/// The first piece of stored work that the study would drop or could not continue, in words.
-std::optional<std::string> work_at_risk(const Study& study, const WorkStore& stored);
 
 }  // namespace entrosim

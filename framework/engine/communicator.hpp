@@ -4,31 +4,28 @@
 #include <string>
 #include <vector>
 
+#include "core/polymorphic.hpp"
+
 namespace entrosim {
 
 /// The processes of one run: the ranks under an MPI launcher, and otherwise this one alone. Every
-/// member must make the same calls in the same order. The leader, rank 0, owns the result file.
-class Communicator {
+/// rank must make the same calls in the same order. The leader, rank 0, owns the result file.
+class Communicator : public Polymorphic {
  public:
-  Communicator() = default;
-  Communicator(const Communicator&) = delete;
-  Communicator& operator=(const Communicator&) = delete;
-  virtual ~Communicator() = default;
-
   virtual int rank() const { return 0; }
   virtual int size() const { return 1; }
   bool leads() const { return rank() == 0; }
 
-  /// The leader gets every member's bytes, by rank; the others get nothing.
+  /// The leader gets every rank's bytes, by rank; the others get nothing.
   virtual std::vector<std::string> gather(std::string own) { return {std::move(own)}; }
   /// Everyone gets the leader's bytes.
   virtual void broadcast(std::string& /*bytes*/) {}
   /// Ends the run together.
   virtual void finish() {}
-  /// Ends the other members after an error in this one.
+  /// Ends the other ranks after an error in this one.
   virtual void abort(int /*status*/) {}
 
-  /// This member's share of the CPUs that it may use, if others may use the same ones.
+  /// This rank's share of the CPUs that it may use, if others may use the same ones.
   int fair_threads();
 };
 

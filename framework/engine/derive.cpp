@@ -15,8 +15,8 @@ constexpr Quantity realizations_done{"realizations_done",
 std::vector<Axis> case_axes(const Study& study, std::size_t index) {
   std::vector<Axis> axes = study.cases()[index].swept();
   std::map<std::string, std::set<Label>> seen;
-  for (const PlannedSeries& planned : study.series()) {
-    if (planned.in_case != index) continue;
+  for (const PlannedSeries& planned :
+       std::ranges::equal_range(study.series(), index, {}, &PlannedSeries::in_case)) {
     for (Axis& own : planned.series->axes()) {
       auto axis = std::ranges::find(axes, own.name, &Axis::name);
       if (axis == axes.end()) axis = axes.insert(axes.end(), {own.name, {}});
@@ -33,27 +33,27 @@ std::vector<Axis> case_axes(const Study& study, std::size_t index) {
   return axes;
 }
 
-Outcomes report_cell(const Study& study, const PlannedCell& cell, const WorkStore& work,
+std::any report_cell(const Study& study, const PlannedCell& cell, const WorkStore& work,
                      const Recorder& out) {
-  Outcomes outcomes;
+  if (!cell.refusal.empty()) out.note(cell.refusal);
+  std::vector<std::vector<Outcomes::Found>> found;
   std::optional<std::int64_t> fewest;
   for (const PlannedTask& task : cell.tasks) {
-    if (!task.refusal.empty()) out.note(task.refusal);
-    if (const auto stored = work.entries().find(task.stored_key);
-        stored != work.entries().end() && stored->second.version != task.version)
+    if (const auto stored = work.entries.find(task.key);
+        stored != work.entries.end() && stored->second.version != task.version)
       out.note(
           "an earlier version of entrosim did this work by a method that can be wrong here; run it "
           "afresh");
-    for (const std::string& part : task.parts) {
-      Record record = work.find(task.stored_key, part);
-      Tally tally = record.total();
-      if (task.simulated()) fewest = std::min(fewest.value_or(INT64_MAX), tally.realizations());
-      outcomes.add(task.name, {std::move(tally), std::move(record.values)});
+    found.emplace_back();
+    for (std::size_t part = 0; part < task.parts.size(); ++part) {
+      Record record = work.find(task.key, task.slot({part, task.realizations}));
+      found.back().push_back({record.total(), std::move(record.values), task.workload.rare_points});
+      if (task.simulated())
+        fewest = std::min(fewest.value_or(INT64_MAX), found.back().back().tally.realizations());
     }
   }
-  if (fewest) out.put(realizations_done, static_cast<double>(*fewest));
-  study.open(cell)->report(outcomes, out);
-  return outcomes;
+  if (fewest) out.put(realizations_done, as_real(*fewest));
+  return study.open(cell.series, cell.n).cell->report(Outcomes(std::move(found)), out);
 }
 
 }  // namespace
@@ -68,12 +68,12 @@ Results derive_results(const Study& study, const WorkStore& work, const Threads&
     const PlannedSeries& planned = study.series()[index];
     const Recorder out(builders[planned.in_case],
                        study.cases()[planned.in_case].position(planned.point), planned.point);
-    std::vector<Outcomes> outcomes(planned.cells);
+    std::vector<std::any> summaries(planned.cells);
     threads.for_each(planned.cells, [&](std::size_t i) {
       const PlannedCell& cell = study.cells()[planned.first_cell + i];
-      outcomes[i] = report_cell(study, cell, work, out.at("n", cell.n));
+      summaries[i] = report_cell(study, cell, work, out.at("n", cell.n));
     });
-    planned.series->conclude(outcomes, out);
+    planned.series->conclude(std::move(summaries), out);
   });
   Results results{study.experiment().about.name, study.units(), {}, study.experiment().summary};
   std::size_t risks = 0;

@@ -1,28 +1,33 @@
 #include "engine/probes.hpp"
 
-#include <algorithm>
 #include <mutex>
 
 namespace entrosim {
+namespace {
+
+bool has_function(const PlannedTask& task) {
+  return std::ranges::any_of(task.estimators,
+                             [](const EstimatorPart& own) { return !own.function.empty(); });
+}
+
+}  // namespace
 
 WorkStore take_probes(const Study& study, const Threads& threads) {
   std::vector<const PlannedCell*> cells;
   for (const PlannedCell& cell : study.cells()) {
-    const auto probed = [](const PlannedTask& task) {
-      return !task.supplied_parts.empty() && !task.lacks_function;
-    };
-    if (std::ranges::any_of(cell.tasks, probed)) cells.push_back(&cell);
+    if (std::ranges::any_of(cell.tasks, has_function)) cells.push_back(&cell);
   }
   WorkStore probes;
   std::mutex adding;
   threads.for_each(cells.size(), [&](std::size_t index) {
-    const std::unique_ptr<Cell> cell = study.open(*cells[index]);
-    for (auto planned = cells[index]->tasks.begin(); const Task& task : cell->tasks()) {
-      for (const std::size_t part : task.supplied_parts) {
+    const OpenCell opened = study.open(cells[index]->series, cells[index]->n);
+    for (auto planned = cells[index]->tasks.begin(); const Task& task : opened.plan.tasks) {
+      for (const EstimatorPart& estimator : task.estimators) {
+        if (!estimator.probe) continue;
         Record record;
-        record.values = task.probe(part).pack();
+        record.values = estimator.probe().pack();
         const std::scoped_lock lock(adding);
-        probes.add(planned->stored_key, 0, task.parts[part], record);
+        probes.add(planned->key, 0, planned->slot({estimator.part, 0}), record);
       }
       ++planned;
     }
@@ -30,13 +35,17 @@ WorkStore take_probes(const Study& study, const Threads& threads) {
   return probes;
 }
 
-std::optional<std::string> changed_probe(const WorkStore& first, const WorkStore& second) {
-  for (const auto& [key, entry] : first.entries()) {
-    for (const auto& [part, packed] : entry.parts) {
-      const std::optional<std::vector<double>> other = second.find(key, part).values;
-      if (other &&
-          Probe::unpack(*Record::unpack(packed).values).differs_from(Probe::unpack(*other)))
-        return part;
+std::optional<std::string> changed_function(const Study& study, const WorkStore& first,
+                                            const WorkStore& second) {
+  if (first.entries.empty()) return std::nullopt;
+  for (const PlannedCell& cell : study.cells()) {
+    for (const PlannedTask& task : cell.tasks) {
+      for (const EstimatorPart& estimator : task.estimators) {
+        const auto one = first.find(task.key, task.slot({estimator.part, 0})).values;
+        const auto other = second.find(task.key, task.slot({estimator.part, 0})).values;
+        if (one && other && Probe::unpack(*one).differs_from(Probe::unpack(*other)))
+          return estimator.function;
+      }
     }
   }
   return std::nullopt;

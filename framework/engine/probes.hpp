@@ -12,7 +12,8 @@ namespace entrosim {
 /// Under the keys and names of the parts that rest on such functions.
 WorkStore take_probes(const Study& study, const Threads& threads);
 
-/// The name of a part for which the two have different probes.
-std::optional<std::string> changed_probe(const WorkStore& first, const WorkStore& second);
+/// The name of a function of the study for which the two have different probes.
+std::optional<std::string> changed_function(const Study& study, const WorkStore& first,
+                                            const WorkStore& second);
 
 }  // namespace entrosim

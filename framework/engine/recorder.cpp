@@ -102,61 +102,62 @@ Recorder Recorder::without_units() const {
   return plain;
 }
 
-double Recorder::unit_factor(const Quantity& measure) const {
-  return has_units_ && builder_->units_ == "bits" ? std::pow(std::numbers::log2e, measure.nats) : 1;
+double Recorder::unit_factor(const Quantity& quantity) const {
+  return has_units_ && builder_->units_ == "bits" ? std::pow(std::numbers::log2e, quantity.nats)
+                                                  : 1;
 }
 
 template <class Array>
 Array& Recorder::array_in(std::map<std::string, Array, std::less<>>& arrays,
-                          const Quantity& measure) const {
-  auto found = arrays.find(measure.name);
+                          const Quantity& quantity) const {
+  auto found = arrays.find(quantity.name);
   if (found == arrays.end()) {
-    if (builder_->results_.axis(measure.name)) {
-      throw std::logic_error(fmt::format("'{}' names both an axis and a result", measure.name));
+    if (builder_->results_.axis(quantity.name)) {
+      throw std::logic_error(fmt::format("'{}' names both an axis and a result", quantity.name));
     }
-    found = arrays.emplace(measure.name, Array{}).first;
-    static_cast<Labelled&>(found->second) = {std::string(measure.name),
-                                             std::string(measure.meaning), "", axes_};
+    found = arrays.emplace(quantity.name, Array{}).first;
+    static_cast<Labelled&>(found->second) = {std::string(quantity.name),
+                                             std::string(quantity.meaning), "", axes_};
   }
   Array& array = found->second;
   if (array.axes != axes_)
-    throw std::logic_error(fmt::format("'{}' is put with varying axes", measure.name));
-  if (has_units_ && measure.nats != 0 && array.unit.empty()) {
-    array.unit =
-        measure.nats == 1 ? builder_->units_ : fmt::format("{}^{}", builder_->units_, measure.nats);
+    throw std::logic_error(fmt::format("'{}' is put with varying axes", quantity.name));
+  if (has_units_ && quantity.nats != 0 && array.unit.empty()) {
+    array.unit = quantity.nats == 1 ? builder_->units_
+                                    : fmt::format("{}^{}", builder_->units_, quantity.nats);
   }
   return array;
 }
 
-void Recorder::put(const Quantity& measure, const Estimate& estimate) const {
+void Recorder::put(const Quantity& quantity, const Estimate& estimate) const {
   if (!estimate.known()) return;
-  const Estimate shown = estimate.scaled(unit_factor(measure));
+  const Estimate shown = estimate.scaled(unit_factor(quantity));
   const std::size_t size = builder_->results_.size(axes_);
   const std::size_t offset = builder_->results_.offset(axes_, position_);
   const std::scoped_lock lock(builder_->writing_);
-  QuantityArray& quantity = array_in(builder_->quantities_, measure);
-  if (estimate.lacks_limits() && !measure.name.starts_with("log10_")) {
-    builder_->withheld_[estimate.withheld].first.emplace(measure.name);
+  QuantityArray& array = array_in(builder_->quantities_, quantity);
+  if (estimate.lacks_limits() && !quantity.name.starts_with("log10_")) {
+    builder_->withheld_[estimate.withheld].first.emplace(quantity.name);
     builder_->withheld_[estimate.withheld].second.insert(position_);
   }
-  quantity.value.resize(size, missing);
-  quantity.value[offset] = shown.value + 0.0;  // not −0
+  array.value.resize(size, missing);
+  array.value[offset] = shown.value + 0.0;  // not −0
   if (std::isnan(shown.low)) return;
-  for (std::vector<double>* errors : {&quantity.se, &quantity.low, &quantity.high})
+  for (std::vector<double>* errors : {&array.se, &array.low, &array.high})
     errors->resize(size, missing);
-  quantity.se[offset] = std::isnan(shown.se) ? missing : shown.se;  // NaNs differ in their bits
-  quantity.low[offset] = shown.low;
-  quantity.high[offset] = shown.high;
+  array.se[offset] = std::isnan(shown.se) ? missing : shown.se;  // NaNs differ in their bits
+  array.low[offset] = shown.low;
+  array.high[offset] = shown.high;
 }
 
-void Recorder::put_probability(const Quantity& measure, const Estimate& estimate,
+void Recorder::put_probability(const Quantity& quantity, const Estimate& estimate,
                                double log_scale) const {
   Estimate plain = estimate.scaled(std::exp(log_scale));
   if (estimate.high > 0 && plain.high == 0)
     plain.high = std::numeric_limits<double>::denorm_min();  // it is not certain
-  put(measure, plain);
-  const std::string name = fmt::format("log10_{}", measure.name);
-  const std::string meaning = fmt::format("log10 of {}", measure.name);
+  put(quantity, plain);
+  const std::string name = fmt::format("log10_{}", quantity.name);
+  const std::string meaning = fmt::format("log10 of {}", quantity.name);
   put({name, meaning}, log10_of(estimate, log_scale));
 }
 

@@ -60,14 +60,18 @@ class Recorder {
   Recorder(CaseBuilder& builder, const Position& swept, std::size_t point);
 
   Recorder at(std::string_view axis, const Label& label) const;
+  /// On an axis that is numbered from 1.
+  Recorder at_index(std::string_view axis, std::size_t index) const {
+    return at(axis, static_cast<std::int64_t>(index + 1));
+  }
   /// For an estimator whose target is no logarithm, and so has no unit.
   Recorder without_units() const;
 
   /// A missing value is left out. Limits that are withheld get a note with the reason.
-  void put(const Quantity& measure, const Estimate& estimate) const;
-  void put(const Quantity& measure, double value) const { put(measure, Estimate{value}); }
+  void put(const Quantity& quantity, const Estimate& estimate) const;
+  void put(const Quantity& quantity, double value) const { put(quantity, Estimate{value}); }
   /// Puts a probability, and its twin `log10_NAME`. The value is `estimate`·exp(`log_scale`).
-  void put_probability(const Quantity& measure, const Estimate& estimate,
+  void put_probability(const Quantity& quantity, const Estimate& estimate,
                        double log_scale = 0) const;
   void judge(const Quantity& claim, const Comparison& comparison) const;
   /// A remark for the summary. Equal remarks are shown once, with the places that made them.
@@ -79,10 +83,11 @@ class Recorder {
   bool keeps_figure_data() const;
 
  private:
-  double unit_factor(const Quantity& measure) const;
-  /// Finds or makes the measure's array; the caller holds the lock.
+  double unit_factor(const Quantity& quantity) const;
+  /// Finds or makes the quantity's array; the caller holds the lock.
   template <class Array>
-  Array& array_in(std::map<std::string, Array, std::less<>>& arrays, const Quantity& measure) const;
+  Array& array_in(std::map<std::string, Array, std::less<>>& arrays,
+                  const Quantity& quantity) const;
 
   CaseBuilder* builder_;
   Position position_;

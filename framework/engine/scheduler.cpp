@@ -12,13 +12,12 @@ using namespace std::chrono_literals;
 /// Deals out the blocks of a job, in order.
 class Scheduler::Cursor {
  public:
-  Cursor(std::span<const MissingRange> missing_ranges, int block_size, int threads)
-      : rest_(missing_ranges),
-        next_(missing_ranges.front().range.begin),
+  Cursor(std::span<const MissingRange> ranges, int block_size, int threads)
+      : rest_(ranges),
+        next_(ranges.front().range.begin),
         block_size_(block_size),
         threads_(threads) {
-    for (const MissingRange& stretch : missing_ranges)
-      left_ += (stretch.range.size() - 1) / block_size + 1;
+    for (const MissingRange& own : ranges) left_ += (own.range.size() - 1) / block_size + 1;
   }
 
   std::int64_t blocks_left() {
@@ -30,16 +29,16 @@ class Scheduler::Cursor {
   std::pair<Range, const MissingRange*> claim(std::int64_t most) {
     const std::scoped_lock lock(dealing_);
     if (rest_.empty()) return {};
-    const MissingRange& stretch = rest_.front();
+    const MissingRange& from = rest_.front();
     const std::int64_t blocks = std::clamp<std::int64_t>(left_ / (2 * threads_), 1, most);
-    const Range range{next_, std::min(stretch.range.end, next_ + blocks * block_size_)};
+    const Range range{next_, std::min(from.range.end, next_ + blocks * block_size_)};
     left_ -= (range.size() - 1) / block_size_ + 1;
     next_ = range.end;
-    if (next_ == stretch.range.end) {
+    if (next_ == from.range.end) {
       rest_ = rest_.subspan(1);
       if (!rest_.empty()) next_ = rest_.front().range.begin;
     }
-    return {range, &stretch};
+    return {range, &from};
   }
 
  private:
@@ -95,13 +94,12 @@ void Scheduler::guarded(const std::function<void()>& action) {
 }
 
 void Scheduler::run_cell(const PlannedCell& planned, std::span<const Job> jobs) {
-  const std::unique_ptr<Cell> cell = study_->open(planned);
-  const std::vector<Task> tasks = cell->tasks();
+  const OpenCell opened = study_->open(planned.series, planned.n);
   for (const Job& job : jobs) {
-    const Task& task = tasks[job.task];
+    const Task& task = opened.plan.tasks[job.task];
     const PlannedTask& plan = planned.tasks[job.task];
     if (task.simulated()) {
-      Cursor cursor(job.missing_ranges, task.block_size, threads_->count());
+      Cursor cursor(job.ranges, task.workload.block_size, threads_->count());
       const std::int64_t workers = std::min<std::int64_t>(threads_->count(), cursor.blocks_left());
       threads_->for_each(static_cast<std::size_t>(workers), [&](std::size_t /*worker*/) {
         guarded([&] { simulate(task, plan, cursor); });
@@ -111,10 +109,10 @@ void Scheduler::run_cell(const PlannedCell& planned, std::span<const Job> jobs) 
     threads_->for_each(job.computed.size(), [&](std::size_t i) {
       guarded([&] {
         Record record;
-        record.values = task.compute(job.computed[i]);
+        record.values = task.computations[job.computed[i]]();
         WorkStore done;
-        done.add(plan.stored_key, task.version, task.parts[job.computed[i]], record);
-        hand_in(std::move(done), {0, 1, task.cost});
+        done.add(plan.key, plan.version, plan.slot({job.computed[i], 0}), record);
+        hand_in(std::move(done), {0, 1, 0});
       });
     });
   }
@@ -124,44 +122,43 @@ void Scheduler::simulate(const Task& task, const PlannedTask& planned, Cursor& c
   using Clock = std::chrono::steady_clock;
   if (cursor.blocks_left() == 0) return;
   const std::unique_ptr<Simulator> simulator = task.make_simulator();
+  const int block_size = task.workload.block_size;
+  std::span<const Demand> demands;  // that all the work in hand is for
   std::vector<Record> records(task.parts.size());
   std::vector<Tally*> tallies(task.parts.size());
   double realizations = 0;
 
-  const auto run = [&](Range range, const MissingRange& stretch) {
-    if (range.size() == 0) return;
-    const bool whole = range.size() >= task.block_size;
-    for (std::size_t part = 0; part < records.size(); ++part) {
-      Record& record = records[part];
-      tallies[part] = !stretch.wanted[part] ? nullptr : whole ? &record.tally : &record.short_tally;
-      if (tallies[part] && whole) record.blocks.add(range);
-      if (tallies[part] && !whole) record.short_block = range;
+  const auto run = [&](Range range) {
+    const bool whole = range.size() >= block_size;
+    std::ranges::fill(tallies, nullptr);
+    for (const Demand demand : demands) {
+      Record& record = records[demand.part];
+      tallies[demand.part] = whole ? &record.tally : &record.short_tally;
+      if (whole) record.blocks.add(range);
+      if (!whole) record.short_block = range;
     }
-    for (std::int64_t first = range.begin; first < range.end; first += task.block_size) {
-      simulator->run(
-          {first, static_cast<int>(std::min<std::int64_t>(task.block_size, range.size()))},
-          tallies);
-    }
-    realizations += static_cast<double>(range.size());
+    const int size = whole ? block_size : static_cast<int>(range.size());
+    for (std::int64_t first = range.begin; first < range.end; first += size)
+      simulator->run({first, size}, tallies);
+    realizations += as_real(range.size());
   };
   const auto hand_in_records = [&] {
+    if (realizations == 0) return;
     WorkStore done;
-    for (std::size_t part = 0; part < records.size(); ++part) {
-      const Record record = std::exchange(records[part], {});
-      if (!record.realizations().empty())
-        done.add(planned.stored_key, task.version, task.parts[part], record);
-    }
-    hand_in(std::move(done), {realizations, 0, realizations * task.cost});
+    for (const Demand demand : demands)
+      done.add(planned.key, planned.version, planned.slot(demand), records[demand.part]);
+    std::ranges::fill(records, Record{});
+    hand_in(std::move(done), {realizations, 0, realizations * task.workload.size});
     realizations = 0;
   };
 
-  std::int64_t blocks_per_claim = 1;  // blocks a claim: about a millisecond's worth
+  std::int64_t blocks_per_claim = 1;  // about a millisecond's worth
   for (auto handed_in = Clock::now(), claimed = handed_in; !stopping_;) {
-    const auto [range, stretch] = cursor.claim(blocks_per_claim);
-    if (!stretch) break;
-    const std::int64_t whole_end = range.end - range.size() % task.block_size;
-    run({range.begin, whole_end}, *stretch);
-    run({whole_end, range.end}, *stretch);
+    const auto [range, from] = cursor.claim(blocks_per_claim);
+    if (!from) break;
+    if (!std::ranges::equal(demands, from->demands)) hand_in_records();
+    demands = from->demands;
+    run(range);
     const auto now = Clock::now();
     blocks_per_claim = now - std::exchange(claimed, now) < 1ms
                            ? std::min<std::int64_t>(2 * blocks_per_claim, 4096)

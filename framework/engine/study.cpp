@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <unordered_map>
 
 #include "config/yaml.hpp"
@@ -17,7 +16,7 @@ namespace {
 
 /// What a part costs in the plan, the stored work, the result arrays and the file's image.
 constexpr double bytes_a_part = 900;
-constexpr double program_bytes = 25e6;
+constexpr double program_bytes = 15e6;
 
 const Experiment& experiment_of(const Node& config) {
   if (!config.is_map())
@@ -75,6 +74,18 @@ void require_named_experiment(const Node& config, const Experiment& assumed) {
   }
 }
 
+PlannedTask without_functions(Task task, const std::string& experiment) {
+  PlannedTask planned{std::move(task)};
+  planned.key = fmt::format("task={} {}; {}", experiment, planned.name, planned.key);
+  planned.make_simulator = nullptr;
+  planned.computations = {};
+  for (EstimatorPart& estimator : planned.estimators) {
+    planned.lacks_function |= !estimator.function.empty() && !estimator.probe;
+    estimator.probe = nullptr;
+  }
+  return planned;
+}
+
 }  // namespace
 
 Study::Study(Node config, const Threads& threads)
@@ -86,7 +97,7 @@ Study::Study(Node config, const Threads& threads)
                .choice("units", {"nats", "bits"});
   make_series(threads);
   plan_cells(threads);
-  assign_keys();
+  share_tasks();
 }
 
 void Study::make_series(const Threads& threads) {
@@ -97,8 +108,7 @@ void Study::make_series(const Threads& threads) {
   };
   for (std::size_t c = 0; c < cases_.size(); ++c) {
     refuse_beyond(series_.size() + cases_[c].points());
-    for (std::size_t point = 0; point < cases_[c].points(); ++point)
-      series_.push_back({c, point, nullptr});
+    for (std::size_t point = 0; point < cases_[c].points(); ++point) series_.push_back({c, point});
   }
   require_memory(static_cast<double>(series_.size()) * 4 * bytes_a_part, config_.where,
                  "use a smaller sweep");
@@ -110,15 +120,15 @@ void Study::make_series(const Threads& threads) {
                  Arguments arguments(settings, experiment_->about.name,
                                      experiment_->about.parameters);
                  planned.series = experiment_->make(arguments);
+                 planned.key = arguments.key();
                });
   });
   for (std::size_t index = 0; index < series_.size(); ++index) {
-    const std::vector<Axis> axes = series_[index].series->axes();
-    const std::vector<Label>& sizes = std::ranges::find(axes, "n", &Axis::name)->labels;
+    const std::vector<std::int64_t>& sizes = series_[index].series->settings().sizes;
     refuse_beyond(cells_.size() + sizes.size());
     series_[index].first_cell = cells_.size();
     series_[index].cells = sizes.size();
-    for (const Label& n : sizes) cells_.push_back({index, std::get<std::int64_t>(n), {}});
+    for (const std::int64_t n : sizes) cells_.push_back({index, n});
   }
 }
 
@@ -126,17 +136,15 @@ void Study::plan_cells(const Threads& threads) {
   const auto plan = [&](std::size_t index) {
     PlannedCell& cell = cells_[index];
     const PlannedSeries& series = series_[cell.series];
-    in_context([&] { return describe(series, cell.n); },
-               [&] { return cases_[series.in_case].settings(series.point); },
-               [&] {
-                 for (Task& task : open(cell)->tasks()) {
-                   const bool lacks_function = !task.supplied_parts.empty() && !task.probe;
-                   task.make_simulator = nullptr;
-                   task.compute = nullptr;
-                   task.probe = nullptr;
-                   cell.tasks.push_back({std::move(task), "", {}, lacks_function});
-                 }
-               });
+    in_context(
+        [&] { return describe(series, cell.n); },
+        [&] { return cases_[series.in_case].settings(series.point); },
+        [&] {
+          Plan plan = open(cell.series, cell.n).plan;
+          cell.refusal = std::move(plan.refusal);
+          for (Task& task : plan.tasks)
+            cell.tasks.push_back(without_functions(std::move(task), experiment_->about.name));
+        });
   };
   // The first cell tells whether the plan itself would fit.
   plan(0);
@@ -147,24 +155,42 @@ void Study::plan_cells(const Threads& threads) {
   threads.for_each(cells_.size() - 1, [&](std::size_t index) { plan(index + 1); });
 }
 
-void Study::assign_keys() {
-  // One key holds one tally, so cells that want different numbers of realizations get copies.
-  std::unordered_map<std::string, std::vector<std::int64_t>> targets;
-  std::unordered_map<std::string, std::vector<const PlannedTask*>> users;
+void Study::share_tasks() {
+  std::unordered_map<std::string_view, std::vector<PlannedTask*>> owners;  // by key
   for (PlannedCell& cell : cells_) {
     for (PlannedTask& task : cell.tasks) {
-      task.stored_key = fmt::format("task={} {}; {}", experiment_->about.name, task.name, task.key);
-      std::vector<std::int64_t>& known = targets[task.stored_key];
-      const auto copy = std::ranges::find(known, task.realizations) - known.begin();
-      if (copy == std::ssize(known)) known.push_back(task.realizations);
-      if (copy > 0) task.stored_key += fmt::format("; copy={}", copy);
+      std::vector<PlannedTask*>& earlier = owners[task.key];
+      std::map<std::string_view, std::pair<PlannedTask*, std::size_t>> taken;
+      for (PlannedTask* owner : earlier) {
+        for (std::size_t i = 0; i < owner->parts.size(); ++i)
+          taken.try_emplace(owner->parts[i].name, owner, i);
+      }
+      for (std::size_t i = 0; i < task.parts.size(); ++i) {
+        const auto [owner, part] = taken.try_emplace(task.parts[i].name, &task, i).first->second;
+        owner->demands.push_back({part, task.realizations});
+      }
+      if (!task.demands.empty()) earlier.push_back(&task);
+    }
+  }
+  for (const auto& entry : owners) {
+    for (PlannedTask* task : entry.second) {
+      std::ranges::sort(task->demands);
+      task->demands.erase(std::ranges::unique(task->demands).begin(), task->demands.end());
+    }
+  }
+}
 
-      std::vector<const PlannedTask*>& earlier = users[task.stored_key];
-      std::set<std::string_view> taken;
-      for (const PlannedTask* other : earlier)
-        taken.insert(other->parts.begin(), other->parts.end());
-      for (const std::string& part : task.parts) task.owned.push_back(taken.insert(part).second);
-      if (std::ranges::count(task.owned, true) > 0) earlier.push_back(&task);
+OpenCell Study::open(std::size_t series, std::int64_t n) const {
+  const PlannedSeries& own = series_[series];
+  OpenCell opened{Plan(own.series->settings(), own.key, n)};
+  opened.cell = own.series->cell(opened.plan);
+  return opened;
+}
+
+void Study::for_each_slot(const std::function<void(const PlannedTask&, const Slot&)>& visit) const {
+  for (const PlannedCell& cell : cells_) {
+    for (const PlannedTask& task : cell.tasks) {
+      for (const Demand demand : task.demands) visit(task, task.slot(demand));
     }
   }
 }
@@ -180,30 +206,27 @@ std::string Study::describe(const PlannedSeries& series, std::int64_t n) const {
 
 std::string Study::fingerprint() const {
   std::uint64_t sum = 0;  // a sum, so that the order of cases has no say
-  for (const PlannedCell& cell : cells_) {
-    for (const PlannedTask& task : cell.tasks) {
-      const std::uint64_t key =
-          digest(fmt::format("{}; {}; {}", task.stored_key, task.version, task.realizations));
-      for (std::size_t i = 0; i < task.parts.size(); ++i) {
-        if (task.owned[i]) sum += digest(std::to_string(key) + task.parts[i]);
-      }
-    }
-  }
+  for_each_slot([&](const PlannedTask& task, const Slot& slot) {
+    sum += digest(fmt::format("{}; {}; {}; {}; {}", task.key, task.version, slot.part,
+                              slot.revision, slot.target));
+  });
   return fmt::format("{:016x}", sum);
 }
 
 void Study::require_runnable(const WorkStore& done) const {
   for (const PlannedCell& cell : cells_) {
+    if (!cell.refusal.empty()) {
+      in_context([&] { return describe(series_[cell.series], cell.n); }, nullptr,
+                 [&] { throw InputError(cell.refusal); });
+    }
     for (const PlannedTask& task : cell.tasks) {
-      if (!task.refusal.empty()) {
-        in_context([&] { return describe(series_[cell.series], cell.n); }, nullptr,
-                   [&] { throw InputError(task.refusal); });
-      }
-      const auto unfinished = [&](std::size_t part) {
-        return done.find(task.stored_key, task.parts[part]).realizations().size() <
-               task.realizations;
+      const auto unfinished = [&](const EstimatorPart& estimator) {
+        return !estimator.function.empty() &&
+               done.find(task.key, task.slot({estimator.part, task.realizations}))
+                       .realizations()
+                       .size() < task.realizations;
       };
-      if (!task.lacks_function || std::ranges::none_of(task.supplied_parts, unfinished)) continue;
+      if (!task.lacks_function || std::ranges::none_of(task.estimators, unfinished)) continue;
       config_.fail(
           "this study has an estimator written in Python, which only Python can run; call "
           "entrosim.run(CONFIG, estimators={...}) there. On a cluster, give each task "
@@ -224,9 +247,9 @@ double Study::memory(int threads) const {
   for (const PlannedCell& cell : cells_) {
     for (const PlannedTask& task : cell.tasks) {
       bytes += bytes_a_part * static_cast<double>(task.parts.size());
-      std::int64_t& blocks = blocks_of_size[task.memory];
-      blocks +=
-          task.simulated() ? (task.realizations - 1) / task.block_size + 1 : std::ssize(task.parts);
+      std::int64_t& blocks = blocks_of_size[task.workload.bytes];
+      blocks += task.simulated() ? (task.realizations - 1) / task.workload.block_size + 1
+                                 : std::ssize(task.parts);
       blocks = std::min<std::int64_t>(blocks, threads);
     }
   }

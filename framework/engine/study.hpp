@@ -11,24 +11,43 @@
 
 namespace entrosim {
 
-/// A task as the study plans it: without its functions, and with the key that it is stored under.
+/// A part of a task, for one number of realizations.
+struct Demand {
+  std::size_t part;
+  std::int64_t target;
+
+  friend auto operator<=>(Demand, Demand) = default;
+};
+
+/// A task as the study keeps it: without its functions, and with its whole key.
 struct PlannedTask : Task {
-  std::string stored_key;
-  /// Which parts this cell does. An earlier cell with the same key does the others.
-  std::vector<bool> owned;
-  bool lacks_function = false;  // for its `supplied_parts`
+  /// What this cell does. The first cell with a key and part does it for every target.
+  std::vector<Demand> demands{};
+  bool lacks_function = false;  // that one of its estimators rests on
+
+  Slot slot(Demand demand) const {
+    return {parts[demand.part].name, parts[demand.part].revision, demand.target};
+  }
 };
 
 struct PlannedCell {
   std::size_t series;
   std::int64_t n;
-  std::vector<PlannedTask> tasks;
+  std::vector<PlannedTask> tasks{};
+  std::string refusal{};
+};
+
+/// A cell with the tasks that refer to it.
+struct OpenCell {
+  Plan plan;
+  std::unique_ptr<Cell> cell{};
 };
 
 struct PlannedSeries {
   std::size_t in_case;
   std::size_t point;  // of the case's sweep
-  std::unique_ptr<Series> series;
+  std::unique_ptr<Series> series{};
+  Key key{};
   std::size_t first_cell = 0;
   std::size_t cells = 0;
 };
@@ -46,9 +65,10 @@ class Study {
   const std::vector<PlannedSeries>& series() const { return series_; }
   const std::vector<PlannedCell>& cells() const { return cells_; }
 
-  std::unique_ptr<Cell> open(const PlannedCell& cell) const {
-    return series_[cell.series].series->cell(cell.n);
-  }
+  /// The series at any n, which need not be one of its own.
+  OpenCell open(std::size_t series, std::int64_t n) const;
+  /// Calls `visit` with each task and slot that the study asks for.
+  void for_each_slot(const std::function<void(const PlannedTask&, const Slot&)>& visit) const;
   /// "case TN, distribution.sd=0.1, n=50", without what goes without saying.
   std::string describe(const PlannedSeries& series, std::int64_t n = 0) const;
   /// Equal for two studies exactly when they ask for the same work.
@@ -63,7 +83,7 @@ class Study {
  private:
   void make_series(const Threads& threads);
   void plan_cells(const Threads& threads);
-  void assign_keys();
+  void share_tasks();
 
   Node config_;
   const Experiment* experiment_;

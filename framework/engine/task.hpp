@@ -1,16 +1,20 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "core/numbers.hpp"
+#include "core/polymorphic.hpp"
 #include "statistics/probe.hpp"
 #include "statistics/tally.hpp"
 
 namespace entrosim {
+
+/// Raise it when the draws, the block sizes or the arithmetic of shared code change.
+inline constexpr int shared_version = 2;
 
 /// Consecutive realizations. Blocks are aligned to the realization index; only the last is short.
 struct Block {
@@ -19,47 +23,50 @@ struct Block {
 };
 
 /// Turns blocks into tallies. Each thread has its own, so it may keep buffers.
-class Simulator {
+class Simulator : public Polymorphic {
  public:
-  Simulator() = default;
-  Simulator(const Simulator&) = delete;
-  Simulator& operator=(const Simulator&) = delete;
-  virtual ~Simulator() = default;
-
   /// Adds the block to the tally of each part; one that is not wanted is null. What a part gets
   /// must depend on nothing but the task's key, the part and the block.
   virtual void run(Block block, std::span<Tally* const> tallies) = 0;
+};
+
+/// How large a task is. Only the block size bears on results, and it follows from the key alone.
+struct Workload {
+  double size = 1;   // the values that a realization draws, or a computation's operations
+  double bytes = 0;  // for each thread
+  int block_size = 1;
+  /// How many points of a realization come from a rare component of a mixture, on average.
+  double rare_points = infinity;
+};
+
+/// A result that can be added to a study on its own, such as "eta=0.6" or an estimator's errors.
+struct Part {
+  std::string name;
+  int revision = 0;
+};
+
+/// A part that holds an estimator's own work.
+struct EstimatorPart {
+  std::size_t part;
+  std::string label;
+  /// If the calling program supplies it: its name, and what it returns on a fixed sample.
+  std::string function{};
+  std::function<Probe()> probe{};  // null without the function
 };
 
 /// A piece of a cell's work: a simulation, or a computation such as an exact value. It is stored
 /// under its name, key and part, so tasks that agree in those are done only once.
 struct Task {
   std::string name;
-  /// Every setting that the work depends on, as "field=value; field=value".
   std::string key;
-  /// Results that can be added to a study one by one, such as "eta=0.6" or an estimator.
-  std::vector<std::string> parts;
-  /// Raise it when the draws, the block size or the arithmetic change: here for shared code.
-  int version = 2;
-  /// Nanoseconds a realization, or a computed part, roughly. It only weights progress.
-  double cost = 0;
-  /// Bytes a thread, roughly.
-  double memory = 0;
+  int version;
+  Workload workload;
+  std::int64_t realizations;  // 0 for a computation
+  std::vector<Part> parts{};
+  std::vector<EstimatorPart> estimators{};
 
-  /// Why the task must not be run, as a located message. Work stored for it can still be read.
-  std::string refusal{};
-  /// The parts that rest on a function which the calling program supplies, and what that function
-  /// returns on a fixed sample. Without the function, `probe` is null.
-  std::vector<std::size_t> supplied_parts{};
-  std::function<Probe(std::size_t part)> probe{};
-
-  // A simulation sets these.
-  std::int64_t realizations = 0;
-  int block_size = 1;  // follows from the key alone
   std::function<std::unique_ptr<Simulator>()> make_simulator{};
-
-  // A computation sets this.
-  std::function<std::vector<double>(std::size_t part)> compute{};
+  std::vector<std::function<std::vector<double>()>> computations{};  // by part
 
   bool simulated() const { return realizations > 0; }
 };

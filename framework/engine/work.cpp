@@ -7,10 +7,31 @@ namespace {
 
 [[noreturn]] void fail_overlap() { throw InputError("some realizations would be counted twice"); }
 
-void merge_packed(std::string& packed, Record other) {
+void merge_packed(std::string& packed, const Record& other) {
+  if (packed.empty()) {
+    packed = other.pack();
+    return;
+  }
   Record record = Record::unpack(packed);
-  record.merge(std::move(other));
+  record.merge(other);
   packed = record.pack();
+}
+
+/// The records of the slot's part and revision, for every target.
+std::vector<Record> same_part(const WorkStore& store, const std::string& key, const Slot& slot) {
+  std::vector<Record> found;
+  const auto entry = store.entries.find(key);
+  if (entry == store.entries.end()) return found;
+  const auto& records = entry->second.records;
+  const auto end = records.upper_bound({slot.part, slot.revision, INT64_MAX});
+  for (auto own = records.lower_bound({slot.part, slot.revision, 0}); own != end; ++own)
+    found.push_back(Record::unpack(own->second.packed));
+  return found;
+}
+
+bool holds_all(const Record& ours, const Record& theirs) {
+  return theirs.values ? ours.values.has_value()
+                       : theirs.realizations().without(ours.realizations()).empty();
 }
 
 }  // namespace
@@ -75,54 +96,71 @@ Record Record::unpack(std::string_view bytes) {
   return record;
 }
 
-void WorkStore::add(const std::string& key, int version, const std::string& part,
-                    const Record& record) {
-  Entry& entry = entries_[key];
+void WorkStore::add(const std::string& key, int version, const Slot& slot, const Record& record) {
+  Entry& entry = entries[key];
   entry.version = version;
-  std::string& packed = entry.parts[part];
-  if (packed.empty()) {
-    packed = record.pack();
-  } else {
-    merge_packed(packed, record);
-  }
+  merge_packed(entry.records[slot].packed, record);
 }
 
 void WorkStore::merge(WorkStore other) {
-  entries_.merge(other.entries_);  // leaves behind those that are here already
-  for (auto& [key, entry] : other.entries_) {
-    Entry& own = entries_[key];
+  entries.merge(other.entries);  // leaves behind those that are here already
+  for (auto& [key, entry] : other.entries) {
+    Entry& own = entries[key];
     if (own.version != entry.version) throw InputError("their draws are of different versions");
-    own.parts.merge(entry.parts);
-    for (const auto& [part, packed] : entry.parts)
-      merge_packed(own.parts[part], Record::unpack(packed));
+    own.records.merge(entry.records);
+    for (const auto& [slot, stored] : entry.records) {
+      merge_packed(own.records[slot].packed, Record::unpack(stored.packed));
+      own.records[slot].reported |= stored.reported;
+    }
+  }
+}
+
+void WorkStore::fill_from(WorkStore other) {
+  for (auto& [key, entry] : other.entries) {
+    for (auto& record : entry.records) record.second.reported = false;
+    entries.try_emplace(key, Entry{entry.version, {}}).first->second.records.merge(entry.records);
   }
 }
 
 bool WorkStore::erase_parts(const std::function<bool(const std::string&)>& unwanted) {
   std::size_t erased = 0;
-  for (auto& entry : entries_)
-    erased +=
-        std::erase_if(entry.second.parts, [&](const auto& part) { return unwanted(part.first); });
-  std::erase_if(entries_, [](const auto& entry) { return entry.second.parts.empty(); });
+  for (auto& entry : entries)
+    erased += std::erase_if(entry.second.records,
+                            [&](const auto& own) { return unwanted(own.first.part); });
+  std::erase_if(entries, [](const auto& entry) { return entry.second.records.empty(); });
   return erased > 0;
 }
 
-Record WorkStore::find(const std::string& key, const std::string& part) const {
-  const auto entry = entries_.find(key);
-  if (entry == entries_.end()) return {};
-  const auto packed = entry->second.parts.find(part);
-  return packed == entry->second.parts.end() ? Record{} : Record::unpack(packed->second);
+bool WorkStore::holds(const std::string& key, const Slot& slot) const {
+  const auto entry = entries.find(key);
+  return entry != entries.end() && entry->second.records.contains(slot);
+}
+
+Record WorkStore::find(const std::string& key, const Slot& slot) const {
+  const auto entry = entries.find(key);
+  if (entry == entries.end()) return {};
+  if (const auto own = entry->second.records.find(slot); own != entry->second.records.end())
+    return Record::unpack(own->second.packed);
+  Record most;
+  for (Record& record : same_part(*this, key, slot)) {
+    if (record.blocks.size() <= most.blocks.size() ||
+        record.blocks.ranges().back().end > slot.target)
+      continue;
+    most.blocks = std::move(record.blocks);
+    most.tally = std::move(record.tally);
+  }
+  return most;
 }
 
 bool WorkStore::covers(const WorkStore& other) const {
-  for (const auto& [key, entry] : other.entries_) {
-    const auto own = entries_.find(key);
-    if (own == entries_.end() || own->second.version != entry.version) return false;
-    for (const auto& [part, packed] : entry.parts) {
-      const Record theirs = Record::unpack(packed);
-      const Record ours = find(key, part);
-      if (theirs.values ? !ours.values
-                        : !theirs.realizations().without(ours.realizations()).empty())
+  for (const auto& [key, entry] : other.entries) {
+    if (entries.contains(key) && entries.at(key).version != entry.version) return false;
+    for (const auto& [slot, stored] : entry.records) {
+      const Record theirs = Record::unpack(stored.packed);
+      const auto enough = [&](const Record& ours) { return holds_all(ours, theirs); };
+      if (holds(key, slot)
+              ? !enough(find(key, slot))
+              : stored.reported && std::ranges::none_of(same_part(*this, key, slot), enough))
         return false;
     }
   }
@@ -131,28 +169,34 @@ bool WorkStore::covers(const WorkStore& other) const {
 
 std::string WorkStore::pack() const {
   Packer out;
-  out.integer(std::ssize(entries_));
-  for (const auto& [key, entry] : entries_) {
+  out.integer(std::ssize(entries));
+  for (const auto& [key, entry] : entries) {
     out.text(key);
     out.integer(entry.version);
-    out.integer(std::ssize(entry.parts));
-    for (const auto& [part, packed] : entry.parts) {
-      out.text(part);
-      out.text(packed);
+    out.integer(std::ssize(entry.records));
+    for (const auto& [slot, stored] : entry.records) {
+      out.text(slot.part);
+      out.integer(slot.revision);
+      out.integer(slot.target);
+      out.integer(stored.reported ? 1 : 0);
+      out.text(stored.packed);
     }
   }
   return out.take();
 }
 
-WorkStore WorkStore::unpack(std::string_view bytes) {
+WorkStore WorkStore::unpack(std::string_view bytes, bool format_1) {
   Unpacker in(bytes);
+  const auto since_format_2 = [&] { return format_1 ? 0 : in.integer(); };
   WorkStore store;
   for (std::size_t tasks = in.length(); tasks > 0; --tasks) {
-    Entry& entry = store.entries_.emplace_hint(store.entries_.end(), in.text(), Entry{})->second;
+    Entry& entry = store.entries.emplace_hint(store.entries.end(), in.text(), Entry{})->second;
     entry.version = static_cast<int>(in.integer());
-    for (std::size_t parts = in.length(); parts > 0; --parts) {
-      const std::string_view part = in.text();
-      entry.parts.emplace_hint(entry.parts.end(), part, in.text());
+    for (std::size_t records = in.length(); records > 0; --records) {
+      Slot slot{std::string(in.text()), static_cast<int>(since_format_2()), since_format_2()};
+      const bool reported = since_format_2() != 0;
+      entry.records.emplace_hint(entry.records.end(), std::move(slot),
+                                 Stored{std::string(in.text()), reported});
     }
   }
   return store;

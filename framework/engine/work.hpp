@@ -28,34 +28,46 @@ struct Record {
   static Record unpack(std::string_view bytes);
 };
 
+/// Where a record lies under its key. Each number of realizations that was asked for has its own
+/// record, so that none is lost when another is asked for.
+struct Slot {
+  std::string part;
+  int revision = 0;
+  std::int64_t target = 0;  // the realizations asked for; 0 for a computation
+
+  friend auto operator<=>(const Slot&, const Slot&) = default;
+};
+
 /// Finished work under its keys. Resuming, extending and merging are all `merge`.
 class WorkStore {
  public:
+  struct Stored {
+    std::string packed;     // a Record, since a sweep can have millions
+    bool reported = false;  // the last study that was finished here rests on it
+  };
   struct Entry {
     int version = 0;
-    std::map<std::string, std::string> parts;  // packed records, since a sweep can have millions
-
-    friend bool operator==(const Entry&, const Entry&) = default;
+    std::map<Slot, Stored> records;
   };
 
-  void add(const std::string& key, int version, const std::string& part, const Record& record);
+  void add(const std::string& key, int version, const Slot& slot, const Record& record);
   void merge(WorkStore other);
+  /// Takes the records of those slots that are empty here, as work that nothing rests on.
+  void fill_from(WorkStore other);
   /// Whether there were any.
   bool erase_parts(const std::function<bool(const std::string& part)>& unwanted);
 
-  /// An empty record if there is none.
-  Record find(const std::string& key, const std::string& part) const;
-  const std::map<std::string, Entry>& entries() const { return entries_; }
-  bool empty() const { return entries_.empty(); }
-  /// Whether everything in `other` is here too.
+  /// The slot's record. An empty slot starts from the most that the same part has below its target.
+  Record find(const std::string& key, const Slot& slot) const;
+  bool holds(const std::string& key, const Slot& slot) const;
+  /// Whether `fill_from` would lose nothing of `other`, and all that it reported is here too.
   bool covers(const WorkStore& other) const;
-  friend bool operator==(const WorkStore&, const WorkStore&) = default;
 
   std::string pack() const;
-  static WorkStore unpack(std::string_view bytes);
+  /// Format 1 had one record for each part. Its slots come out with a target of 0.
+  static WorkStore unpack(std::string_view bytes, bool format_1 = false);
 
- private:
-  std::map<std::string, Entry> entries_;
+  std::map<std::string, Entry> entries;
 };
 
 }  // namespace entrosim

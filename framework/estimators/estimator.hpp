@@ -1,54 +1,85 @@
 #pragma once
 
-#include <memory>
+#include <map>
 #include <string>
-#include <vector>
 
 #include "config/registry.hpp"
-#include "distributions/distribution.hpp"
+#include "estimands/estimand.hpp"
+#include "estimators/observation.hpp"
 
 namespace entrosim {
 
-/// An estimator is immutable and thread-safe. Derive from CountEstimator or PointEstimator.
-class Estimator {
- public:
-  Estimator() = default;
-  Estimator(const Estimator&) = delete;
-  Estimator& operator=(const Estimator&) = delete;
-  virtual ~Estimator() = default;
+struct SampleShape {
+  std::int64_t n;
+  std::size_t dimension;
 
-  /// The order of the Rényi entropy that it estimates; 1 is Shannon's.
-  virtual double order() const { return 1; }
-  /// What it estimates, in words, and its value for a law. By default that entropy.
-  virtual std::string target() const;
-  virtual double truth(const Distribution& law) const { return law.renyi(order()); }
-  /// Whether the target is a logarithm, and so is in nats or bits.
-  virtual bool has_units() const { return true; }
+  /// n and d, for formulas in settings.
+  Variables variables() const { return {{"n", as_real(n)}, {"d", as_real(dimension)}}; }
 };
 
-/// A kind of estimator. Add one with a Registry<Method>::Add in a file of its own.
+/// What an estimator assumes of its points.
+struct Needs {
+  bool density = false;          // they come from a law that has one
+  bool distinct_points = false;  // it breaks down where they are tied, or nearly so
+  bool common_scale = false;     // it measures distances across the axes
+  std::size_t neighbours = 0;    // the largest k that it asks for
+};
+
+/// The bytes a point that an estimate needs beyond the coordinates, by buffer. Estimators on one
+/// sample share the buffers of one name.
+using Buffers = std::map<std::string, double>;
+/// Other numbers that a user wants beside an estimate, by name.
+using Details = std::vector<std::pair<std::string, double>>;
+
+/// An estimate is undefined because values coincide, as rounded data do.
+class TieError : public ValueError {
+ public:
+  using ValueError::ValueError;
+};
+
+class CountEstimator;
+class SuppliedEstimator;
+
+/// An estimator is immutable and thread-safe. Derive from CountEstimator or PointEstimator.
+class Estimator : public Polymorphic {
+ public:
+  virtual EstimandPtr estimand() const { return renyi_estimand(); }
+  /// Raise it whenever its results change. Work of another revision is then done afresh.
+  virtual int revision() const { return 0; }
+  /// Throws ValueError for samples that it cannot take.
+  virtual void check(SampleShape /*shape*/) const {}
+  virtual Needs needs() const { return {}; }
+  virtual Buffers buffers(std::size_t dimension) const = 0;
+
+  /// The estimate in nats, once `check` has passed. Throws ValueError, saying why, if there is
+  /// none.
+  double apply(Observation& observation) const;
+  /// NaN there instead.
+  double apply_or_fail(Observation& observation) const;
+  /// The standard error that every estimate shares, from a constant known only by simulation.
+  virtual double constant_error() const { return 0; }
+  /// For a user's data. Throws TieError if the estimate is defined on them, but misleading.
+  virtual Details details(Sample& /*sample*/) const { return {}; }
+
+  /// Null unless it estimates from counts: its formula, and the bins that it counts in.
+  virtual const CountEstimator* of_counts() const { return nullptr; }
+  virtual BinningPtr binning() const { return nullptr; }
+  /// Null unless the calling program supplies it.
+  virtual const SuppliedEstimator* supplied() const { return nullptr; }
+
+ private:
+  virtual double evaluate(Observation& observation) const = 0;
+};
+
+using EstimatorPtr = std::shared_ptr<const Estimator>;
+
+/// A kind of estimator that configs can name. Add one with a Registry<Method>::Add.
 struct Method {
   Description about;
-  std::function<std::shared_ptr<const Estimator>(Arguments&)> make;
+  std::function<EstimatorPtr(Arguments&)> make;
 
   static constexpr std::string_view kind = "estimator";
   static std::vector<Parameter> common_parameters();
 };
-
-struct NamedEstimator {
-  std::shared_ptr<const Estimator> estimator;
-  std::string identity;  // the normal form of its settings, which its stored work is keyed by
-};
-
-/// n and d, for formulas in settings.
-Variables size_variables(std::int64_t n, std::size_t dimension);
-
-/// Makes an estimator for samples of n points in d dimensions; it refuses sizes that it cannot
-/// take.
-NamedEstimator read_estimator(const Node& node, std::int64_t n, std::size_t dimension);
-
-/// The label of each estimator of a list in the results: its `name`, or else its type with the
-/// parameters that tell it from others of that type, as in knn(k=3).
-std::vector<std::string> estimator_labels(const Node& list);
 
 }  // namespace entrosim

@@ -9,21 +9,36 @@
 #include "information/convolve.hpp"
 #include "random/multinomial.hpp"
 
+// The counts K_j of D bins are multinomial(n, p), and Ω is the event that each lies in its range
+// R_j. Let π(k; λ) be the Poisson probability, and N_j independent Poisson(t·n·p_j) counts for any
+// "tilt" t > 0. Given Σ N_j = n, N has the law of K (Levin, "A representation for multinomial
+// cumulative distribution functions", 1981). So for any function g,
+//   E[g(K); Ω] = E[g(N); every N_j ∈ R_j, Σ N_j = n]/π(n; t·n),                               (1)
+// a convolution over the bins if g = 1. But 1 − P[Ω] loses anything below 10⁻¹⁶, so Ω^c is split by
+// the first bin out of range. An "excursion" X is the event that one K_j is too low, or too high,
+// which is a binomial tail. It leaves M = n − K_j points to the other bins, and (1) for those bins
+// gives
+//   P[Ω^c] = Σ_X P[X, K_i ∈ R_i for i < j] = Σ_X P[X]·Σ_m r(m)·h(m), where                    (2)
+//   r(m) = P[M = m | X]/π(m; t·n·(1 − p_j)),  h(m) = P[N_i ∈ R_i for i < j, Σ_{i≠j} N_i = m].
+// No term is negative, and P[Ω^c] ≥ P* = max P[X], so the sum is safely taken in units of P*. The
+// tilt makes the required total, n or M, a typical one, so each law can be cut to a window of some
+// 20 standard deviations. A pass over the bins then costs Σ_j O(√(n·p_j)·√n) = O(n·√D).
 namespace entrosim {
 namespace {
 
-/// Weights below this share of the largest are dropped.
+/// Windows end at this share of their largest weight, which a normal law reaches at ±10σ.
 constexpr double negligible_weight = 1e-22;
 
-/// A Poisson law within a range: probability = weight·exp(log_scale), and the weights sum to 1.
+/// The law of N_j given N_j ∈ R_j, and `log_scale` = ln P[N_j ∈ R_j].
 struct Restricted {
   Window law;
   double log_scale;
 };
 
 Restricted restricted_poisson(double mean, CountRange range) {
+  constexpr double largest_mean = 1e18;  // fits in 64 bits
   const std::int64_t peak =
-      std::clamp(static_cast<std::int64_t>(std::min(mean, 1e18)), range.least, range.most);
+      std::clamp(static_cast<std::int64_t>(std::min(mean, largest_mean)), range.least, range.most);
   // The peak's neighbours always stay: when a bin is almost never hit, they are all its variance.
   Window law{peak, {}};
   law.weights.reserve(static_cast<std::size_t>(22 * std::sqrt(static_cast<double>(peak)) + 32));
@@ -55,16 +70,17 @@ double expectation(const Window& law, const Function& f) {
   return sum;
 }
 
-/// Cuts the ends where the first window is negligible from all of them.
+/// Cuts from all windows, which share their indices, the ends where the first is negligible.
 void trim(std::span<Window> windows) {
+  constexpr int margin = 2;  // weights beside a sharp peak are tiny, yet carry all its variance
   const std::vector<double>& mass = windows[0].weights;
   if (mass.empty()) return;
   const double floor = negligible_weight * std::ranges::max(mass);
   const auto matters = [&](double weight) { return weight >= floor; };
   const auto front =
-      std::max<std::ptrdiff_t>(0, std::ranges::find_if(mass, matters) - mass.begin() - 2);
+      std::max<std::ptrdiff_t>(0, std::ranges::find_if(mass, matters) - mass.begin() - margin);
   const auto back = std::max<std::ptrdiff_t>(
-      0, std::find_if(mass.rbegin(), mass.rend(), matters) - mass.rbegin() - 2);
+      0, std::find_if(mass.rbegin(), mass.rend(), matters) - mass.rbegin() - margin);
   for (Window& window : windows) {
     window.weights.erase(window.weights.end() - back, window.weights.end());
     window.weights.erase(window.weights.begin(), window.weights.begin() + front);
@@ -72,20 +88,21 @@ void trim(std::span<Window> windows) {
   }
 }
 
-/// An excursion as the other bins see it.
-struct Leftover {
+/// The factors of (2) that belong to one excursion X of bin j.
+struct ExcursionTerm {
   std::size_t bin;
-  double log_probability;
-  Window points;  // the law of the number of points that it leaves to them
-  double mean;    // their usual number, n·(1 − p)
+  double log_probability;  // ln P[X]
+  Window points;           // the law of M given X
+  double mean;             // E M = n·(1 − p_j)
 
+  /// The t at which Σ_{i≠j} N_i has the mean E[M | X], or ½ if that is more, so that t > 0.
   double own_tilt() const {
     const double expected =
         expectation(points, [](std::int64_t m) { return static_cast<double>(m); });
     return std::max(expected, 0.5) / mean;
   }
 
-  /// P[leftover = m]/Poisson(m; t·mean), which multiplies the errors of a pass with tilt t.
+  /// r(m) for each m in `points`.
   std::vector<double> likelihood_ratios(double tilt) const {
     std::vector<double> ratios;
     ratios.reserve(points.weights.size());
@@ -99,19 +116,21 @@ struct Leftover {
   }
 };
 
-/// Σ P[the excursion, with every earlier bin in range]/exp(log_unit), for excursions in bin order.
-double first_failures(const CountLimits& limits, std::span<const Leftover> served, double tilt,
-                      double log_unit) {
+/// The terms of (2) for `group`, which is in bin order, summed and divided by P* = exp(log_unit).
+/// Each h convolves the sum of the bins before j, all in range, with one Poisson law for the rest.
+double sum_of_terms(const CountLimits& limits, std::span<const ExcursionTerm> group, double tilt,
+                    double log_unit) {
+  constexpr double log_negligible = -100;  // h < e⁻¹⁰⁰ is nothing, even magnified 10⁸ times
   const double scale = tilt * static_cast<double>(limits.n);
   std::vector<double> later(limits.probabilities.size());  // the probability of the bins after j
   for (std::size_t j = later.size() - 1; j-- > 0;)
     later[j] = later[j + 1] + limits.probabilities[j + 1];
 
   Window inside{0, {1}};  // the law of the sum of the bins so far, all in range
-  double log_inside = 0;
+  double log_inside = 0;  // ln P[they are all in range]
   std::size_t bin = 0;
   double total = 0;
-  for (const Leftover& excursion : served) {
+  for (const ExcursionTerm& excursion : group) {
     for (; bin < excursion.bin; ++bin) {
       const Restricted next =
           restricted_poisson(scale * limits.probabilities[bin], limits.ranges[bin]);
@@ -120,12 +139,12 @@ double first_failures(const CountLimits& limits, std::span<const Leftover> serve
       inside = std::move(sum);
       trim({&inside, 1});
       log_inside += next.log_scale;
-      if (log_inside < -100) return total;
+      if (log_inside < log_negligible) return total;
     }
-    const Restricted free =
+    const Restricted unrestricted =
         restricted_poisson(scale * later[bin], {0, later[bin] > 0 ? INT64_MAX : 0});
     Window others = zeros(excursion.points.first, excursion.points.last());
-    add_convolution(inside, free.law, 1, others);
+    add_convolution(inside, unrestricted.law, 1, others);
     const std::vector<double> ratios = excursion.likelihood_ratios(tilt);
     total += std::exp(excursion.log_probability - log_unit + log_inside) *
              std::inner_product(ratios.begin(), ratios.end(), others.weights.begin(), 0.0);
@@ -133,7 +152,7 @@ double first_failures(const CountLimits& limits, std::span<const Leftover> serve
   return total;
 }
 
-/// Without the counts that the other bins' ranges rule out.
+/// The same Ω, with each R_j cut to the values that n − Σ_{i≠j} K_i can take. No R_j may exceed n.
 CountLimits tightened(CountLimits limits) {
   CountRange all{0, 0};
   for (const CountRange& range : limits.ranges)
@@ -151,10 +170,15 @@ struct Tilted {
   std::vector<Restricted> bins;
 };
 
+/// Solves Σ E[N_j | R_j] = n to within a standard deviation, by Newton's method guarded by
+/// bisection. The derivative of the left side in ln t is Σ Var[N_j | R_j].
 Tilted tilted_to_sum(const CountLimits& limits) {
+  constexpr double log_tilt_limit = 50;        // enough unless a bin with n·p_j < 10⁻²¹ must be hit
+  constexpr double narrowest_bracket = 1e-12;  // ends the search if the root lies beyond that
+  constexpr double variance_slack = 0.01;      // accepts a miss of 0.1 where the sum hardly varies
   const auto n = static_cast<double>(limits.n);
-  double below = -50;  // ln t lies between these
-  double above = 50;
+  double below = -log_tilt_limit;  // ln t lies between these
+  double above = log_tilt_limit;
   Tilted result;
   for (double log_tilt = 0;;) {
     result = {std::exp(log_tilt), {}};
@@ -169,15 +193,18 @@ Tilted tilted_to_sum(const CountLimits& limits) {
       variance +=
           expectation(law, [&](std::int64_t k) { return square(static_cast<double>(k) - mean); });
     }
-    if (square(excess) <= variance + 0.01 || above - below < 1e-12) return result;
+    if (square(excess) <= variance + variance_slack || above - below < narrowest_bracket)
+      return result;
     (excess > 0 ? above : below) = log_tilt;
     const double newton = log_tilt - excess / variance;
     log_tilt = newton > below && newton < above ? newton : (below + above) / 2;
   }
 }
 
-/// Each bin's terms, less their mean and less a common multiple of the count. The counts' sum is
-/// fixed, so this only shifts the statistic, and its variance no longer comes from a cancellation.
+/// For a statistic Σ f_j(K_j), `terms` holds y_j(k) = f_j(k) − μ_j − b·(k − ν_j). Given N_j ∈ R_j,
+/// μ_j and ν_j are the means of f_j(N_j) and N_j, and b = Σ Cov(f_j(N_j), N_j)/Σ Var N_j. As
+/// Σ K_j = n, the statistic is Y = Σ y_j(K_j) plus the constant `shift` = Σ μ_j + b·(n − Σ ν_j).
+/// Y is nearly centred given Ω, so that its variance E Y² − (E Y)² suffers no cancellation.
 struct CentredTerms {
   std::vector<std::vector<double>> terms;
   double shift = 0;
@@ -222,9 +249,12 @@ struct CentredTerms {
 
 }  // namespace
 
-// The event is cut by which bin fails first, so that all terms are positive. Excursions that leave
-// the other bins a similar share of the points are served by one pass.
+// Evaluates (2), in which an error in h is magnified by up to max r(m)·P[X]/P*. Each pass uses the
+// tilt of the likeliest excursion left, for it and for all whose magnification is then small.
 double log_probability_outside(const CountLimits& limits) {
+  constexpr double omitted_share = 1e-13;     // of P*, for all the omitted excursions together
+  constexpr double tail_cutoff = 1e-16;       // the law of M ends at a double's precision
+  constexpr double most_magnification = 1e8;  // times `negligible_weight`, an error of 10⁻¹⁴·P*
   if (!limits.feasible()) return 0;
   const std::vector<Excursion> all = excursions(limits);
   double largest = -infinity;
@@ -233,11 +263,12 @@ double log_probability_outside(const CountLimits& limits) {
   if (all.empty()) return largest;
 
   const std::vector<Chance> chances = marginal_chances(limits.probabilities);
-  std::vector<Leftover> waiting;
+  std::vector<ExcursionTerm> waiting;
   for (const auto& [bin, tail] : all) {
-    if (tail.log_probability() < largest + std::log(1e-13 / static_cast<double>(all.size())))
+    if (tail.log_probability() <
+        largest + std::log(omitted_share / static_cast<double>(all.size())))
       continue;
-    Window points = tail.window(1e-16);
+    Window points = tail.window(tail_cutoff);
     points.first = limits.n - points.last();
     std::ranges::reverse(points.weights);
     waiting.push_back({bin, tail.log_probability(), std::move(points),
@@ -245,22 +276,27 @@ double log_probability_outside(const CountLimits& limits) {
   }
   double total = 0;
   while (!waiting.empty()) {
-    const Leftover& leader = *std::ranges::max_element(waiting, {}, &Leftover::log_probability);
-    const double tilt = leader.own_tilt();
-    std::vector<Leftover> served;
-    std::vector<Leftover> rest;
-    for (Leftover& excursion : waiting) {
+    const ExcursionTerm& likeliest =
+        *std::ranges::max_element(waiting, {}, &ExcursionTerm::log_probability);
+    const double tilt = likeliest.own_tilt();
+    std::vector<ExcursionTerm> group;
+    std::vector<ExcursionTerm> rest;
+    for (ExcursionTerm& excursion : waiting) {
       const double magnification = std::ranges::max(excursion.likelihood_ratios(tilt)) *
                                    std::exp(excursion.log_probability - largest);
-      (&excursion == &leader || magnification < 1e8 ? served : rest)
+      (&excursion == &likeliest || magnification < most_magnification ? group : rest)
           .push_back(std::move(excursion));
     }
-    total += first_failures(limits, served, tilt, largest);
+    total += sum_of_terms(limits, group, tilt, largest);
     waiting = std::move(rest);
   }
   return std::min(0.0, largest + std::log(total));
 }
 
+// Evaluates (1) for g = 1, Y, Y². Let w_j be the law of N_j given R_j, and G_c(s) the expectation
+// of (Σ y_i)^c·1[Σ N_i = s] under those laws, over the bins so far. By the binomial theorem, bin j
+// turns G_c into Σ_a C(c, a)·G_a ∗ (w_j·y_j^(c−a)), where ∗ is convolution. After the last bin,
+// E[Y^c | Ω] = G_c(n)/G₀(n) and P[Ω] = G₀(n)·Π P[N_j ∈ R_j]/π(n; t·n).
 RestrictedMoments moments_inside(const CountLimits& limits,
                                  const std::function<double(std::size_t, std::int64_t)>& term) {
   if (!limits.feasible()) return {-infinity, 0, 0};
@@ -270,8 +306,7 @@ RestrictedMoments moments_inside(const CountLimits& limits,
   CountRange later{0, 0};  // what the bins still to come can add
   for (const Restricted& bin : tilted.bins)
     later = {later.least + bin.law.first, later.most + bin.law.last()};
-  // E[y^m; the bins so far sum to s] for m = 0, 1, 2, where y is the sum of their terms.
-  std::array<Window, 3> moments{Window{0, {1}}, Window{0, {0}}, Window{0, {0}}};
+  std::array<Window, 3> moments{Window{0, {1}}, Window{0, {0}}, Window{0, {0}}};  // G₀, G₁, G₂
   long double log_scale = 0;
   for (std::size_t j = 0; j < tilted.bins.size(); ++j) {
     const Window& law = tilted.bins[j].law;
@@ -300,6 +335,7 @@ RestrictedMoments moments_inside(const CountLimits& limits,
           centred.shift + mean, std::max(0.0, moments[2].weights[0] / mass - square(mean))};
 }
 
+// Six convolutions a bin update the G_c. A window spans ±10σ, and some 12 counts more for skewness.
 double exact_operations(std::int64_t n, std::span<const double> probabilities) {
   const auto width = [](double mean) { return 20 * std::sqrt(mean) + 12; };
   double operations = 0;

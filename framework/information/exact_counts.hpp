@@ -2,12 +2,14 @@
 
 #include <functional>
 
+#include "core/numbers.hpp"
 #include "information/count_limits.hpp"
 
 /// Exact laws of multinomial counts. Independent Poisson(t·n·p_j) counts, given that they sum to n,
 /// are multinomial for any tilt t > 0, so each result is a convolution across the bins. The tilt
 /// moves the counts that matter to the middle of their laws, where doubles have range to spare and
 /// windows of ±10σ lose nothing.
+
 namespace entrosim {
 
 /// ln P[some count is out of its range], however small; −∞ if that cannot happen.
@@ -25,5 +27,11 @@ RestrictedMoments moments_inside(const CountLimits& limits,
 
 /// About how many multiplications either of the two takes, whatever the ranges.
 double exact_operations(std::int64_t n, std::span<const double> probabilities);
+/// And how much memory: each bin has a window of some 20σ.
+inline double exact_bytes(std::int64_t n, std::span<const double> probabilities) {
+  double bytes = 0;
+  for (const double p : probabilities) bytes += 1000 * std::sqrt(as_real(n) * p) + 600;
+  return bytes;
+}
 
 }  // namespace entrosim

@@ -14,6 +14,8 @@ namespace entrosim {
 /// Luby, "Monte-Carlo Algorithms for Enumeration and Reliability Problems".)
 class UnionSampler {
  public:
+  static constexpr double bytes_a_bin = 250;
+
   explicit UnionSampler(const CountLimits& limits);
 
   double score(Stream stream, std::int64_t realization) const;

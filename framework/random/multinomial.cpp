@@ -71,12 +71,6 @@ int Multinomial::block_size(std::int64_t n, std::size_t bins) {
   return static_cast<int>(std::bit_floor(std::clamp<std::size_t>((1 << 17) / steps, 1, 512)));
 }
 
-double Multinomial::cost(std::int64_t n, std::span<const double> probabilities) {
-  if (!draws_by_bin(n, probabilities.size())) return 30 + 5 * static_cast<double>(n);
-  const bool tabulated = !table_shapes(n, conditional_chances(probabilities)).empty();
-  return static_cast<double>(probabilities.size()) * (tabulated ? 2.5 : 25);
-}
-
 Multinomial::Multinomial(std::int64_t n, std::vector<double> probabilities)
     : n_(n), bins_(probabilities.size()) {
   if (!draws_by_bin(n, bins_)) {

@@ -7,6 +7,7 @@
 
 #include "core/aligned.hpp"
 #include "core/lazy.hpp"
+#include "core/numbers.hpp"
 #include "random/alias.hpp"
 #include "random/binomial_table.hpp"
 
@@ -30,8 +31,8 @@ class Multinomial {
   /// These depend on the sizes alone, so that work can be planned before any table is built.
   static bool draws_by_bin(std::int64_t n, std::size_t bins);
   static int block_size(std::int64_t n, std::size_t bins);
-  /// Nanoseconds a realization, roughly.
-  static double cost(std::int64_t n, std::span<const double> probabilities);
+  /// About the most memory that drawing takes, its tables included.
+  static double bytes(std::size_t bins) { return 25e6 + 150 * as_real(bins); }
 
   /// Tables pay only in a long run, so the realizations before this one draw directly.
   std::int64_t first_tabulated() const { return first_tabulated_; }

@@ -138,4 +138,24 @@ std::vector<std::string> violations(const Results& results) {
   return found;
 }
 
+void print_summary(std::ostream& out, Results results, const std::string& file) {
+  for (CaseResults& one : results.cases) {
+    for (std::string& note : one.notes)
+      note = join(split(note, "entrosim replay FILE"), "entrosim replay " + shell_word(file));
+  }
+  print_results(out, results, {});
+  out << fmt::format("Entropies are in {}. In brackets: the standard error of the last digits.\n",
+                     results.units);
+  if (std::ranges::all_of(results.cases, [](const CaseResults& one) { return one.claims.empty(); }))
+    return;
+  if (const std::vector<std::string> violated = violations(results); !violated.empty()) {
+    out << fmt::format(
+        "Violated: {}{}; see 'show --checks'.\nChance does that in at most 1% of studies; "
+        "a false claim fails under other seeds and in longer runs too.\n",
+        violated.front(),
+        violated.size() > 1 ? " and " + grouped_text(std::ssize(violated) - 1) + " more" : "");
+  }
+  out << verdict_counts(results);
+}
+
 }  // namespace entrosim

@@ -22,6 +22,9 @@ struct Selection {
 /// Throws InputError for a name that no case has.
 void print_results(std::ostream& out, const Results& results, const Selection& selection);
 
+/// The tables of every case, then the count of each verdict. Notes refer to the given file.
+void print_summary(std::ostream& out, Results results, const std::string& file);
+
 /// A line that counts the verdicts on claims, after one for the self-checks if there are any.
 std::string verdict_counts(const Results& results);
 

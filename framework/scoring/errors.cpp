@@ -11,15 +11,6 @@
 
 namespace entrosim {
 
-Estimate with_error(const Estimate& estimate, double se) {
-  if (!(se > 0)) return estimate;
-  const auto reach = [&](double limit) { return std::hypot(limit - estimate.value, z_95 * se); };
-  if (std::isnan(estimate.se))
-    return {estimate.value, se, estimate.value - z_95 * se, estimate.value + z_95 * se};
-  return {estimate.value, std::hypot(estimate.se, se), estimate.value - reach(estimate.low),
-          estimate.value + reach(estimate.high), estimate.withheld};
-}
-
 double rare_point_step(const Bins& bins, std::int64_t size, double order) {
   const auto n = static_cast<double>(size);
   const double least_mean = n * std::ranges::min(bins.probabilities);
@@ -36,7 +27,10 @@ double rare_point_step(const Bins& bins, std::int64_t size, double order) {
   return std::max(step, std::log1p(share + order / n) / std::max(std::abs(1 - order), 0.2));
 }
 
-ErrorSummary::ErrorSummary(const Moments& moments, double offset, double shared) {
+ErrorSummary::ErrorSummary(const Outcomes& found, Statistic stored, double offset, double shared,
+                           double step)
+    : tally(&found.tally(stored)) {
+  const Moments moments = found.moments(stored, step);
   bias = with_error(moments.mean().shifted(offset), shared);
   variance = moments.variance();
   mse = with_error(moments.mean_square(-offset), shared * std::hypot(2 * bias.value, shared))
@@ -44,12 +38,13 @@ ErrorSummary::ErrorSummary(const Moments& moments, double offset, double shared)
   rmse = shared > 0 ? root_of(mse) : moments.root_mean_square(-offset);
 }
 
-void ErrorSummary::put(const Recorder& out, const Tally& tally) const {
+void ErrorSummary::put(const Recorder& out, bool in_full) const {
+  if (tally->realizations() == 0) return;
   out.put({"bias", "the mean estimate less the truth", 1}, bias);
   out.put({"variance", "the variance of the estimate", 2}, variance);
-  out.put({"mse", "the mean square error", 2}, mse);
+  if (in_full) out.put({"mse", "the mean square error", 2}, mse);
   out.put({"rmse", "the root mean square error", 1}, rmse);
-  put_failures(out, tally);
+  if (in_full || tally->failures() > 0) put_failures(out, *tally);
 }
 
 void put_failures(const Recorder& out, const Tally& tally) {

@@ -3,36 +3,31 @@
 #include <optional>
 
 #include "binning/law_bins.hpp"
-#include "engine/recorder.hpp"
-#include "statistics/estimates.hpp"
+#include "engine/plan.hpp"
 
-/// How far an estimator is from the truth, for any experiment.
+/// How far an estimate is from the truth, for any experiment.
 namespace entrosim {
 
-/// With fewer realizations than this, a normal test is not to be trusted at the small levels that
-/// many comparisons call for.
-inline constexpr double enough_realizations = 1000;
-
 struct ErrorSummary {
-  /// The errors are the variable plus `offset`. All share an error of standard deviation
-  /// `shared`, from a constant known only by simulation.
-  explicit ErrorSummary(const Moments& moments, double offset = 0, double shared = 0);
+  /// The errors are the statistic plus `offset`. All share an error of standard deviation `shared`,
+  /// from a constant known only by simulation. `step` is as for Moments.
+  ErrorSummary(const Outcomes& found, Statistic stored, double offset, double shared,
+               double step = missing);
 
-  /// Puts `bias`, `variance`, `mse`, `rmse` and `failures`.
-  void put(const Recorder& out, const Tally& tally) const;
+  /// Puts `bias`, `variance` and `rmse`; with `in_full` also `mse`, and `failures` if there are
+  /// none.
+  void put(const Recorder& out, bool in_full = true) const;
 
   Estimate bias;
   Estimate variance;
   Estimate mse;
   Estimate rmse;
+  const Tally* tally;
 };
 
 /// The most that one point can move an estimate of the entropy of that order from counts, as a step
 /// for Moments. NaN unless some bin expects less than one point, since nothing is rare then.
 double rare_point_step(const Bins& bins, std::int64_t size, double order);
-
-/// With another, independent error.
-Estimate with_error(const Estimate& estimate, double se);
 
 /// Puts `failures`, and a note that leads to the first.
 void put_failures(const Recorder& out, const Tally& tally);

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "distributions/distribution.hpp"
 #include "engine/experiment.hpp"
-#include "estimators/sample.hpp"
-#include "statistics/estimates.hpp"
+#include "estimators/estimator.hpp"
+#include "scoring/score_sheet.hpp"
 
 namespace entrosim {
 
@@ -11,30 +10,41 @@ namespace entrosim {
 /// and every experiment sees the same ones.
 class PointDraws {
  public:
-  PointDraws(const CommonSettings& common, const NamedLaw& law, std::int64_t n);
+  template <class Law>
+  PointDraws(const CommonSettings& settings, const Named<Law>& law, std::int64_t n,
+             bool torus = false)
+      : PointDraws(settings, *law, law.identity, n, torus) {}
 
-  std::size_t n() const { return n_; }
-  std::size_t dimension() const { return law_->dimension(); }
+  SampleShape shape() const { return {static_cast<std::int64_t>(n_), law_->dimension()}; }
+  double n() const { return as_real(n_); }
+  double d() const { return as_real(law_->dimension()); }
 
-  /// Fills in one sample. Throws RunError if the law's tails overflow.
-  void draw(std::int64_t realization, std::span<double> points) const;
-
-  /// A task on these samples, still without its parts and simulator. `cost` is a point's, and
+  /// Throws RunError if the law's tails overflow.
+  void draw(std::int64_t realization, Observation& observation) const;
   /// `needs` has the buffers of each estimator.
-  Task task(std::string name, double cost, std::span<const Buffers> needs) const;
+  Workload workload(std::span<const Buffers> needs) const;
 
-  /// The moments of a variable of these samples. A point from a rare component of a mixture may
-  /// move it by any amount, so there are no limits until the run expects to have drawn a few.
-  Moments moments(const Tally& tally, std::size_t variable = 0, double step = missing) const;
+  /// Has the simulation call `score(observation, sheet)` on each sample; each thread has a copy.
+  template <class Score>
+  void score(const TaskBuilder& simulation, Score score) const {
+    score_each(simulation, [this, score] {
+      return [this, own = score, observation = Observation()](ScoreSheet& sheet) mutable {
+        draw(sheet.realization(), observation);
+        own(observation, sheet);
+      };
+    });
+  }
 
   /// The sample, still without remarks.
   Replay replay(std::int64_t realization) const;
 
  private:
-  const Distribution* law_;
+  PointDraws(const CommonSettings& settings, const Sampler& law, const std::string& identity,
+             std::int64_t n, bool torus);
+
+  const Sampler* law_;
   std::size_t n_;
-  std::int64_t realizations_;
-  std::string key_;
+  bool torus_;
   Stream stream_;
 };
 

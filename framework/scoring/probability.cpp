@@ -6,8 +6,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "statistics/estimates.hpp"
-
 namespace entrosim {
 namespace {
 
@@ -17,17 +15,14 @@ Estimate rate_of(const Estimate& probability, double log_scale, double n) {
 
 }  // namespace
 
-Estimate ProbabilityByMethod::simulated() const {
-  return plain ? proportion(plain->counter(0), plain->realizations()) : Estimate{};
-}
-
-void ProbabilityByMethod::put(const Recorder& out, const Quantity& measure) const {
-  const std::string_view name = measure.name;
-  const Estimate counted = simulated();
-  out.put_probability(measure, counted);
+void ProbabilityByMethod::put(const Recorder& out, const Quantity& quantity) const {
+  const std::string_view name = quantity.name;
+  const Estimate counted = plain.estimate();
+  out.put_probability(quantity, counted);
   if (importance) {
     const auto& [estimate, log_scale] = *importance;
-    out.put_probability({fmt::format("{}_importance", name), measure.meaning}, estimate, log_scale);
+    out.put_probability({fmt::format("{}_importance", name), quantity.meaning}, estimate,
+                        log_scale);
     const Estimate other = log_exact ? Estimate{std::exp(*log_exact - log_scale)}
                                      : counted.scaled(std::exp(std::min(-log_scale, 690.0)));
     if (other.known()) {
@@ -39,16 +34,15 @@ void ProbabilityByMethod::put(const Recorder& out, const Quantity& measure) cons
     }
   }
   if (!log_exact) return;
-  out.put_probability({fmt::format("{}_exact", name), measure.meaning}, {1}, *log_exact);
+  out.put_probability({fmt::format("{}_exact", name), quantity.meaning}, {1}, *log_exact);
   if (!plain) return;
-  out.judge(
-      {fmt::format("agree_{}", name), fmt::format("{0} = {0}_exact", name)},
-      Comparison::share_equal(plain->counter(0), plain->realizations(), std::exp(*log_exact)));
+  out.judge({fmt::format("agree_{}", name), fmt::format("{0} = {0}_exact", name)},
+            Comparison::share_equal(plain.hits, plain.trials, std::exp(*log_exact)));
 }
 
 void ProbabilityByMethod::put_rates(const Recorder& out, double n) const {
   constexpr std::string_view meaning = "-log(probability)/n";
-  out.put({"rate", meaning, 1}, rate_of(simulated(), 0, n));
+  out.put({"rate", meaning, 1}, rate_of(plain.estimate(), 0, n));
   if (importance)
     out.put({"rate_importance", meaning, 1},
             rate_of(importance->estimate, importance->log_scale, n));
@@ -58,7 +52,7 @@ void ProbabilityByMethod::put_rates(const Recorder& out, double n) const {
 Estimate ProbabilityByMethod::best_rate(double n) const {
   if (log_exact) return {-*log_exact / n};
   return importance ? rate_of(importance->estimate, importance->log_scale, n)
-                    : rate_of(simulated(), 0, n);
+                    : rate_of(plain.estimate(), 0, n);
 }
 
 Comparison ProbabilityByMethod::compare(double log_bound, bool upper) const {
@@ -71,20 +65,9 @@ Comparison ProbabilityByMethod::compare(double log_bound, bool upper) const {
     return upper ? Comparison::at_most(value, {1}) : Comparison::at_least(value, {1});
   }
   const double bound = std::exp(std::clamp(log_bound, -700.0, 700.0));
-  return (upper ? Comparison::share_at_most : Comparison::share_at_least)(
-             plain->counter(0), plain->realizations(), bound)
+  return (upper ? Comparison::share_at_most : Comparison::share_at_least)(plain.hits, plain.trials,
+                                                                          bound)
       .scaled(1 / bound);
-}
-
-void judge_approach(const Recorder& out, const Quantity& claim, const Estimate& first,
-                    const Estimate& last, bool assumptions_met) {
-  if (first.known() && last.known())
-    out.judge(claim, Comparison::at_most(last, first).doubted_if(true).assuming(assumptions_met));
-}
-
-Estimate distance_from(const Estimate& estimate, double limit) {
-  const Estimate gap = estimate.shifted(-limit);
-  return gap.value < 0 ? gap.negated() : gap;
 }
 
 }  // namespace entrosim

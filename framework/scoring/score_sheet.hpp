@@ -1,41 +1,80 @@
 #pragma once
 
-#include <functional>
-#include <initializer_list>
-#include <vector>
-
-#include "engine/task.hpp"
+#include "engine/plan.hpp"
 
 namespace entrosim {
 
-/// Gathers a block's numbers, realization by realization, for the tallies of its parts.
+/// Gathers a block's numbers, realization by realization, for the tallies of its parts. What is put
+/// to a part that is not wanted is ignored.
 class ScoreSheet {
  public:
-  void begin(std::span<Tally* const> tallies);
-  bool wants(std::size_t part) const { return tallies_[part] != nullptr; }
-
-  /// One realization's variables and events for a part, which may be unwanted. If a variable is not
-  /// finite the realization is a failure, and nothing else of it counts.
-  void put(std::size_t part, std::int64_t realization, std::span<const double> variables,
-           std::initializer_list<bool> events = {});
-  void put(std::size_t part, std::int64_t realization, std::initializer_list<double> variables,
-           std::initializer_list<bool> events = {}) {
-    put(part, realization, std::span(variables.begin(), variables.size()), events);
+  /// Has `score` put the numbers of each realization in turn, and adds them to the tallies.
+  template <class Score>
+  void fill(Block block, std::span<Tally* const> tallies, Score&& score) {
+    begin(tallies);
+    for (realization_ = block.first; realization_ < block.first + block.size; ++realization_) {
+      score(*this);
+      end_realization();
+    }
+    end(block);
   }
-  /// For a part that has only events.
-  void put_events(std::size_t part, std::int64_t realization, bool succeeded,
-                  std::initializer_list<bool> events);
-  void end();
+
+  std::int64_t realization() const { return realization_; }
+  bool wants(PartHandle part) const { return parts_[part.part].tally != nullptr; }
+
+  /// A value that is not finite fails its part. Put all of a part's statistics, or none if all are
+  /// 0.
+  void put(Statistic statistic, double value) {
+    Scores& own = parts_[statistic.part];
+    if (!own.tally) return;
+    if (own.columns.size() <= statistic.index) own.columns.resize(statistic.index + 1);
+    own.columns[statistic.index].push_back(value);
+    own.failed |= !std::isfinite(value);
+  }
+  void put(Indicator event, bool happened) {
+    Scores& own = parts_[event.part];
+    if (own.events.size() <= event.index) own.events.resize(event.index + 1);
+    own.events[event.index].now = happened;
+  }
+  /// The realization is counted as a failure of the part, and nothing else of it counts there.
+  void fail(PartHandle part) { parts_[part.part].failed = true; }
 
  private:
-  std::span<Tally* const> tallies_;
-  std::vector<std::vector<std::vector<double>>> values_;  // by part and variable
+  struct Hits {
+    std::int64_t before = 0;
+    bool now = false;
+  };
+  struct Scores {
+    Tally* tally = nullptr;
+    std::vector<std::vector<double>> columns;  // by statistic
+    std::size_t kept = 0;                      // of each column, before this realization
+    std::vector<Hits> events;
+    bool failed = false;
+  };
+
+  void begin(std::span<Tally* const> tallies);
+  void end_realization();
+  void end(Block block);
+
+  std::vector<Scores> parts_;
+  std::int64_t realization_ = 0;
 };
 
-/// Scores one realization. Each thread has its own, which may keep buffers.
-using Scorer = std::function<void(std::int64_t realization, ScoreSheet& sheet)>;
-
-/// A simulator that calls the scorer for each realization of a block in turn.
-std::unique_ptr<Simulator> simulator_of(Scorer scorer);
+/// Gives a simulation its simulator. `make_scorer` is called once in each thread, and returns what
+/// ScoreSheet::fill takes, which may keep buffers.
+template <class MakeScorer>
+void score_each(const TaskBuilder& simulation, MakeScorer make_scorer) {
+  struct Scoring final : Simulator {
+    explicit Scoring(const MakeScorer& make) : scorer(make()) {}
+    void run(Block block, std::span<Tally* const> tallies) override {
+      sheet.fill(block, tallies, scorer);
+    }
+    std::invoke_result_t<const MakeScorer&> scorer;
+    ScoreSheet sheet;
+  };
+  simulation.task().make_simulator = [make_scorer] {
+    return std::make_unique<Scoring>(make_scorer);
+  };
+}
 
 }  // namespace entrosim

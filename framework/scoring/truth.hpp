@@ -1,28 +1,45 @@
 #pragma once
 
-#include <cmath>
-#include <functional>
-#include <string>
+#include <map>
+#include <mutex>
 
 #include "core/error.hpp"
-#include "core/numbers.hpp"
+#include "estimands/estimand.hpp"
 
 namespace entrosim {
 
 /// The value that an estimator is scored against; or NaN, with the reason. That is kept, not
 /// thrown, so that a file which holds work on such a study still opens.
 struct Truth {
-  double value = missing;
+  Estimate value;
   std::string refusal;
+};
 
-  static Truth of(const std::function<double()>& find, std::string if_infinite) {
+/// The truths of one law. Each may take a quadrature, so it is found once.
+class Truths {
+ public:
+  explicit Truths(std::shared_ptr<const Sampler> law) : law_(std::move(law)) {}
+
+  /// `remedy` ends the refusal of an infinite one.
+  Truth of(const Estimand& estimand,
+           const std::string& remedy = "choose an order nearer to 1") const {
+    const std::scoped_lock lock(finding_);
+    const auto [known, fresh] = truths_.try_emplace(estimand.key());
+    if (!fresh) return known->second;
     try {
-      const double value = find();
-      return std::isfinite(value) ? Truth{value, ""} : Truth{missing, std::move(if_infinite)};
+      const Estimate value = estimand.truth(*law_);
+      if (std::isfinite(value.value)) return known->second = {value, ""};
+      throw ValueError("this law's " + estimand.description() +
+                       " is infinite, so there is nothing to estimate; " + remedy);
     } catch (const ValueError& error) {
-      return {missing, error.what()};
+      return known->second = {{}, error.what()};
     }
   }
+
+ private:
+  std::shared_ptr<const Sampler> law_;
+  mutable std::mutex finding_;
+  mutable std::map<std::string, Truth> truths_;
 };
 
 }  // namespace entrosim

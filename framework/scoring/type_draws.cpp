@@ -6,14 +6,35 @@
 
 namespace entrosim {
 
-NamedLaw read_finite_law(const Node& node) {
-  NamedLaw named = read_distribution(node);
-  if (!named.law->atoms() || named.law->atoms()->probabilities.size() > most_letters) {
-    node.fail(fmt::format(
+Named<Distribution> read_finite_law(Arguments& arguments, const std::string& name) {
+  Named<Distribution> named = read_distribution(arguments, name);
+  if (!named->atoms() || named->atoms()->probabilities.size() > most_letters) {
+    arguments.node(name).fail(fmt::format(
         "this experiment takes a discrete law of at most {} letters; use categorical or zipf",
         most_letters));
   }
   return named;
+}
+
+std::array<std::vector<double>, 2> read_law_pair(Arguments& arguments, const std::string& first,
+                                                 const std::string& second) {
+  const std::array laws{read_finite_law(arguments, first), read_finite_law(arguments, second)};
+  if (laws[0]->dimension() != laws[1]->dimension())
+    arguments.node(second).fail("the two laws differ in dimension; give them the same");
+  const std::ptrdiff_t d = std::ssize(laws[0]->support());
+  std::map<std::vector<double>, std::array<double, 2>> letters;
+  for (const std::size_t which : {0U, 1U}) {
+    for (auto point = laws[which]->atoms()->points.begin();
+         const double p : laws[which]->atoms()->probabilities) {
+      letters[{point, point + d}][which] = p;
+      point += d;
+    }
+  }
+  std::array<std::vector<double>, 2> aligned;
+  for (const auto& letter : letters) {
+    for (const std::size_t which : {0U, 1U}) aligned[which].push_back(letter.second[which]);
+  }
+  return aligned;
 }
 
 Axis letter_axis(const Distribution& law) {
@@ -45,7 +66,7 @@ std::vector<double> read_statistic(const Node& node, const Distribution& law) {
   return values;
 }
 
-TypeDraws::TypeDraws(std::int64_t n, std::span<const double> law, const std::string& stream)
+TypeDraws::TypeDraws(std::int64_t n, std::span<const double> law, Stream stream)
     : n_(n), letters_(law.size()), stream_(stream) {
   for (std::size_t x = 0; x < law.size(); ++x) {
     if (law[x] < 1e-290) continue;
@@ -54,13 +75,9 @@ TypeDraws::TypeDraws(std::int64_t n, std::span<const double> law, const std::str
   }
 }
 
-Task TypeDraws::task(std::string name, std::string key, std::int64_t realizations) const {
-  Task task{std::move(name), std::move(key), {}};
-  task.cost = Multinomial::cost(n_, probabilities_) + 40 + 8 * static_cast<double>(letters_);
-  task.memory = 25e6;
-  task.realizations = realizations;
-  task.block_size = Multinomial::block_size(n_, possible_.size());
-  return task;
+Workload TypeDraws::workload() const {
+  return {as_real(letters_), Multinomial::bytes(letters_),
+          Multinomial::block_size(n_, possible_.size())};
 }
 
 TypeDraws::Reader::Reader(const TypeDraws& draws)
@@ -79,13 +96,16 @@ std::span<const double> TypeDraws::Reader::counts(std::int64_t realization) {
   return counts_;
 }
 
-Replay TypeDraws::replay(std::int64_t realization, const Axis& letters) const {
+std::vector<double> TypeDraws::counts(std::int64_t realization) const {
   Reader reader(*this);
-  const std::span<const double> counts = reader.counts(realization);
-  Replay replayed{{"x", "count"}, {}, {}};
-  for (std::size_t x = 0; x < counts.size(); ++x)
-    replayed.sample.insert(replayed.sample.end(), {std::get<double>(letters.labels[x]), counts[x]});
-  return replayed;
+  const std::span<const double> drawn = reader.counts(realization);
+  return {drawn.begin(), drawn.end()};
+}
+
+Replay TypeDraws::replay(std::int64_t realization, const Axis& letters) const {
+  std::vector<double> values;
+  for (const Label& label : letters.labels) values.push_back(std::get<double>(label));
+  return Replay::of({{"x", values}, {"count", counts(realization)}});
 }
 
 }  // namespace entrosim

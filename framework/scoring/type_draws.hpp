@@ -1,20 +1,25 @@
 #pragma once
 
-#include <memory>
-#include <vector>
-
 #include "core/lazy.hpp"
-#include "distributions/distribution.hpp"
+#include "core/limits.hpp"
+#include "distributions/registry.hpp"
 #include "engine/experiment.hpp"
 #include "random/multinomial.hpp"
+#include "scoring/score_sheet.hpp"
 
 /// Laws on a small alphabet, and their types.
+
 namespace entrosim {
 
 inline constexpr std::size_t most_letters = 1000;
+inline constexpr std::int64_t longest_type = limit::sample_size / 1000;
 
 /// A discrete law of at most `most_letters` letters.
-NamedLaw read_finite_law(const Node& node);
+Named<Distribution> read_finite_law(Arguments& arguments, const std::string& name);
+
+/// The probabilities of two such laws, on the letters of both.
+std::array<std::vector<double>, 2> read_law_pair(Arguments& arguments, const std::string& first,
+                                                 const std::string& second);
 
 /// The axis "x": a law's values on the line, and otherwise its letters' numbers from 1.
 Axis letter_axis(const Distribution& law);
@@ -25,10 +30,9 @@ std::vector<double> read_statistic(const Node& node, const Distribution& law);
 /// The counts of n letters from a law, drawn with the histogram's sampler.
 class TypeDraws {
  public:
-  TypeDraws(std::int64_t n, std::span<const double> law, const std::string& stream);
+  TypeDraws(std::int64_t n, std::span<const double> law, Stream stream);
 
-  /// A simulation of such counts, still without its parts and simulator.
-  Task task(std::string name, std::string key, std::int64_t realizations) const;
+  Workload workload() const;
 
   /// One thread's view of them, which draws a block at a time.
   class Reader {
@@ -44,8 +48,19 @@ class TypeDraws {
     std::vector<double> counts_;
   };
 
+  /// Has the simulation call `score(counts, sheet)` on each sample; each thread has a copy.
+  template <class Score>
+  void score(const TaskBuilder& simulation, Score score) const {
+    score_each(simulation, [this, score] {
+      return [own = score, reader = Reader(*this)](ScoreSheet& sheet) mutable {
+        own(reader.counts(sheet.realization()), sheet);
+      };
+    });
+  }
+
   /// With the columns x and count.
   Replay replay(std::int64_t realization, const Axis& letters) const;
+  std::vector<double> counts(std::int64_t realization) const;
 
  private:
   std::int64_t n_;

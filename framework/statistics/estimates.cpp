@@ -126,6 +126,15 @@ Estimate Moments::mean_square(double about) const {
                        unseen_step() * (unseen_step() + 2 * static_cast<double>(std::abs(m))));
 }
 
+Estimate with_error(const Estimate& estimate, double se) {
+  if (!(se > 0)) return estimate;
+  const auto reach = [&](double limit) { return std::hypot(limit - estimate.value, z_95 * se); };
+  if (std::isnan(estimate.se))
+    return {estimate.value, se, estimate.value - z_95 * se, estimate.value + z_95 * se};
+  return {estimate.value, std::hypot(estimate.se, se), estimate.value - reach(estimate.low),
+          estimate.value + reach(estimate.high), estimate.withheld};
+}
+
 Estimate root_of(const Estimate& square) {
   const double root = std::sqrt(square.value);
   return {root, std::fmin(square.se / (2 * root), std::sqrt(square.se)), std::sqrt(square.low),

@@ -52,10 +52,22 @@ class Moments {
   long double fourth_ = 0;
 };
 
+/// With another, independent error.
+Estimate with_error(const Estimate& estimate, double se);
+
 Estimate root_of(const Estimate& square);
 
 /// hits/trials, with Clopper–Pearson limits.
 Estimate proportion(std::int64_t hits, std::int64_t trials);
+
+/// In how many realizations something happened.
+struct Share {
+  std::int64_t hits = 0;
+  std::int64_t trials = 0;
+
+  explicit operator bool() const { return trials > 0; }
+  Estimate estimate() const { return proportion(hits, trials); }
+};
 
 /// log₁₀ of `estimate`·exp(`log_scale`), for probabilities below the range of doubles.
 Estimate log10_of(const Estimate& estimate, double log_scale = 0);

@@ -4,11 +4,24 @@
 #include <bit>
 #include <cmath>
 
+// A finite double is m·2^e for integers m and e, with |m| < 2⁵³. Sums and products of doubles are
+// thus exactly Σ_i d_i·B^(l + i), with base B = 2³², integer digits d_i and l = `lowest_`. Write
+// e = 32·q + r with 0 ≤ r < 32. Then m·2^r has at most 84 bits, so m·2^e = (a₀ + a₁·B + a₂·B²)·B^q
+// with each |a_i| < B, and adding a double is three integer additions, which round nothing.
+//
+// Digits are held in 64 bits, so carries can wait. `carry` brings each into [−B/2, B/2), which has
+// one integer per remainder modulo B. That form is unique, whatever the order of the terms was.
 namespace entrosim {
 namespace {
 
+constexpr int digit_bits = 32;
+constexpr std::int64_t digit_mask = 0xFFFFFFFF;  // x & digit_mask = x mod B, also for x < 0
+/// T terms give |d_i| ≤ T·B. Two sums with T below this merge to |d_i| < 2⁶², short of overflow.
 constexpr std::uint32_t terms_between_carries = 1 << 29;
-constexpr std::int64_t digit_mask = 0xFFFFFFFF;
+
+constexpr int fraction_bits = 52;     // IEEE 754: a sign bit, 11 of biased exponent, then these
+constexpr int exponent_mask = 0x7FF;  // also the biased exponent of ∞ and NaN
+constexpr int exponent_bias = 1023 + fraction_bits;  // for m read as an integer
 
 }  // namespace
 
@@ -27,7 +40,7 @@ void ExactSum::carry() {
     if (i == digits_.size()) digits_.push_back(0);
     const std::int64_t total = digits_[i] + carried;
     digits_[i] = static_cast<std::int32_t>(total);
-    carried = (total - digits_[i]) >> 32;
+    carried = (total - digits_[i]) >> digit_bits;
   }
   while (!digits_.empty() && digits_.back() == 0) digits_.pop_back();
   const auto first = std::ranges::find_if(digits_, [](std::int64_t digit) { return digit != 0; });
@@ -38,24 +51,23 @@ void ExactSum::carry() {
 
 ExactSum& ExactSum::operator+=(double value) {
   const auto bits = std::bit_cast<std::int64_t>(value);
-  const int biased = static_cast<int>(bits >> 52 & 0x7FF);
+  const int biased = static_cast<int>(bits >> fraction_bits & exponent_mask);
   if (value == 0) return *this;
-  if (biased == 0x7FF) throw RunError("a sum overflowed; rescale the quantity");
-  const std::int64_t magnitude = (bits & ((std::int64_t{1} << 52) - 1)) | std::int64_t{biased > 0}
-                                                                              << 52;
-  const std::int64_t mantissa =
-      (magnitude ^ (bits >> 63)) - (bits >> 63);    // signed, without a branch
-  const int exponent = std::max(biased, 1) - 1075;  // value = mantissa·2^exponent
-  const int place = exponent >> 5;
-  const int shift = exponent & 31;
+  if (biased == exponent_mask) throw RunError("a sum overflowed; rescale the quantity");
+  const std::int64_t magnitude = (bits & ((std::int64_t{1} << fraction_bits) - 1)) |
+                                 (std::int64_t{biased > 0} << fraction_bits);  // implicit leading 1
+  const std::int64_t mantissa = (magnitude ^ (bits >> 63)) - (bits >> 63);  // m, without a branch
+  const int exponent = std::max(biased, 1) - exponent_bias;                 // e
+  const int place = exponent >> 5;                                          // q
+  const int shift = exponent & 31;                                          // r
   if (place < lowest_ || place + 3 > lowest_ + static_cast<int>(digits_.size()))
     cover(place, place + 3);
 
-  const std::int64_t upper = mantissa >> (32 - shift);
+  const std::int64_t upper = mantissa >> (digit_bits - shift);  // ⌊m·2^r/B⌋ = a₁ + a₂·B
   std::int64_t* const digit = digits_.data() + (place - lowest_);
   digit[0] += mantissa << shift & digit_mask;
   digit[1] += upper & digit_mask;
-  digit[2] += upper >> 32;
+  digit[2] += upper >> digit_bits;
   if (++terms_ >= terms_between_carries) carry();
   return *this;
 }
@@ -70,6 +82,7 @@ ExactSum& ExactSum::add(const ExactSum& other, std::int64_t sign) {
   return *this;
 }
 
+// Long multiplication. Carried digits have products of at most 2⁶², each split over two places.
 ExactSum operator*(ExactSum a, ExactSum b) {
   a.carry();
   b.carry();
@@ -80,7 +93,7 @@ ExactSum operator*(ExactSum a, ExactSum b) {
     for (std::size_t j = 0; j < b.digits_.size(); ++j) {
       const std::int64_t term = a.digits_[i] * b.digits_[j];
       product.digits_[i + j] += term & digit_mask;
-      product.digits_[i + j + 1] += term >> 32;
+      product.digits_[i + j + 1] += term >> digit_bits;
     }
   }
   product.carry();
@@ -93,13 +106,15 @@ bool operator==(ExactSum a, ExactSum b) {
   return a.lowest_ == b.lowest_ && a.digits_ == b.digits_;
 }
 
+// Horner's rule. The lower digits cancel at most about half of the leading one, so it is stable.
 long double ExactSum::value() const {
   ExactSum normal = *this;
   normal.carry();
   long double sum = 0;
   for (const std::int64_t digit : normal.digits_)
     sum = sum * 0x1p-32L + static_cast<long double>(digit);
-  return std::ldexp(sum, 32 * (normal.lowest_ + static_cast<int>(normal.digits_.size()) - 1));
+  const int highest = normal.lowest_ + static_cast<int>(normal.digits_.size()) - 1;
+  return std::ldexp(sum, digit_bits * highest);
 }
 
 void ExactSum::pack(Packer& out) const {

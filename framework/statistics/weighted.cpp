@@ -11,12 +11,6 @@ Weighted weighted_probability(const Tally& scores, double log_bound) {
   return {Moments(scores, 0, 1).mean().clamped(0, std::exp(-log_bound)), log_bound};
 }
 
-void conditional_variables(double score, std::span<const double> values,
-                           std::vector<double>& variables) {
-  variables.assign(1, score);
-  for (const double y : values) variables.insert(variables.end(), {score * y, score * (y + 1)});
-}
-
 Estimate conditional_mean(const Tally& tally, std::size_t index, double step) {
   const long double weight = tally.sum(0, 1).value();
   if (weight == 0) return {};

@@ -1,8 +1,5 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "core/results.hpp"
 #include "statistics/tally.hpp"
 
@@ -20,12 +17,8 @@ struct Weighted {
 /// From a tally whose variable 0 is the score, where exp(`log_bound`) bounds the weights.
 Weighted weighted_probability(const Tally& scores, double log_bound);
 
-/// The variables to tally for means given the event: the score w, then w·y and w·(y + 1) for each
-/// y.
-void conditional_variables(double score, std::span<const double> values,
-                           std::vector<double>& variables);
-
 /// The mean of the y of that index given the event, as a ratio of two means; missing without hits.
+/// The tally's variables are the score w, then w·y and w·(y + 1) for each y.
 /// The limits allow for unseen events that each move y by `step`.
 Estimate conditional_mean(const Tally& tally, std::size_t index, double step);
 

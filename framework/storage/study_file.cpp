@@ -3,9 +3,11 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "config/yaml.hpp"
 #include "core/build.hpp"
 #include "core/input.hpp"
 #include "core/text.hpp"
+#include "storage/format_1.hpp"
 #include "storage/result_arrays.hpp"
 
 namespace entrosim {
@@ -48,12 +50,12 @@ void write_work(const hdf5::Object& group, const std::string& name, const WorkSt
   dataset.set("xxh3", checksum(packed));
 }
 
-WorkStore read_work(const hdf5::Object& dataset) {
+WorkStore read_work(const hdf5::Object& dataset, bool old) {
   const std::vector<std::int8_t> packed = dataset.read<std::int8_t>();
   const std::string_view bytes(reinterpret_cast<const char*>(packed.data()), packed.size());
   if (dataset.get<std::string>("xxh3") != checksum(bytes))
     throw hdf5::Error("the checksum of its work is wrong");
-  return WorkStore::unpack(bytes);
+  return WorkStore::unpack(bytes, old);
 }
 
 }  // namespace
@@ -78,7 +80,7 @@ std::string encode_study_file(const StudyFile& file) {
     }
     own.set("xxh3", header_checksum(file, file.results ? file.results->units : ""));
     write_work(own, "work", file.work);
-    if (!file.probes.empty()) write_work(own, "probes", file.probes);
+    if (!file.probes.entries.empty()) write_work(own, "probes", file.probes);
   }
   if (file.results) write_arrays(root, *file.results);
   std::string bytes = root.image();
@@ -86,14 +88,7 @@ std::string encode_study_file(const StudyFile& file) {
   return bytes;
 }
 
-std::string encode_results(Results results) {
-  StudyFile file;
-  file.experiment = results.experiment;
-  file.results = std::move(results);
-  return encode_study_file(file);
-}
-
-StudyFile read_study_file(const std::filesystem::path& path, Reading wanted) {
+StudyFile read_study_file(const std::filesystem::path& path, Reading wanted, const Study* likely) {
   const auto refuse = [&](const std::string& message) {
     return InputError(Location::in(path.string()), message);
   };
@@ -125,9 +120,17 @@ StudyFile read_study_file(const std::filesystem::path& path, Reading wanted) {
         !stored.empty() && stored != header_checksum(file, root.get<std::string>("units")))
       throw hdf5::Error("the checksum of its attributes is wrong");
     file.program_version = root.get<std::string>("program_version");
-    if (own.has("probes")) file.probes = read_work(own.child("probes"));
+    if (wanted == Reading::header) return file;
+    const bool old = root.get<std::int64_t>("format_version") == 1;
+    if (own.has("probes")) file.probes = read_work(own.child("probes"), old);
     if (wanted != Reading::work && own.has("cases")) file.results = read_arrays(root);
-    if (wanted != Reading::results || !file.results) file.work = read_work(own.child("work"));
+    if (wanted == Reading::results && file.results) return file;
+    file.work = read_work(own.child("work"), old);
+    if (old && likely && yaml_text(likely->config()) == file.config) {
+      format_1::upgrade_work(file, *likely);
+    } else if (old) {
+      format_1::upgrade_work(file, study_of(file, path, Threads()));
+    }
     return file;
   } catch (const hdf5::Error& error) {
     throw refuse(
@@ -135,6 +138,12 @@ StudyFile read_study_file(const std::filesystem::path& path, Reading wanted) {
                     "remove it and run again",
                     error.what()));
   }
+}
+
+Study study_of(const StudyFile& file, const std::filesystem::path& path, const Threads& threads) {
+  Node config = parse_yaml_value(file.config, "the config in " + path.string());
+  if (file.program_version == "0.1.0") format_1::upgrade_config(config);
+  return {std::move(config), threads};
 }
 
 // They are whatever would be missing if the file were read and written again.

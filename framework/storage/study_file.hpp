@@ -6,11 +6,11 @@
 #include <string>
 
 #include "core/results.hpp"
-#include "engine/work.hpp"
+#include "engine/study.hpp"
 
 namespace entrosim {
 
-inline constexpr std::int64_t format_version = 1;
+inline constexpr std::int64_t format_version = 2;
 
 /// Everything in a result file; docs/file-format.md gives the layout.
 struct StudyFile {
@@ -22,22 +22,24 @@ struct StudyFile {
   std::set<std::int64_t> shards;  // whose work this is, if the study was cut
   bool complete = false;
   WorkStore work;
-  WorkStore probes;             // of the supplied functions that did some of it
-  std::string program_version;  // that wrote it; only read
+  WorkStore probes;                 // of the supplied functions that did some of it
+  bool has_foreign_shares = false;  // as a shard: its blocks were dealt out by another rule
+  std::string program_version;      // that wrote it; only read
   /// Left out of checkpoints and shards, which must be quick to write.
   std::optional<Results> results;
 };
 
 std::string encode_study_file(const StudyFile& file);
 
-/// A file with the arrays alone, for the drawing code.
-std::string encode_results(Results results);
-
-enum class Reading : std::uint8_t { work, results, all };
+enum class Reading : std::uint8_t { header, work, results, all };
 
 /// With Reading::results, the work is read only if the file has no results. Throws InputError for a
-/// file that is missing, foreign or damaged.
-StudyFile read_study_file(const std::filesystem::path& path, Reading wanted);
+/// file that is missing, foreign or damaged. `likely` saves planning the study of a format-1 file.
+StudyFile read_study_file(const std::filesystem::path& path, Reading wanted,
+                          const Study* likely = nullptr);
+
+/// The study that a file was made by.
+Study study_of(const StudyFile& file, const std::filesystem::path& path, const Threads& threads);
 
 /// The objects and attributes that other programs have added to a result file.
 std::vector<std::string> additions_to(const std::filesystem::path& path);

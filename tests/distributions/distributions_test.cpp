@@ -1,8 +1,7 @@
 #include <cmath>
 #include <numbers>
-#include <set>
 
-#include "binning/law_bins.hpp"
+#include "binning/read_partition.hpp"
 #include "distributions/inverse_cdf.hpp"
 #include "distributions/numerical.hpp"
 #include "distributions/quadrature.hpp"
@@ -51,7 +50,16 @@ double density_itself(Point /*x*/, double log_f, double log_weight) {
   return std::exp(log_f + log_weight);
 }
 
-/// The generic suite, which every registered family must have an example in.
+/// The hard cases above, and every registered family with its example.
+std::vector<std::string> laws_to_test() {
+  std::vector<std::string> all = example_laws;
+  for (const auto& [name, kind] : Registry<DistributionKind>::all()) {
+    if (read_sampler(yaml(example_of(kind.about)))->as_distribution())
+      all.push_back(example_of(kind.about));
+  }
+  return all;
+}
+
 class EveryLaw : public testing::TestWithParam<std::string> {
  protected:
   DistributionPtr law = law_of(GetParam());
@@ -72,25 +80,18 @@ class EveryLaw : public testing::TestWithParam<std::string> {
   }
 };
 
-TEST(Families, AllHaveAnExample) {
-  std::set<std::string> covered;
-  for (const std::string& text : example_laws) covered.insert(type_of(yaml(text), "").text);
-  for (const auto& [name, family] : Registry<DistributionKind>::all())
-    EXPECT_TRUE(covered.contains(name)) << name;
-}
-
 TEST_P(EveryLaw, IntegratesToOne) {
   EXPECT_NEAR(law->mass(law->support()), 1, 1e-11);
-  if (!law->atoms()) EXPECT_NEAR(checked_integral(*law, density_itself), 1, 1e-9);
+  if (!law->atoms()) EXPECT_NEAR(checked_integral(*law->as_density(), density_itself), 1, 1e-9);
 }
 
 TEST_P(EveryLaw, MassIsTheIntegralOfItsDensity) {
   if (law->atoms()) return;
   Box box(law->dimension());
   cells().bounds(law->dimension() == 1 ? 17 : 14, box);
-  const DistributionPtr part =
-      law->Distribution::truncated(box);  // its density is the law's over that mass
-  EXPECT_NEAR(checked_integral(*part, density_itself), 1, 1e-9);
+  const DistributionPtr part = truncated_to(mixture_of({law, law}, {0.5, 0.5}),
+                                            box);  // a mixture has no form of its own for it
+  EXPECT_NEAR(checked_integral(*part->as_density(), density_itself), 1, 1e-9);
 }
 
 TEST_P(EveryLaw, SamplerFitsItsCdf) {
@@ -130,7 +131,8 @@ TEST_P(EveryLaw, EntropiesMatchItsDraws) {
   Box atom(d);
   for (Point rest = points; !rest.empty(); rest = rest.subspan(d)) {
     for (std::size_t axis = 0; axis < d; ++axis) atom[axis] = {rest[axis], rest[axis]};
-    logs.push_back(law->atoms() ? std::log(law->mass(atom)) : law->log_density(rest.first(d)));
+    logs.push_back(law->atoms() ? std::log(law->mass(atom))
+                                : law->as_density()->log_density(rest.first(d)));
   }
   for (const double order : {0.9, 1.0, 1.3}) {
     const double entropy = law->renyi(order);
@@ -152,7 +154,7 @@ TEST_P(EveryLaw, EntropiesMatchItsDraws) {
 
 TEST_P(EveryLaw, InversionIsGoodToTenDigits) {
   if (law->atoms() || law->dimension() > 1) return;
-  const InverseCdf quantile(*law);
+  const InverseCdf quantile(*law->as_density());
   RandomEngine engine(Stream("inversion"), 0);
   for (int i = 0; i < 2000; ++i) {
     const double u = i < 12   ? std::pow(0.1, i + 1)
@@ -162,7 +164,7 @@ TEST_P(EveryLaw, InversionIsGoodToTenDigits) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(Examples, EveryLaw, testing::ValuesIn(example_laws));
+INSTANTIATE_TEST_SUITE_P(Examples, EveryLaw, testing::ValuesIn(laws_to_test()));
 
 double mass_of(const std::string& law, double low, double high) {
   return law_of(law)->mass(std::array{Interval{low, high}});
@@ -246,19 +248,21 @@ TEST(Distributions, SpellingsOfOneLawShareAnIdentity) {
 
 TEST(Distributions, KnowTheirLeastDensity) {
   EXPECT_NEAR(law_of("{type: formula, pdf: '1.5 + sin(17*x)', support: [0, 1]}")
+                  ->as_density()
                   ->least_density(Box{{0, 1}}),
               0.5 / (1.5 + (1 - std::cos(17)) / 17), 1e-12);
   EXPECT_EQ(law_of("{type: formula, pdf: 'abs(sin(10*x))', support: [0.1, 1]}")
+                ->as_density()
                 ->least_density(Box{{0.1, 1}}),
             0);
-  EXPECT_NEAR(law_of("{type: beta, a: 0.5, b: 0.5}")->least_density(Box{{0, 1}}),
+  EXPECT_NEAR(law_of("{type: beta, a: 0.5, b: 0.5}")->as_density()->least_density(Box{{0, 1}}),
               2 / std::numbers::pi, 1e-12);
 }
 
 Bins binned(const std::string& law_text, const std::string& partition) {
   const DistributionPtr law = law_of(law_text);
-  const NamedPartition named = read_partition(yaml(partition), *law, {{"n", 1e5}});
-  return bin_law(*law, &named.partition);
+  const Named<Partition> named = read_partition(yaml(partition), *law, {{"n", 1e5}});
+  return bin_law(*law, &*named);
 }
 
 TEST(Partitions, AValueTypedAsAnEdgeBelongsToTheBinOnItsRight) {

@@ -13,7 +13,7 @@ TEST(Truths, AreRightOrRefused) {
   int answered = 0;
   for (const Node& row : table(all, "laws")) {
     const std::string name = yaml_line(*row.find("law"));
-    const DistributionPtr law = read_distribution(*row.find("law")).law;
+    const DistributionPtr law = read_distribution(*row.find("law")).object;
     const std::vector<double> entropies =
         read_numbers(*row.find("entropies"), Allowed::with_infinities());
     for (std::size_t i = 0; i < orders.size(); ++i) {

@@ -21,7 +21,7 @@ SWEPT = (
 def test_h5py_sees_labelled_axes():
     entrosim("run", write(SWEPT))
     with h5py.File(RESULT) as file:
-        assert file.attrs["format_version"] == 1
+        assert file.attrs["format_version"] == 2
         assert file.attrs["program_commit"] in entrosim("--version").stdout
         probability = file["default/p_omega_c_ci_high"]
         assert [axis[0].name for axis in probability.dims] == [

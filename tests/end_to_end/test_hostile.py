@@ -108,7 +108,7 @@ def test_a_huge_config_is_refused():
 )
 def test_a_config_as_editors_save_it_gives_the_same_study(config):
     clean = config.read_text()
-    expected = entrosim("check", write(clean)).stdout
+    expected = entrosim("check", write(clean)).stdout.split("That takes")[0]
     for saved in (
         clean.replace("\n", "\r\n").encode("utf-8-sig"),
         clean.encode("utf-16"),
@@ -118,7 +118,7 @@ def test_a_config_as_editors_save_it_gives_the_same_study(config):
         clean.rstrip().encode(),
     ):
         Path("study.yaml").write_bytes(saved)
-        assert entrosim("check", "study.yaml").stdout == expected
+        assert entrosim("check", "study.yaml").stdout.split("That takes")[0] == expected
 
 
 def test_mangled_configs_and_data_end_in_a_result_or_a_message():

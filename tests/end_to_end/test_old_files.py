@@ -74,7 +74,7 @@ def test_errors_from_a_wrong_truth_are_never_extended():
     ],
 )
 def test_draws_change_only_with_the_version_of_stored_work(law, last):
-    """If this fails, raise `Task::version`: old and new samples must never share a tally."""
+    """If this fails, raise `shared_version`: old and new samples must never share a tally."""
     config = (
         f"{{experiment: accuracy, distribution: {law}, n: 100, estimators: knn, realizations: 8}}"
     )

@@ -150,7 +150,9 @@ def test_any_threads_shards_kills_and_extensions_give_the_same_bits(experiment, 
     if shards > 1:
         files = sorted(Path("results").glob("study.shard-*.h5"))
         entrosim("merge", *chance.sample(files, shards), "-o", RESULT)
-    assert Path(RESULT).read_bytes() == Path("plain.h5").read_bytes()
+    # The stored work also keeps the records of the smaller targets.
+    stored = {"entrosim/work": None}
+    assert contents(RESULT) | stored == contents("plain.h5") | stored
 
 
 def test_a_run_killed_again_and_again_loses_only_the_latest_work():

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/agenda.hpp"
+#include "engine/continuation.hpp"
 #include "support/support.hpp"
 
 namespace entrosim::test {
@@ -81,19 +82,26 @@ TEST(Agenda, HoldsOnlyWhatIsMissingAndNothingTwice) {
   EXPECT_EQ(Agenda(study, {}).effort.realizations, 2048);
   const PlannedTask& task = study.cells()[0].tasks[0];
   WorkStore done;
-  done.add(task.stored_key, task.version, "plugin", record_of({0, 1536}));
-  done.add(task.stored_key, task.version, "eta=0.5", record_of({0, 512}));
+  done.add(task.key, task.version, {"plugin", 0, 2048}, record_of({0, 1536}));
+  done.add(task.key, task.version, {"eta=0.5", 0, 2048}, record_of({0, 512}));
   const Agenda agenda(study, done);
-  const std::vector<MissingRange>& missing_ranges = agenda.cells.at(0).second.at(0).missing_ranges;
-  ASSERT_EQ(missing_ranges.size(), 2);
-  EXPECT_EQ(missing_ranges[0].range, (Range{512, 1536}));
-  EXPECT_THAT(missing_ranges[0].wanted, ElementsAre(false, true));
-  EXPECT_THAT(missing_ranges[1].wanted, ElementsAre(true, true));
-  EXPECT_EQ(work_at_risk(study, done), std::nullopt);
+  const std::vector<MissingRange>& ranges = agenda.cells.at(0).second.at(0).ranges;
+  ASSERT_EQ(ranges.size(), 2);
+  EXPECT_EQ(ranges[0].range, (Range{512, 1536}));
+  EXPECT_THAT(ranges[0].demands, ElementsAre(Demand{1, 2048}));
+  EXPECT_THAT(ranges[1].demands, ElementsAre(Demand{0, 2048}, Demand{1, 2048}));
+  EXPECT_EQ(compare_work(study, done).conflict, "");
 
   WorkStore older;
-  older.add(task.stored_key, task.version - 1, "plugin", record_of({0, 512}));
-  EXPECT_THAT(*work_at_risk(study, older), HasSubstr("draws differ"));
+  older.add(task.key, task.version - 1, {"plugin", 0, 2048}, record_of({0, 512}));
+  EXPECT_THAT(compare_work(study, older).conflict, HasSubstr("draws differ"));
+}
+
+TEST(Agenda, DrawsTheBlocksThatTargetsShareOnce) {
+  const Study study(yaml("{experiment: accuracy, distribution: normal, n: 10, estimators: knn,"
+                         " cases: {few: {realizations: 650}, many: {realizations: 6400}}}"),
+                    Threads(1));
+  EXPECT_EQ(Agenda(study, {}).effort.realizations, 6400 + 650 % 64);
 }
 
 TEST(Threads, RethrowTheEarliestError) {

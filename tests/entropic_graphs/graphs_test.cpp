@@ -12,6 +12,11 @@
 namespace entrosim::test {
 namespace {
 
+void assign(Sample& sample, const PointSet& points) {
+  std::ranges::copy(points.coordinates,
+                    sample.reset(points.size(), points.dimension, points.torus).begin());
+}
+
 const Node& slides() {
   static const Node values = reference("graphs");
   return values;
@@ -138,7 +143,7 @@ TEST(Graphs, SubadditivityContinuityAndAddingOneHoldWithSmallConstants) {
     RandomEngine engine(Stream("conditions"), static_cast<std::int64_t>(n));
     for (double& x : whole.reset(2 * n, 2)) x = engine.uniform();
     const auto length_of_first = [&](std::size_t size) {
-      part.assign({whole.points().coordinates.first(2 * size), 2});
+      assign(part, {whole.points().coordinates.first(2 * size), 2});
       return Graph{}.length(part, 1);
     };
     const double length = length_of_first(n);
@@ -150,7 +155,7 @@ TEST(Graphs, SubadditivityContinuityAndAddingOneHoldWithSmallConstants) {
   for (int r = 0; r < 20'000; ++r) {
     RandomEngine engine(Stream("add one"), r);
     for (double& x : whole.reset(101, 2, true)) x = engine.uniform();
-    part.assign({whole.points().coordinates.first(200), 2, true});
+    assign(part, {whole.points().coordinates.first(200), 2, true});
     const double increment = Graph{1}.length(whole, 1) - Graph{1}.length(part, 1);
     increments.add({&increment, 1}, r);
   }
@@ -165,7 +170,7 @@ TEST(Graphs, BlocksApproximateNoFasterThanOneOverM) {
     std::vector<std::pair<double, double>> nodes;  // the density, and its average over the cell
     for (int i = 0; i < 1024; ++i) {
       const double x = (i + 0.5) / 1024;
-      nodes.emplace_back(law->density({&x, 1}),
+      nodes.emplace_back(law->as_density()->density({&x, 1}),
                          m * law->mass(Box{{std::floor(x * m) / m, std::ceil(x * m) / m}}));
     }
     double distance = 0;

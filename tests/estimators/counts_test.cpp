@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "estimators/read_estimators.hpp"
 #include "statistics/special.hpp"
 #include "support/support.hpp"
 
@@ -19,9 +20,10 @@ double from_counts(const std::string& estimator, const std::vector<int>& counts,
     if (counts[j] > 0) occupied.push_back({j, counts[j]});
   }
   const auto bins = static_cast<double>(counts.size());
-  return dynamic_cast<const CountEstimator&>(*read_estimator(yaml(estimator), 1, 1).estimator)
-      .estimate({std::accumulate(counts.begin(), counts.end(), 0.0), occupied, log_widths, bins,
-                 sum_of(log_widths) / bins});
+  return read_estimator(yaml(estimator), {1, 1})
+      ->of_counts()
+      ->estimate({std::accumulate(counts.begin(), counts.end(), 0.0), occupied, log_widths, bins,
+                  sum_of(log_widths) / bins});
 }
 
 TEST(CountEstimators, MatchTheRPackageEntropy) {

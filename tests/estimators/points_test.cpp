@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include "data/standard_error.hpp"
+#include "estimators/read_estimators.hpp"
 #include "statistics/estimates.hpp"
 #include "statistics/special.hpp"
 #include "support/support.hpp"
@@ -11,9 +12,11 @@ namespace {
 double from_points(const std::string& estimator, const std::vector<double>& points,
                    std::size_t d = 1) {
   Observation observation;
-  std::ranges::copy(points, observation.reset(points.size() / d, d).begin());
-  return SampleEstimator(yaml(estimator), {static_cast<std::int64_t>(points.size() / d), d, false})
-      .estimate(observation);
+  observation.assign({points, d});
+  const EstimatorPtr own =
+      read_estimators(yaml(estimator), {{std::ssize(points) / std::int64_t(d), d}, false})[0]
+          .object;
+  return own->apply(observation);
 }
 
 TEST(Knn, GivesTheKnownValues) {
@@ -56,7 +59,7 @@ TEST(PointEstimators, FollowAnyShiftOrScale) {
   }
 }
 
-TEST(Binner, CountsAsTheCasesRequire) {
+TEST(Binning, CountsAsTheCasesRequire) {
   EXPECT_NEAR(
       from_points("{type: plugin, partition: {bins: 2, range: [0, 1]}}", {0.1, 0.2, 0.6, 1}), 0,
       1e-15);
@@ -66,7 +69,6 @@ TEST(Binner, CountsAsTheCasesRequire) {
   EXPECT_THAT(
       refusal([] { from_points("{type: plugin, partition: {edges: [0, 1]}}", {0.5, 2, -1}); }),
       HasSubstr("2 points lie outside"));
-  EXPECT_THAT(refusal([] { from_points("plugin", {0.5, 2, -1}); }), HasSubstr("--discrete"));
   std::vector<double> distant;
   for (const double x : {0.05, 0.35, 0.65, 0.95}) distant.insert(distant.end(), 20, x);
   EXPECT_NEAR(from_points("{type: plugin, partition: {bins: 10, range: [0, 1]}}", distant, 20),
@@ -91,17 +93,19 @@ TEST(StandardErrors, CoverTheEstimatorsMean) {
   for (const auto& [name, law_text] : pairs) {
     const DistributionPtr law = law_of(law_text);
     const Node settings = yaml(name);
-    const Source source{200, law->dimension(), law->atoms() != nullptr};
-    const SampleEstimator estimator(settings, source);
+    const auto for_size = [&](std::int64_t n) {
+      return read_estimators(settings, {{n, law->dimension()}, law->atoms() != nullptr})[0].object;
+    };
+    const EstimatorPtr estimator = for_size(200);
     Observation observation;
     std::vector<double> values;
     std::vector<double> errors;
     for (int r = 0; r < samples; ++r) {
       RandomEngine engine(Stream(name), r);
       law->sample(engine, observation.reset(200, law->dimension()));
-      values.push_back(estimator.estimate(observation));
+      values.push_back(estimator->apply(observation));
       errors.push_back(
-          standard_error(settings, source, estimator, observation, Stream(std::to_string(r))));
+          standard_error(*estimator, for_size, observation, Stream(std::to_string(r))));
     }
     const double mean = sum_of(values) / samples;
     std::int64_t covered = 0;

@@ -5,28 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "api/runner.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim::test {
-namespace {
-
-std::size_t offset_of(const CaseResults& results, const Labelled& array,
-                      const std::vector<Label>& at) {
-  if (at.size() != array.axes.size())
-    throw std::logic_error("wrong number of labels for " + array.name);
-  Position position(results.axes.size());
-  for (std::size_t i = 0; i < at.size(); ++i) {
-    const std::vector<Label>& labels = results.axes[array.axes[i]].labels;
-    const auto found = std::ranges::find(labels, label_text(at[i]), label_text);
-    if (found == labels.end())
-      throw std::logic_error("no label " + label_text(at[i]) + " for " + array.name);
-    position[array.axes[i]] = static_cast<std::size_t>(found - labels.begin());
-  }
-  return results.offset(array.axes, position);
-}
-
-}  // namespace
 
 std::string refusal(const std::function<void()>& action) {
   try {
@@ -102,24 +83,13 @@ void load_points(const Node& file, const std::string& name, Sample& sample, doub
 }
 
 Results run_config(const std::string& text, int threads) {
-  Communicator alone;
-  RunOptions options;
-  options.threads = threads;
-  return *run_study([&] { return yaml(text); }, options, alone, {}).file.results;
-}
-
-Estimate entry(const CaseResults& results, const std::string& quantity,
-               const std::vector<Label>& at) {
-  const QuantityArray* found = results.quantity(quantity);
-  if (!found) throw std::logic_error("no quantity " + quantity);
-  return found->at(offset_of(results, *found, at));
+  return *run_study(Config::yaml(text, "test.yaml"), {.threads = threads}).results;
 }
 
 Verdict verdict(const CaseResults& results, const std::string& claim,
                 const std::vector<Label>& at) {
   const auto found = std::ranges::find(results.claims, claim, &Claim::name);
-  return found == results.claims.end() ? Verdict::none
-                                       : found->verdict[offset_of(results, *found, at)];
+  return found == results.claims.end() ? Verdict::none : found->verdict[results.offset(*found, at)];
 }
 
 std::int64_t count_verdicts(const Results& results, Verdict wanted) {

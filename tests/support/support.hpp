@@ -7,10 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "config/yaml.hpp"
-#include "core/results.hpp"
-#include "distributions/distribution.hpp"
-#include "estimators/sample.hpp"
+#include "entrosim.hpp"
 
 namespace entrosim::test {
 
@@ -26,8 +23,16 @@ inline constexpr double z_limit = 4.892;
 inline constexpr double widest_error = 0.05;
 
 inline Node yaml(const std::string& text) { return parse_yaml(text, "test.yaml"); }
-inline DistributionPtr law_of(const std::string& text) { return read_distribution(yaml(text)).law; }
+inline DistributionPtr law_of(const std::string& text) {
+  return read_distribution(yaml(text)).object;
+}
 inline Node reference(const std::string& name) { return load_yaml(TEST_DATA "/" + name + ".yaml"); }
+
+/// A component's settings, with its example for the parameters that have no default.
+inline std::string example_of(const Description& about, const std::string& more = "") {
+  return "{type: " + about.name + (about.example.empty() ? "" : ", " + about.example) +
+         (more.empty() ? "" : ", " + more) + "}";
+}
 
 /// The message of the InputError that `action` throws; empty if it throws none.
 std::string refusal(const std::function<void()>& action);
@@ -46,10 +51,10 @@ testing::AssertionResult close(double value, double expected, double relative, d
 /// Runs a config in memory.
 Results run_config(const std::string& text, int threads = 2);
 
-/// The entry of a quantity at the given labels, one for each of its axes. Throws if there is no
-/// such quantity.
-Estimate entry(const CaseResults& results, const std::string& quantity,
-               const std::vector<Label>& at = {});
+inline Estimate entry(const CaseResults& results, const std::string& quantity,
+                      const std::vector<Label>& at = {}) {
+  return results.at(quantity, at);
+}
 Verdict verdict(const CaseResults& results, const std::string& claim,
                 const std::vector<Label>& at = {});
 std::int64_t count_verdicts(const Results& results, Verdict wanted);

@@ -15,8 +15,8 @@ head -n 9 examples/penguins.csv >$corpus/data/table
 printf '# x y\n1,5;2\n"3";NA\n' >$corpus/data/semicolons
 
 read -r -a hdf5 <<<"$(pkg-config --cflags --libs hdf5)"
-sources=(tools/fuzz/parsers.cpp framework/config/*.cpp framework/core/{input,machine,results,text}.cpp
-  framework/storage/{data_file,delimited,files,hdf5,table_layout,written_number}.cpp)
+sources=(tools/fuzz/parsers.cpp framework/config/*.cpp framework/core/{allowed,input,machine,results,text}.cpp
+  framework/data/{data_file,delimited,table_layout,written_number}.cpp framework/storage/hdf5.cpp)
 printf '#include "%s"\n' "${sources[@]/#/$PWD/}" >build/fuzz/all.cpp
 clang++-19 -std=c++20 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
   -D_GLIBCXX_ASSERTIONS -DENTROSIM_HAS_LIBCSV -Iframework build/fuzz/all.cpp -o build/fuzz/parsers \

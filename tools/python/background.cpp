@@ -12,9 +12,6 @@
 #include <future>
 #include <utility>
 
-#include "app/progress.hpp"
-#include "core/interruption.hpp"
-
 namespace nb = nanobind;
 
 namespace entrosim::python {
@@ -132,10 +129,9 @@ int DeferredSignals::caught() { return caught_signal; }
 // touches a file, or `stop` waits for it.
 RunHooks RunLink::hooks() {
   RunHooks hooks;
-  hooks.progress = [this, clock = std::make_shared<ProgressDisplay>()](const Effort& done,
-                                                                       const Effort& total) {
+  hooks.progress = [this](const Progress& progress) {
     const std::scoped_lock lock(texts_);
-    progress_ = progress_text(done, total, clock->seconds());
+    progress_ = progress.text();
   };
   hooks.warn = [this](const std::string& message) {
     const std::scoped_lock lock(texts_);

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "api/runner.hpp"
+#include "entrosim.hpp"
 
 /// Long work runs on a thread of its own, while the thread that Python called waits and attends to
 /// signals. On Ctrl-C that thread returns at once, and the work winds down behind it.

@@ -7,18 +7,11 @@
 #include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
-#include <algorithm>
 #include <deque>
 #include <sstream>
 
-#include "api/estimate.hpp"
-#include "api/loading.hpp"
-#include "app/cli.hpp"
-#include "app/commands.hpp"
 #include "background.hpp"
-#include "config/overrides.hpp"
-#include "config/yaml.hpp"
-#include "core/build.hpp"
+#include "entrosim.hpp"
 #include "supplied.hpp"
 
 namespace nb = nanobind;
@@ -28,6 +21,10 @@ namespace {
 
 using Floats = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
 
+OptionNames python_names() {
+  return {"output=", "output='NEW.h5'", "overwrite=True", "resolution", "discrete=True"};
+}
+
 /// The result of `work`, which Ctrl-C can interrupt.
 template <class Work>
 auto attended(Work&& work) {
@@ -36,36 +33,27 @@ auto attended(Work&& work) {
   return std::move(**result);
 }
 
-Loaded run(const std::string& config, bool is_path, const std::vector<std::string>& overrides,
-           const std::optional<std::string>& output, const std::string& shard, int threads,
-           bool overwrite, double checkpoint_every, const nb::list& estimators,
-           const nb::callable& progress, const nb::callable& warn) {
-  std::deque<python::SuppliedFunction> functions;
-  for (const nb::handle supplied : estimators) functions.emplace_back(supplied);
+StudyResults run(const std::string& config, bool is_path, const std::vector<std::string>& overrides,
+                 const std::optional<std::string>& output, const std::string& shard, int threads,
+                 bool overwrite, double checkpoint_every, const nb::list& estimators,
+                 const nb::callable& progress, const nb::callable& warn) {
+  Config settings = is_path ? Config::file(config) : Config::yaml(config);
+  settings.overrides = overrides;
   RunOptions options{"", shard.empty() ? Shard{} : Shard::parse(shard), threads, overwrite,
                      checkpoint_every};
   options.output = output    ? std::filesystem::path(*output)
-                   : is_path ? default_output(config, options.shard)
+                   : is_path ? settings.default_output(options.shard)
                              : "";
-  if (options.output.empty() && options.shard.count > 1)
-    throw InputError("a shard is merged from its file; give output=");
-  Node settings = is_path ? load_config(config, {}) : parse_yaml_value(config, "the config");
-  for (const std::string& assignment : overrides) apply_override(settings, assignment);
-  std::vector<decltype(options.superseded)> tests;
-  for (const python::SuppliedFunction& supplied : functions) {
-    supplied.function().add_to(settings);
-    tests.push_back(supplied.function().supersedes());
-  }
-  options.superseded = [tests](const std::string& part) {
-    return std::ranges::any_of(tests, [&](const auto& supersedes) { return supersedes(part); });
-  };
+  options.names = python_names();
+  std::deque<python::PythonEstimator> functions;
+  for (const nb::handle supplied : estimators)
+    options.estimators.push_back(functions.emplace_back(supplied).function());
 
   const auto link = std::make_shared<python::RunLink>();
-  const auto file = std::make_shared<StudyFile>();
-  const auto work = [link, file, options, settings] {
-    Communicator alone;
+  const auto outcome = std::make_shared<RunOutcome>();
+  const auto work = [link, outcome, options, settings] {
     try {
-      *file = run_study([&] { return settings; }, options, alone, link->hooks()).file;
+      *outcome = run_study(settings, options, link->hooks());
     } catch (...) {
       link->release();
       throw;
@@ -76,27 +64,21 @@ Loaded run(const std::string& config, bool is_path, const std::vector<std::strin
     progress(link->progress());
   };
   python::run_attended(work, attend, [&] {
-    for (const python::SuppliedFunction& supplied : functions) supplied.withdraw();
+    for (const python::PythonEstimator& supplied : functions) supplied.withdraw();
     python::without_gil([&] { link->stop(); });
   });
-  if (!file->results) return attended([path = options.output] { return load_results(path); });
-  return {std::move(file->config), std::move(*file->results), "", options.output.string()};
+  if (outcome->results) return std::move(*outcome->results);
+  return attended([path = options.output] { return load_results(path); });
 }
 
-auto estimate(const Floats& points, const std::string& estimator, bool discrete,
-              const std::vector<double>& resolution, std::int64_t seed, const std::string& units,
-              bool with_error) {
-  DataTable table{{},
-                  std::vector<bool>(points.shape(1)),
-                  {points.data(), points.data() + points.size()},
-                  0,
-                  ""};
-  for (std::size_t column = 0; column < points.shape(1); ++column)
-    table.names.push_back(std::to_string(column));
+auto estimate_array(const Floats& points, const std::string& estimator, bool discrete,
+                    const std::vector<double>& resolution, std::int64_t seed,
+                    const std::string& units, bool with_error) {
   const bool brief = points.size() <= 10'000 && points.shape(1) <= 3;  // not worth a thread
-  auto work = [table = std::move(table), estimator,
-               options = EstimationOptions{discrete, resolution, seed, units, with_error, ""}] {
-    return estimate_from(table, parse_yaml_value(estimator, "estimate"), options).at(0);
+  auto work = [table = DataTable::of({points.data(), points.size()}, points.shape(1)), estimator,
+               options =
+                   EstimateOptions{discrete, resolution, seed, units, with_error, python_names()}] {
+    return estimate(parse_yaml_value(estimator, "estimate"), table, options).at(0);
   };
   DataEstimate found;
   if (brief) {
@@ -104,8 +86,7 @@ auto estimate(const Floats& points, const std::string& estimator, bool discrete,
   } else {
     found = attended(std::move(work));
   }
-  return std::tuple(found.estimate.value, found.estimate.se, found.unit, found.target,
-                    found.details, found.caution);
+  return std::tuple(found.value, found.se, found.unit, found.target, found.details, found.caution);
 }
 
 int main_of(const std::vector<std::string>& arguments) {
@@ -123,19 +104,19 @@ NB_MODULE(_core, module) {
   const nb::exception<InputError> input_error(module, "InputError", PyExc_ValueError);
   const nb::exception<RunError> run_error(module, "RunError", PyExc_RuntimeError);
 
-  nb::class_<Loaded>(module, "Loaded")
-      .def_ro("config", &Loaded::config)
-      .def_ro("unfinished", &Loaded::unfinished)
-      .def_ro("caution", &Loaded::caution)
-      .def_ro("file", &Loaded::file)
+  nb::class_<StudyResults>(module, "Loaded")
+      .def_ro("config", &StudyResults::config)
+      .def_ro("unfinished", &StudyResults::unfinished)
+      .def_ro("caution", &StudyResults::caution)
+      .def_ro("file", &StudyResults::file)
       .def("summary",
-           [](const Loaded& loaded) {
+           [](const StudyResults& loaded) {
              std::ostringstream text;
-             print_summary(text, loaded.results, loaded.file.empty() ? "FILE" : loaded.file);
+             print_summary(text, loaded, loaded.file.empty() ? "FILE" : loaded.file);
              return text.str();
            })
-      .def("image", [](const Loaded& loaded) {
-        const std::string bytes = encode_results(loaded.results);
+      .def("image", [](const StudyResults& loaded) {
+        const std::string bytes = encode_results(loaded);
         return nb::bytes(bytes.data(), bytes.size());
       });
   module.def("run", &run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
@@ -143,6 +124,6 @@ NB_MODULE(_core, module) {
   module.def("load", [](const std::string& path) {
     return attended([path] { return load_results(path); });
   });
-  module.def("estimate", &estimate);
+  module.def("estimate", &estimate_array);
   module.def("main", &main_of);
 }

@@ -14,30 +14,30 @@ namespace nb = nanobind;
 
 namespace entrosim::python {
 
-struct SuppliedFunction::Link {
+struct PythonEstimator::Link {
   std::atomic<PyObject*> object;    // the caller keeps it alive until it is withdrawn
   std::set<unsigned long> callers;  // the threads that are in it; the GIL guards this
 };
 
 namespace {
 
-using Lent = std::shared_ptr<SuppliedFunction::Link>;
+using LinkPtr = std::shared_ptr<PythonEstimator::Link>;
 
 /// Calls a method that returns bytes. No destructor here touches Python; see `wait_for_exit`.
 template <class... Arguments>
-std::string call_method(const Lent& lent, const char* name, const char* format,
+std::string call_method(const LinkPtr& link, const char* name, const char* format,
                         Arguments... arguments) {
   std::optional<std::string> bytes;
   try {
-    if (lent->object != nullptr) {
+    if (link->object != nullptr) {
       const PyGILState_STATE python = PyGILState_Ensure();
-      PyObject* const object = lent->object;
-      lent->callers.insert(PyThread_get_thread_ident());
+      PyObject* const object = link->object;
+      link->callers.insert(PyThread_get_thread_ident());
       PyObject* const result =
           object ? PyObject_CallMethod(object, name, format, arguments...) : nullptr;
       if (result && PyBytes_Check(result))
         bytes.emplace(PyBytes_AsString(result), PyBytes_Size(result));
-      lent->callers.erase(PyThread_get_thread_ident());
+      link->callers.erase(PyThread_get_thread_ident());
       Py_XDECREF(result);
       PyErr_Clear();
       PyGILState_Release(python);
@@ -49,28 +49,26 @@ std::string call_method(const Lent& lent, const char* name, const char* format,
   return *bytes;
 }
 
-ExternalFunction::Code code_of(const Lent& lent) {
-  const auto call = [lent](const PointSet& samples, std::size_t n, std::span<double> estimates) {
+SuppliedFunction function_of(nb::handle supplied, const LinkPtr& link) {
+  const auto call = [link](const PointSet& samples, std::size_t n, std::span<double> estimates) {
     const std::string found = call_method(
-        lent, "estimate", "y#nn", reinterpret_cast<const char*>(samples.coordinates.data()),
+        link, "estimate", "y#nn", reinterpret_cast<const char*>(samples.coordinates.data()),
         static_cast<Py_ssize_t>(samples.coordinates.size_bytes()), static_cast<Py_ssize_t>(n),
         static_cast<Py_ssize_t>(samples.dimension));
     std::memcpy(estimates.data(), found.data(), std::min(found.size(), estimates.size_bytes()));
   };
-  return {call, [lent] { return call_method(lent, "settings", ""); }};
+  const auto text = [&](const char* name) { return nb::cast<std::string>(supplied.attr(name)); };
+  return {text("name"),   text("version"),
+          text("source"), nb::cast<double>(supplied.attr("order")),
+          call,           [link] { return call_method(link, "settings", ""); }};
 }
 
 }  // namespace
 
-SuppliedFunction::SuppliedFunction(nb::handle supplied)
-    : link_(new Link{supplied.ptr(), {}}),
-      function_({nb::cast<std::string>(supplied.attr("name")),
-                 nb::cast<std::string>(supplied.attr("version")),
-                 nb::cast<std::string>(supplied.attr("source")),
-                 nb::cast<double>(supplied.attr("order"))},
-                code_of(link_)) {}
+PythonEstimator::PythonEstimator(nb::handle supplied)
+    : link_(new Link{supplied.ptr(), {}}), function_(function_of(supplied, link_)) {}
 
-void SuppliedFunction::withdraw() const {
+void PythonEstimator::withdraw() const {
   if (link_->object.exchange(nullptr) == nullptr) return;
   for (const unsigned long thread : link_->callers)
     PyThreadState_SetAsyncExc(thread, PyExc_KeyboardInterrupt);

@@ -4,29 +4,29 @@
 
 #include <memory>
 
-#include "estimators/external.hpp"
+#include "entrosim.hpp"
 
 namespace entrosim::python {
 
-/// Lends a Python estimator, an own_estimators.Supplied, to the studies of this process. It is made
+/// Lets a study call a Python estimator, an own_estimators.Supplied. It is made
 /// and destroyed with the GIL. The threads of an abandoned run may outlive it, and then get errors.
-class SuppliedFunction {
+class PythonEstimator {
  public:
-  explicit SuppliedFunction(nanobind::handle supplied);
-  SuppliedFunction(const SuppliedFunction&) = delete;
-  SuppliedFunction& operator=(const SuppliedFunction&) = delete;
-  ~SuppliedFunction() { withdraw(); }
+  explicit PythonEstimator(nanobind::handle supplied);
+  PythonEstimator(const PythonEstimator&) = delete;
+  PythonEstimator& operator=(const PythonEstimator&) = delete;
+  ~PythonEstimator() { withdraw(); }
 
   /// No call starts any more, and those under way get a KeyboardInterrupt.
   void withdraw() const;
 
-  const ExternalFunction& function() const { return function_; }
+  const SuppliedFunction& function() const { return function_; }
 
   struct Link;
 
  private:
   std::shared_ptr<Link> link_;
-  ExternalFunction function_;
+  SuppliedFunction function_;
 };
 
 }  // namespace entrosim::python

@@ -1,30 +1,26 @@
-#include <cmath>
-
-#include "binning/counts.hpp"
+#include "estimators/built_in.hpp"
 
 namespace entrosim {
 namespace {
-
-/// −Σ q·ln q/(1 − (1 − q)ⁿ), with q = (1 − f₁/n)·k/n for f₁ singletons. Chao and Shen,
-/// "Nonparametric Estimation of Shannon's Index of Diversity When There Are Unseen Species in
-/// Sample".
-class ChaoShen final : public CountEstimator {
- public:
-  double estimate(const Counts& counts) const override {
-    const double n = counts.n;
-    const double singletons = counts.sum([](std::int64_t k) { return k == 1 ? 1.0 : 0.0; });
-    const double coverage = 1 - std::min(singletons, n - 1) / n;
-    const double entropy = counts.sum([&](std::int64_t k) {
-      const double q = coverage * static_cast<double>(k) / n;
-      return x_log_x(q) / std::expm1(n * std::log1p(-q));
-    });
-    return entropy + counts.width_term();
-  }
-};
 
 const Registry<Method>::Add chao_shen_method(
     {{"chao_shen", "adjusted for coverage, for samples that miss many bins", {}},
      [](Arguments& /*arguments*/) { return std::make_shared<ChaoShen>(); }});
 
 }  // namespace
+
+// −Σ q·ln q/(1 − (1 − q)ⁿ), with q = (1 − f₁/n)·k/n for f₁ singletons. Chao and Shen,
+// "Nonparametric Estimation of Shannon's Index of Diversity When There Are Unseen Species in
+// Sample", 2003.
+double ChaoShen::estimate(const Counts& counts) const {
+  const double n = counts.n;
+  const double singletons = counts.sum([](double k) { return k == 1 ? 1.0 : 0.0; });
+  const double coverage = 1 - std::min(singletons, n - 1) / n;
+  const double entropy = counts.sum([&](double k) {
+    const double q = coverage * k / n;
+    return x_log_x(q) / std::expm1(n * std::log1p(-q));
+  });
+  return entropy + counts.width_term();
+}
+
 }  // namespace entrosim

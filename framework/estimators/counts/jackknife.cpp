@@ -1,6 +1,4 @@
-#include <cmath>
-
-#include "binning/counts.hpp"
+#include "estimators/built_in.hpp"
 
 namespace entrosim {
 namespace {
@@ -10,20 +8,17 @@ double removal_step(double k) {
   return k > 1 ? std::log(k) + (k - 1) * std::log1p(1 / (k - 1)) : 0;
 }
 
-/// n·Ĥ − (n − 1)·mean of the leave-one-out Ĥ, in a form with no cancellation of order n.
-/// Zahl, "Jackknifing an Index of Diversity".
-class Jackknife final : public CountEstimator {
- public:
-  double estimate(const Counts& counts) const override {
-    const double steps = counts.sum(
-        [](std::int64_t k) { return static_cast<double>(k) * tabulated<removal_step>(k); });
-    return removal_step(counts.n) - steps / counts.n + counts.width_term();
-  }
-};
-
 const Registry<Method>::Add jackknife_method(
     {{"jackknife", "the plug-in, corrected by leaving out one point at a time", {}},
      [](Arguments& /*arguments*/) { return std::make_shared<Jackknife>(); }});
 
 }  // namespace
+
+// n·Ĥ − (n − 1)·mean of the leave-one-out Ĥ, in a form with no cancellation of order n. Zahl,
+// "Jackknifing an Index of Diversity", 1977.
+double Jackknife::estimate(const Counts& counts) const {
+  return removal_step(counts.n) - counts.weighted_sum<removal_step>() / counts.n +
+         counts.width_term();
+}
+
 }  // namespace entrosim

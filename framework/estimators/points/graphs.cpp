@@ -16,19 +16,24 @@ double powered(double length, double gamma) {
   return gamma == 1 ? length : gamma == 2 ? length * length : std::pow(length, gamma);
 }
 
+EstimatorPtr read_graph_estimator(Graph graph, Arguments& arguments) {
+  return std::make_shared<GraphEstimator>(graph, arguments.number("gamma"),
+                                          std::lround(arguments.variable("d")));
+}
+
 const Parameter gamma_parameter{
     "gamma", "1", "the power of each edge's length, between 0 and d; the order is 1 - gamma/d"};
 
 const Registry<Method>::Add mst_method(
     {{"mst", "Renyi's entropy from the length of the minimal spanning tree", {gamma_parameter}},
-     [](Arguments& arguments) { return std::make_shared<GraphEstimator>(Graph{}, arguments); }});
+     [](Arguments& arguments) { return read_graph_estimator({}, arguments); }});
 
 const Registry<Method>::Add knn_graph_method(
     {{"knn_graph",
       "Renyi's entropy from the length of the nearest-neighbour graph",
       {gamma_parameter, {"k", "1", "the edges from each point"}}},
      [](Arguments& arguments) {
-       return std::make_shared<GraphEstimator>(Graph{read_neighbour_count(arguments)}, arguments);
+       return read_graph_estimator({read_neighbour_count(arguments)}, arguments);
      }});
 
 }  // namespace
@@ -63,21 +68,25 @@ void Graph::require_constant(std::size_t dimension) const {
                   most_mst_dimensions));
 }
 
-Buffers Graph::buffers(double dimension) const {
-  return k == 0 ? Buffers{{"spanning tree", 12 * dimension + 75}} : neighbour_buffers(dimension, k);
+Buffers Graph::buffers(std::size_t dimension) const {
+  if (k == 0) return {{"spanning tree", 12 * dimension + 75}};
+  return dimension == 1 ? Buffers{{"line", 8}, {"distances", 8 * k}}
+                        : neighbour_buffers(dimension, k);
 }
 
-double Graph::cost(double n, double dimension) const {
-  return std::min((k == 0 ? 80 : 30) * std::pow(1.9, dimension), 30 + 0.15 * dimension * n);
-}
-
-GraphEstimator::GraphEstimator(Graph graph, Arguments& arguments)
+GraphEstimator::GraphEstimator(Graph graph, double gamma, std::size_t dimension)
     : graph_(graph),
-      dimension_(static_cast<std::size_t>(arguments.variable("d"))),
-      gamma_(arguments.number("gamma", Allowed::between(0, arguments.variable("d")))),
-      cost_(graph.cost(arguments.variable("n"), arguments.variable("d"))) {
-  if (arguments.variable("n") < 2) arguments.fail("a graph needs at least 2 points; use more");
-  graph.require_constant(dimension_);
+      dimension_(dimension),
+      gamma_(checked("gamma", gamma, Allowed::between(0, as_real(dimension)))),
+      alpha_(1 - gamma / as_real(dimension)) {
+  graph.require_constant(dimension);
+}
+
+void GraphEstimator::check(SampleShape shape) const {
+  if (shape.dimension != dimension_)
+    throw ValueError("the points are not of the estimator's dimension; give it theirs");
+  if (graph_.k > 0) require_neighbours(graph_.k, shape);
+  require_pair(shape);
 }
 
 const Estimate& GraphEstimator::constant() const {
@@ -85,7 +94,7 @@ const Estimate& GraphEstimator::constant() const {
 }
 
 double GraphEstimator::constant_error() const {
-  return std::isnan(constant().se) ? 0 : constant().se / constant().value / (1 - order());
+  return std::isnan(constant().se) ? 0 : constant().se / constant().value / (1 - alpha_);
 }
 
 double GraphEstimator::estimate(Sample& sample) const {
@@ -96,15 +105,19 @@ double GraphEstimator::estimate(Sample& sample) const {
           "every edge joins tied points, so the graph has length zero; use distinct points");
     throw ValueError("the graph's length is beyond the range of doubles; rescale the data");
   }
-  return (std::log(length / constant().value) -
-          order() * std::log(static_cast<double>(sample.size()))) /
-         (1 - order());
+  return (std::log(length / constant().value) - alpha_ * std::log(sample.n())) / (1 - alpha_);
 }
 
-std::vector<std::pair<std::string, double>> GraphEstimator::details(Sample& sample) const {
-  std::vector<std::pair<std::string, double>> found{{"length", graph_.length(sample, gamma_)}};
-  if (const auto tied = std::ranges::count(sample.neighbour_distances(1), 0.0); tied > 0)
-    found.emplace_back("tied_points", static_cast<double>(tied));
+// Each tie shortens the graph. Beyond √n of them the bias passes the standard error.
+Details GraphEstimator::details(Sample& sample) const {
+  const double tied = as_real(std::ranges::count(sample.neighbour_distances(1), 0.0));
+  if (tied > std::max(2.0, std::sqrt(sample.n()))) {
+    throw TieError(
+        fmt::format("{} are each tied with another, which shortens the graph; use distinct points",
+                    counted(tied, "point")));
+  }
+  Details found{{"length", graph_.length(sample, gamma_)}};
+  if (tied > 0) found.emplace_back("tied_points", tied);
   return found;
 }
 

@@ -20,22 +20,23 @@ struct Graph {
   /// Throws ValueError if there is no way to that constant.
   void require_constant(std::size_t dimension) const;
 
-  double cost(double n, double dimension) const;
-  Buffers buffers(double dimension) const;
+  Buffers buffers(std::size_t dimension) const;
 };
 
 /// ln(L/(β·n^α))/(1 − α), which tends to Rényi's entropy of order α.
 class GraphEstimator final : public PointEstimator {
  public:
-  GraphEstimator(Graph graph, Arguments& arguments);
+  GraphEstimator(Graph graph, double gamma, std::size_t dimension);
 
-  double order() const override { return 1 - gamma_ / static_cast<double>(dimension_); }
-  std::size_t neighbours() const override { return graph_.k; }
-  double cost() const override { return cost_; }
-  Buffers buffers(double dimension) const override { return graph_.buffers(dimension); }
-  double constant_error() const override;
   double estimate(Sample& sample) const override;
-  std::vector<std::pair<std::string, double>> details(Sample& sample) const override;
+  EstimandPtr estimand() const override { return renyi_estimand(alpha_); }
+  void check(SampleShape shape) const override;
+  Needs needs() const override {
+    return {.density = true, .distinct_points = true, .common_scale = true, .neighbours = graph_.k};
+  }
+  Buffers buffers(std::size_t dimension) const override { return graph_.buffers(dimension); }
+  double constant_error() const override;
+  Details details(Sample& sample) const override;
 
  private:
   const Estimate& constant() const;
@@ -43,7 +44,7 @@ class GraphEstimator final : public PointEstimator {
   Graph graph_;
   std::size_t dimension_;
   double gamma_;
-  double cost_;
+  double alpha_;
   Lazy<Estimate> constant_;
 };
 

@@ -14,14 +14,13 @@ double log_ball_volume(double dimension) {
   return dimension / 2 * std::log(std::numbers::pi) - log_gamma(dimension / 2 + 1);
 }
 
-std::size_t read_neighbour_count(Arguments& arguments) {
-  const std::int64_t k = arguments.integer("k", 1, 10'000);
-  if (static_cast<double>(k) >= arguments.variable("n")) {
-    arguments.node("k").fail(fmt::format(
-        "k = {} neighbours need more than {}, and there are {}; use a smaller k or more points", k,
-        counted(k, "point"), arguments.variable("n")));
-  }
-  return static_cast<std::size_t>(k);
+void require_neighbours(std::size_t k, SampleShape shape) {
+  if (checked("k", as_real(k), positive) < as_real(shape.n)) return;
+  throw ValueError(
+      fmt::format(
+          "k = {} neighbours need more than {}, and there are {}; use a smaller k or more points",
+          k, counted(k, "point"), shape.n),
+      "k");
 }
 
 void require_no_ties(std::span<const double> distances, std::size_t k) {
@@ -29,11 +28,6 @@ void require_no_ties(std::span<const double> distances, std::size_t k) {
   if (tied == 0) return;
   throw TieError(fmt::format("{} are each tied with at least k = {} other{}; use a larger k",
                              counted(tied, "point"), k, k == 1 ? "" : "s"));
-}
-
-double search_cost(const Arguments& arguments) {
-  const double d = arguments.variable("d");
-  return d == 1 ? 6 : std::min(35 * std::pow(1.9, d), 30 + 0.15 * d * arguments.variable("n"));
 }
 
 }  // namespace entrosim

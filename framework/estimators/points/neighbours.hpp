@@ -7,13 +7,13 @@ namespace entrosim {
 /// ln V_d, for the unit ball.
 double log_ball_volume(double dimension);
 
-/// Reads `k`, which must be below n.
-std::size_t read_neighbour_count(Arguments& arguments);
+inline std::size_t read_neighbour_count(Arguments& arguments) {
+  return arguments.integer<std::size_t>("k", 1, 10'000);
+}
+/// Throws ValueError unless 0 < k < n.
+void require_neighbours(std::size_t k, SampleShape shape);
 
 /// Throws TieError, counting the points, if any k-th neighbour is at distance zero.
 void require_no_ties(std::span<const double> distances, std::size_t k);
-
-/// Nanoseconds a point for a search, roughly.
-double search_cost(const Arguments& arguments);
 
 }  // namespace entrosim

@@ -100,17 +100,10 @@ def run(
             progress,
             progress.warn,
         )
-    except (_core.InputError, _core.RunError) as error:
+    except (_core.InputError, _core.RunError):
         for estimator in supplied:
             if estimator.failure is not None:
                 raise estimator.failure from estimator.failure.__cause__
-        error.args = (
-            str(error)
-            .replace("with -o NEW.h5", "with output='NEW.h5'")
-            .replace("with -o", "with output=")
-            .replace("--overwrite", "overwrite=True")
-            .replace("--threads", "threads="),
-        )
         raise
     finally:
         progress.clear()

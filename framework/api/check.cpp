@@ -1,0 +1,88 @@
+#include "api/check.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/continuation.hpp"
+#include "engine/derive.hpp"
+#include "engine/pilot.hpp"
+#include "storage/continuing.hpp"
+
+namespace entrosim {
+
+Outlook check_study(const Config& config, const RunOptions& options) {
+  const Threads threads(options.threads > 0 ? options.threads : default_threads());
+  std::optional<Study> study;
+  const double planning = seconds_of([&] { study.emplace(config.load(), threads); });
+  const bool resumes = !options.overwrite && std::filesystem::exists(options.output);
+  const WorkStore done =
+      resumes ? read_for_continuing(options.output, *study, options.names).work : WorkStore{};
+  study->require_runnable(done);
+  study->require_room(threads.count());
+  const Agenda agenda(*study, done, options.shard);
+
+  // A report takes longer with work than without, and the pilot has that for only some jobs.
+  Results known;
+  const double at_first = seconds_of([&] { known = derive_results(*study, {}, threads); });
+  Forecast forecast = run_pilot(*study, agenda);
+  const auto reporting = [&](const WorkStore& work) {
+    return seconds_of([&] { encode_results(derive_results(*study, work, threads)); });
+  };
+  const double bare = reporting({});
+  const double with_work =
+      resumes ? reporting(done)
+              : bare + std::max(0.0, reporting(forecast.trial) - bare) / forecast.covered;
+  const double working = std::max(forecast.total / threads.count(), forecast.longest);
+  for (auto& share : forecast.shares) share.second *= working / forecast.total;
+  return {std::move(known),
+          study->cells().size(),
+          threads.count(),
+          agenda.effort,
+          resumes,
+          study->memory(threads.count()),
+          planning + working + std::max(at_first, with_work),
+          std::move(forecast.shares)};
+}
+
+StudyToShare::StudyToShare(const Config& config, OptionNames names)
+    : study_(config.load(), Threads()),
+      fingerprint_(study_.fingerprint()),
+      names_(std::move(names)) {
+  study_.require_runnable({});
+}
+
+bool StudyToShare::is_finished_in(const std::filesystem::path& result) const {
+  if (!std::filesystem::exists(result)) return false;
+  const StudyFile file = read_for_continuing(result, study_, names_);
+  if (file.complete && file.shards.empty() && file.config == config() &&
+      file.fingerprint == fingerprint_)
+    return true;
+  require_replaceable(result, names_);
+  return false;
+}
+
+bool StudyToShare::was_run_into(const std::filesystem::path& result) const {
+  try {
+    return read_study_file(result, Reading::work, &study_).fingerprint == fingerprint_;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+std::optional<std::int64_t> StudyToShare::finished_shard(const std::filesystem::path& file,
+                                                         std::int64_t count) const {
+  const std::string afresh = "or delete the shards that differ by adding " + names_.overwrite;
+  const Location where = Location::in(file.string());
+  const StudyFile shard = read_study_file(file, Reading::work, &study_);
+  if (shard.shard_count != count || shard.shards.size() != 1)
+    throw InputError(
+        where, fmt::format("the study was submitted with another --shards; give --shards {}, {}",
+                           shard.shard_count, afresh));
+  if (const std::string conflict = compare_work(study_, shard.work).conflict; !conflict.empty())
+    throw InputError(where, fmt::format("{}; undo that change, choose another file with {}, {}",
+                                        conflict, names_.output, afresh));
+  if (shard.complete && shard.fingerprint == fingerprint_) return *shard.shards.begin();
+  require_shard(shard, file, {*shard.shards.begin(), count}, names_);
+  return std::nullopt;
+}
+
+}  // namespace entrosim

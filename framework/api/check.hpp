@@ -1,0 +1,46 @@
+#pragma once
+
+#include "api/run.hpp"
+
+namespace entrosim {
+
+/// What a run would do, on this machine.
+struct Outlook {
+  Results known;  // before any work is done
+  std::size_t cells;
+  int threads;
+  Effort missing;
+  bool resumes;  // from work in the output file
+  double bytes;
+  double seconds;
+  /// Of those seconds: drawing the samples, then what each estimator would add to that alone.
+  std::vector<std::pair<std::string, double>> shares;
+};
+
+/// Validates a config, and times a short pilot of the work that the options' output lacks. It
+/// writes nothing.
+Outlook check_study(const Config& config, const RunOptions& options = {});
+
+/// A valid config, for a program that has others run its shards.
+class StudyToShare {
+ public:
+  StudyToShare(const Config& config, OptionNames names);
+
+  /// With every override applied.
+  std::string config() const { return yaml_text(study_.config()); }
+  /// Whether the file is this study, finished. Throws InputError if a merge could not replace it.
+  bool is_finished_in(const std::filesystem::path& result) const;
+  /// Whether the file is there, and was written for the same work.
+  bool was_run_into(const std::filesystem::path& result) const;
+  /// The index of the shard in the file, if it is finished. Throws InputError unless the study, cut
+  /// into `count`, can go on from it.
+  std::optional<std::int64_t> finished_shard(const std::filesystem::path& file,
+                                             std::int64_t count) const;
+
+ private:
+  Study study_;
+  std::string fingerprint_;
+  OptionNames names_;
+};
+
+}  // namespace entrosim

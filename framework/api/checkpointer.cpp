@@ -1,0 +1,119 @@
+#include "api/checkpointer.hpp"
+
+#include <fmt/format.h>
+
+#include <future>
+
+#include "core/build.hpp"
+#include "engine/continuation.hpp"
+#include "engine/derive.hpp"
+#include "engine/probes.hpp"
+#include "storage/continuing.hpp"
+
+namespace entrosim {
+
+Checkpointer::Checkpointer(const Study& study, WorkStore probes, const RunOptions& options,
+                           Communicator& ranks, const Interruption& interruption)
+    : ranks_(&ranks), interruption_(&interruption) {
+  const auto superseded = [&](const std::string& part) {
+    return std::ranges::any_of(options.estimators,
+                               [&](const SuppliedFunction& own) { return own.supersedes(part); });
+  };
+  if (ranks.leads() && !options.output.empty()) {
+    output_.emplace(options.output);
+    if (output_->exists() && !options.overwrite)
+      file = read_for_continuing(options.output, study, options.names, superseded);
+  }
+  if (const auto name = changed_function(study, file.probes, probes)) fail_changed_function(*name);
+  file.probes.merge(std::move(probes));
+  const Shard shard = options.shard;
+  const std::set<std::int64_t> own =
+      shard.count > 1 ? std::set{shard.index} : std::set<std::int64_t>{};
+  if (!own.empty() && !file.config.empty())
+    require_shard(file, options.output, shard, options.names);
+  if (ranks.leads()) study.require_runnable(file.work);
+  const std::string config = yaml_text(study.config());
+  const std::string fingerprint = study.fingerprint();
+  up_to_date = file.complete && file.config == config && file.shards == own &&
+               file.fingerprint == fingerprint;
+  cautions = {up_to_date && own.empty() ? note_on_version(file, options.output)
+                                        : doubt_on_truths(file)};
+  if (!up_to_date && compare_work(study, file.work).has_surplus)
+    cautions.push_back(
+        fmt::format("{} also keeps work that this config does not ask for; the config that does "
+                    "can go on from it.",
+                    options.output.string()));
+  if (output_ && !up_to_date && file.config.empty()) require_writable(options.output);
+  if (output_ && !up_to_date && !file.config.empty())
+    require_replaceable(options.output, options.names);
+  start_slots(study, file.work);
+  file.experiment = study.experiment().about.name;
+  file.config = config;
+  file.fingerprint = fingerprint;
+  file.shard_count = shard.count;
+  file.shards = own;
+  file.complete = false;
+  if (ranks.size() == 1) return;
+  std::string packed = file.work.pack();
+  ranks.broadcast(packed);
+  if (!ranks.leads()) file.work = WorkStore::unpack(packed);
+}
+
+void Checkpointer::collect(WorkStore fresh) {
+  for (std::string& build : ranks_->gather(fresh.entries.empty() ? "" : build::description())) {
+    if (!build.empty()) file.builds.insert(std::move(build));
+  }
+  if (ranks_->size() == 1) return file.work.merge(std::move(fresh));
+  for (const std::string& packed : ranks_->gather(fresh.pack()))
+    file.work.merge(WorkStore::unpack(packed));
+}
+
+void Checkpointer::save() {
+  if (output_) output_->replace(encode_study_file(file));
+}
+
+int Checkpointer::finish(const Study& study, const Threads& threads,
+                         const std::function<int()>& stop_signal, bool has_new_work) {
+  std::packaged_task<std::string()> encode([&] {
+    Results results = derive_results(study, file.work, threads);
+    const std::scoped_lock lock(finishing_);
+    check_interruption();
+    file.results = std::move(results);
+    file.complete = true;
+    mark_reported(study, file.work);
+    return output_ ? encode_study_file(file) : "";
+  });
+  std::future<std::string> bytes = encode.get_future();
+  finisher_ =
+      start_thread([task = std::make_shared<decltype(encode)>(std::move(encode))] { (*task)(); });
+  const auto save_work_alone = [&] {
+    interruption_->request();
+    const std::scoped_lock lock(finishing_);
+    file.results.reset();
+    file.complete = false;
+    if (has_new_work) save();
+  };
+  while (bytes.wait_for(std::chrono::milliseconds(50)) != std::future_status::ready) {
+    const int signal = stop_signal();
+    if (signal == 0) continue;
+    save_work_alone();
+    return signal;
+  }
+  std::string finished;
+  try {
+    finished = bytes.get();
+  } catch (...) {
+    save_work_alone();
+    throw;
+  }
+  if (output_) output_->replace(finished);
+  return 0;
+}
+
+void Checkpointer::close() {
+  output_.reset();
+  std::string nothing;
+  ranks_->broadcast(nothing);
+}
+
+}  // namespace entrosim

@@ -1,0 +1,177 @@
+#include "api/merge.hpp"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include "core/output_file.hpp"
+#include "engine/agenda.hpp"
+#include "engine/continuation.hpp"
+#include "engine/derive.hpp"
+#include "engine/probes.hpp"
+#include "storage/continuing.hpp"
+
+namespace entrosim {
+namespace {
+
+/// The union of shards, read one at a time.
+class Union {
+ public:
+  void add(const std::string& path, const OptionNames& names) {
+    StudyFile shard;
+    try {
+      shard = read_study_file(path, Reading::work, study ? &*study : nullptr);
+    } catch (const InputError& error) {
+      problems_.push_back(without_remedy(error));
+      return;
+    }
+    if (first_.empty()) {
+      first_ = path;
+      file.experiment = shard.experiment;
+      file.config = shard.config;
+      file.fingerprint = shard.fingerprint;
+      file.shard_count = shard.shard_count;
+      study.emplace(study_of(shard, path, threads));
+    }
+    const Location where = Location::in(path);
+    if (shard.fingerprint != file.fingerprint) {
+      throw InputError(
+          where,
+          fmt::format("it is not of the same study as {}; compare the two with 'entrosim show "
+                      "FILE --config', and run every shard with one config",
+                      first_));
+    }
+    if (shard.shard_count != file.shard_count) {
+      throw InputError(
+          where, fmt::format("its study was cut into {}, and that of {} into {}, so they overlap; "
+                             "merge the shards of one cut",
+                             counted(shard.shard_count, "shard"), first_, file.shard_count));
+    }
+    for (const std::int64_t index : shard.shards) {
+      if (file.shards.insert(index).second) continue;
+      throw InputError(where, fmt::format("shard {}/{} is given twice; leave one copy out", index,
+                                          file.shard_count));
+    }
+    require_same_truths(shard, path, names);
+    if (caution.empty()) caution = doubt_on_truths(shard);
+    if (const auto name = changed_function(*study, shard.probes, file.probes)) {
+      throw InputError(
+          where,
+          fmt::format("the estimator '{}' behaved differently here than in {}; run every shard "
+                      "with one function, and give a changed one a new version",
+                      *name, first_));
+    }
+    file.probes.merge(std::move(shard.probes));
+    try {
+      file.work.merge(std::move(shard.work));
+    } catch (const InputError& error) {
+      throw InputError(where,
+                       fmt::format("it overlaps the other files ({}); leave it out", error.what()));
+    }
+    if (shard.config < file.config) {  // they may differ in units, say; order has no say
+      file.config = shard.config;
+      study.emplace(study_of(shard, path, threads));
+    }
+    file.builds.merge(shard.builds);
+    if (!shard.complete && shard.shards.size() <= 1)
+      problems_.push_back(path + ": its run has not finished");
+  }
+
+  /// What is damaged, unfinished or missing, a line each.
+  std::string problems() const {
+    std::vector<std::string> lines = problems_;
+    if (lines.size() > 20) {
+      lines.resize(20);
+      lines.push_back(fmt::format("and {} more files", problems_.size() - 20));
+    }
+    std::vector<std::int64_t> absent;
+    for (std::int64_t index = 0; !file.shards.empty() && index < file.shard_count; ++index) {
+      if (!file.shards.contains(index)) absent.push_back(index);
+    }
+    if (!absent.empty()) {
+      lines.push_back(fmt::format("missing: shard{} {} of {}", absent.size() > 1 ? "s" : "",
+                                  index_ranges(absent), file.shard_count));
+    }
+    return lines.empty() ? "" : join(lines, "\n") + "\n";
+  }
+
+  /// Empty if no file could be read.
+  const std::string& first() const { return first_; }
+
+  const Threads threads;
+  std::optional<Study> study;
+  StudyFile file;
+  std::string caution;
+
+ private:
+  std::string first_;
+  std::vector<std::string> problems_;
+};
+
+}  // namespace
+
+Merged merge_shards(const std::vector<std::string>& paths, const MergeOptions& options) {
+  const std::filesystem::path& output = options.output;
+  OutputFile target(output);
+  require_writable(output);
+  // Neighbouring shards in turn keep the ranges of realizations few.
+  std::vector<std::string> ordered;
+  for (const std::string& path : paths) {
+    if (!std::filesystem::is_directory(path)) ordered.push_back(path);
+    for (const std::filesystem::path& shard : shard_files_in(path))
+      ordered.push_back(shard.string());
+  }
+  std::ranges::sort(ordered, {}, [](const std::string& path) {
+    return std::pair(path.size(), std::string_view(path));
+  });
+  Union all;
+  for (const std::string& path : ordered) all.add(path, options.names);
+  if (all.first().empty())
+    throw InputError(all.problems() + "there is nothing to merge; give the files of the shards");
+
+  const Study& study = *all.study;
+  StudyFile& merged = all.file;
+  if (const std::string conflict = compare_work(study, merged.work).conflict;
+      !conflict.empty() && merged.shards.empty())
+    throw InputError(Location::in(all.first()), conflict + "; run the study afresh");
+  merged.complete = Agenda(study, merged.work).effort.none();
+  const std::string done = merged.complete ? "" : share_done(study, merged.work);
+  if (!merged.complete && !options.partial) {
+    throw InputError(fmt::format(
+        "{}only {} are done; run those shards again, or merge what there is with --partial",
+        all.problems(), done));
+  }
+  start_slots(study, merged.work);
+  if (target.exists() && !options.overwrite) {
+    StudyFile present = read_for_continuing(output, study, options.names);
+    if (!merged.work.covers(present.work) || changed_function(study, present.probes, merged.probes))
+      throw InputError(Location::in(output.string()), "it holds work that these shards lack; " +
+                                                          options.names.elsewhere_or_afresh());
+    require_replaceable(output, options.names);
+    merged.work.fill_from(std::move(present.work));
+    merged.probes.fill_from(std::move(present.probes));
+  }
+  if (merged.complete) {
+    merged.shards.clear();
+    merged.shard_count = 1;
+    mark_reported(study, merged.work);
+  }
+  merged.results = derive_results(study, merged.work, all.threads);
+  target.replace(encode_study_file(merged));
+  return {{std::move(*merged.results), merged.config, done, output.string(),
+           all.problems() + all.caution + (all.caution.empty() ? "" : "\n")},
+          ordered.size()};
+}
+
+std::vector<std::filesystem::path> shard_files_in(const std::filesystem::path& folder) {
+  std::vector<std::filesystem::path> found;
+  std::error_code absent;
+  for (const std::filesystem::directory_entry& entry :
+       std::filesystem::directory_iterator(folder, absent)) {
+    if (fnmatch("shard-+([0-9])-of-+([0-9]).h5", entry.path().filename().c_str(), FNM_EXTMATCH) ==
+        0)
+      found.push_back(entry.path().lexically_normal());
+  }
+  return found;
+}
+
+}  // namespace entrosim

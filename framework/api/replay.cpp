@@ -1,0 +1,66 @@
+#include "api/replay.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/continuation.hpp"
+#include "storage/study_file.hpp"
+
+namespace entrosim {
+namespace {
+
+/// The index of the label that was typed; there need be none if there is only one.
+std::size_t chosen_label(const std::vector<Label>& labels, const std::string& typed,
+                         const std::string& option) {
+  if (typed.empty() && labels.size() == 1) return 0;
+  std::vector<std::string> texts(labels.size());
+  std::ranges::transform(labels, texts.begin(), label_text);
+  auto found = std::ranges::find(texts, typed);
+  if (found == texts.end() && !typed.empty() && !std::holds_alternative<std::string>(labels[0])) {
+    const double number = read_number(Node::scalar(option, typed, Location::in(option + typed)));
+    found =
+        std::ranges::find(texts, number, [](const std::string& text) { return evaluate(text); });
+  }
+  if (found == texts.end())
+    throw InputError(fmt::format("the cell is not settled; give {} with one of {}", option,
+                                 join_some(texts, 20)));
+  return static_cast<std::size_t>(found - texts.begin());
+}
+
+}  // namespace
+
+Replay replay(const std::string& file, const CellChoice& cell, std::int64_t realization) {
+  const StudyFile stored = read_study_file(file, Reading::work);
+  const Threads threads;
+  const Study study = study_of(stored, file, threads);
+  if (const std::string conflict = compare_work(study, stored.work).conflict; !conflict.empty())
+    throw InputError(Location::in(file), conflict + "; replay it with the version that wrote it");
+
+  std::vector<Label> names;
+  for (const Case& one : study.cases()) names.emplace_back(one.name());
+  const std::size_t in_case = chosen_label(names, cell.case_name, "--case");
+  std::size_t point = 0;
+  for (const Axis& axis : study.cases()[in_case].swept()) {
+    const auto given = std::ranges::find_if(
+        cell.at, [&](const std::string& setting) { return setting.starts_with(axis.name + "="); });
+    point =
+        point * axis.labels.size() +
+        chosen_label(axis.labels, given == cell.at.end() ? "" : given->substr(axis.name.size() + 1),
+                     "--at " + axis.name + "=");
+  }
+  const PlannedSeries& series = *std::ranges::find_if(
+      study.series(),
+      [&](const PlannedSeries& own) { return own.in_case == in_case && own.point == point; });
+  const auto cells = std::span(study.cells()).subspan(series.first_cell, series.cells);
+  std::vector<Label> sizes;
+  for (const PlannedCell& own : cells) sizes.emplace_back(own.n);
+
+  const PlannedCell& chosen = cells[chosen_label(sizes, cell.n, "--n")];
+  const std::optional<Replay> replayed =
+      study.open(chosen.series, chosen.n).cell->replay(realization);
+  if (!replayed)
+    throw InputError(Location::in(file), fmt::format("the experiment '{}' has no samples to replay",
+                                                     stored.experiment));
+  return *replayed;
+}
+
+}  // namespace entrosim

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "binning/binning.hpp"
+#include "binning/law_bins.hpp"
+
+/// The setting `partition`. Its formulas may use the given variables.
+namespace entrosim {
+
+const std::vector<Parameter>& partition_parameters();
+
+/// Whether it names a rule, or the sample's range.
+bool follows_sample(const Node& partition);
+
+/// `law` is null for a user's data, whose own range and quantiles then stand in for the law's.
+Named<Binning> read_binning(const Node& partition, const Distribution* law, std::size_t dimension,
+                            const Variables& variables);
+
+/// Fixed bins, which cover all of the law's mass.
+Named<Partition> read_partition(const Node& partition, const Distribution& law,
+                                const Variables& variables);
+
+}  // namespace entrosim

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "config/registry.hpp"
+#include "distributions/laws.hpp"
+
+namespace entrosim {
+
+/// A family of laws that configs can name. Add one with a Registry<DistributionKind>::Add.
+struct DistributionKind {
+  Description about;
+  std::function<std::shared_ptr<const Sampler>(Arguments&)> make;
+
+  static constexpr std::string_view kind = "distribution";
+  static std::vector<Parameter> common_parameters();
+};
+
+Named<Sampler> read_sampler(const Node& node);
+/// Refuses a law that can only be drawn from.
+Named<Distribution> read_distribution(const Node& node);
+
+/// These read a parameter, and give `arguments` its normal form.
+Named<Distribution> read_distribution(Arguments& arguments, const std::string& name);
+std::vector<DistributionPtr> read_distributions(Arguments& arguments, const std::string& name);
+
+}  // namespace entrosim

@@ -1,0 +1,107 @@
+#include "engine/continuation.hpp"
+
+#include <fmt/format.h>
+
+#include <unordered_map>
+
+namespace entrosim {
+namespace {
+
+using Planned = std::unordered_map<std::string_view, std::vector<const PlannedTask*>>;
+
+/// Names the fields in which a stored key differs from the most similar planned one.
+std::string key_difference(const std::string& stored, const Planned& planned) {
+  const std::vector<std::string> fields = split(stored, "; ");
+  const auto absent_from = [](const std::vector<std::string>& all, std::vector<std::string> some) {
+    std::erase_if(
+        some, [&](const std::string& field) { return std::ranges::find(all, field) != all.end(); });
+    return some;
+  };
+  std::optional<std::pair<std::size_t, std::string_view>> nearest;
+  for (const auto& entry : planned) {
+    if (!entry.first.starts_with(fields[0] + ";")) continue;
+    const std::pair candidate{absent_from(split(entry.first, "; "), fields).size(), entry.first};
+    if (!nearest || candidate < *nearest) nearest = candidate;
+  }
+  if (!nearest) {
+    return fmt::format("it holds '{}' work, which the config does not ask for",
+                       fields[0].substr(fields[0].find('=') + 1));
+  }
+  const std::vector<std::string> other = split(nearest->second, "; ");
+  const std::vector<std::string> gone = absent_from(other, fields);
+  const std::vector<std::string> instead = absent_from(fields, other);
+  if (instead.empty() || (gone.size() == 1 && gone[0].starts_with("n="))) {
+    return fmt::format("it holds work for {}, which the config no longer has", join(gone, ", "));
+  }
+  return fmt::format("it holds work for {}, where the config has {}", join(gone, ", "),
+                     join(instead, ", "));
+}
+
+/// The largest target of each part.
+std::map<std::string, Slot> largest_slots(std::span<const PlannedTask* const> tasks) {
+  std::map<std::string, Slot> largest;
+  for (const PlannedTask* task : tasks) {
+    for (const Demand demand : task->demands)
+      largest[task->parts[demand.part].name] = task->slot(demand);
+  }
+  return largest;
+}
+
+}  // namespace
+
+WorkComparison compare_work(const Study& study, const WorkStore& stored) {
+  if (stored.entries.empty()) return {};
+  Planned planned;
+  for (const PlannedCell& cell : study.cells()) {
+    for (const PlannedTask& task : cell.tasks) planned[task.key].push_back(&task);
+  }
+  const bool was_finished = std::ranges::any_of(stored.entries, [](const auto& entry) {
+    return std::ranges::any_of(entry.second.records,
+                               [](const auto& own) { return own.second.reported; });
+  });
+  WorkComparison found;
+  for (const auto& [key, entry] : stored.entries) {
+    const auto tasks = planned.find(key);
+    std::map<std::string, Slot> wanted;
+    if (tasks != planned.end()) wanted = largest_slots(tasks->second);
+    if (tasks != planned.end() && tasks->second[0]->version != entry.version)
+      return {
+          "it was made by a version of entrosim whose draws differ, so it can be read but not "
+          "continued"};
+    for (const auto& [slot, record] : entry.records) {
+      const auto own = wanted.find(slot.part);
+      if (own != wanted.end() && own->second.target >= slot.target) continue;
+      found.has_surplus = true;
+      if (was_finished && !record.reported) continue;
+      if (tasks == planned.end()) return {key_difference(key, planned)};
+      if (own == wanted.end())
+        return {fmt::format(
+            "it holds work for {}, which the config no longer has (list it beside any new ones)",
+            slot.part)};
+      if (record.reported && !stored.holds(key, own->second)) {
+        return {fmt::format("it holds realizations up to {}, and the config asks for {}",
+                            grouped_text(slot.target), grouped_text(own->second.target))};
+      }
+    }
+  }
+  return found;
+}
+
+void start_slots(const Study& study, WorkStore& work) {
+  study.for_each_slot([&](const PlannedTask& task, const Slot& slot) {
+    if (work.holds(task.key, slot)) return;
+    if (const Record start = work.find(task.key, slot); !start.blocks.empty())
+      work.add(task.key, task.version, slot, start);
+  });
+}
+
+void mark_reported(const Study& study, WorkStore& work) {
+  for (auto& entry : work.entries) {
+    for (auto& record : entry.second.records) record.second.reported = false;
+  }
+  study.for_each_slot([&](const PlannedTask& task, const Slot& slot) {
+    if (work.holds(task.key, slot)) work.entries[task.key].records[slot].reported = true;
+  });
+}
+
+}  // namespace entrosim

@@ -1,0 +1,190 @@
+#pragma once
+
+#include <bit>
+#include <optional>
+
+#include "core/text.hpp"
+#include "engine/settings.hpp"
+#include "engine/task.hpp"
+#include "statistics/estimates.hpp"
+
+/// A cell declares each of its numbers once, to a Plan, and gets a handle. Its simulators write the
+/// number through that handle, and its report reads it. A handle that was never declared reads as
+/// no work.
+
+namespace entrosim {
+
+struct PartHandle {
+  std::size_t task = SIZE_MAX;
+  std::size_t part = SIZE_MAX;
+};
+/// A real number that each realization gives.
+struct Statistic : PartHandle {
+  std::size_t index = 0;
+};
+/// Whether something happened in a realization.
+struct Indicator : PartHandle {
+  std::size_t index = 0;
+};
+/// The result of a computation: a struct of doubles, or a type with `pack` and `unpack`.
+template <class T>
+struct Computed : PartHandle {};
+
+template <class T>
+concept Packs = requires(const T& value) { T::unpack(value.pack()); };
+template <class T>
+using DoublesOf = std::array<double, sizeof(T) / sizeof(double)>;
+
+/// Declares the numbers of one part of a simulation. They are stored, and fail, together.
+class PartBuilder {
+ public:
+  explicit PartBuilder(PartHandle part) : part_(part) {}
+
+  Statistic statistic() { return {part_, statistics_++}; }
+  Indicator indicator() { return {part_, indicators_++}; }
+
+ private:
+  PartHandle part_;
+  std::size_t statistics_ = 0;
+  std::size_t indicators_ = 0;
+};
+
+/// Declares the parts of a task. It is valid as long as its plan.
+class TaskBuilder {
+ public:
+  TaskBuilder(std::vector<Task>& tasks, std::size_t index) : tasks_(&tasks), index_(index) {}
+
+  /// Of a simulation. The name must tell the part from any other under the task's key.
+  PartBuilder part(std::string name, int revision = 0) const {
+    return PartBuilder(add({std::move(name), revision}));
+  }
+
+  /// Of a computation.
+  template <class Compute, class T = std::invoke_result_t<Compute>>
+  Computed<T> value(std::string name, Compute compute) const {
+    task().computations.push_back([compute]() -> std::vector<double> {
+      if constexpr (Packs<T>) {
+        return compute().pack();
+      } else {
+        const auto values = std::bit_cast<DoublesOf<T>>(compute());
+        return {values.begin(), values.end()};
+      }
+    });
+    return {add({std::move(name)})};
+  }
+
+  /// Has `check` count the part's time to that estimator.
+  EstimatorPart& time_as(std::string label, PartHandle part) const {
+    return task().estimators.emplace_back(EstimatorPart{part.part, std::move(label)});
+  }
+
+  Task& task() const { return (*tasks_)[index_]; }
+
+ private:
+  PartHandle add(Part part) const {
+    task().parts.push_back(std::move(part));
+    return {index_, task().parts.size() - 1};
+  }
+
+  std::vector<Task>* tasks_;
+  std::size_t index_;
+};
+
+/// The work of one cell.
+class Plan {
+ public:
+  Plan(const CommonSettings& settings, Key keyed, std::int64_t n)
+      : n(n), key(std::move(keyed)), settings_(&settings) {
+    key.set("n", std::to_string(n));
+  }
+
+  TaskBuilder simulate(std::string name, Workload workload) {
+    return add(std::move(name), settings_->seed + "; " + key.text(), workload,
+               settings_->realizations);
+  }
+  /// `unused` are the fields of the key that it does not depend on, so that cells can share it.
+  TaskBuilder compute(std::string name, Workload workload = {},
+                      std::initializer_list<std::string_view> unused = {}) {
+    return add(std::move(name), key.without(unused).text(), workload, 0);
+  }
+  Stream stream(const std::string& purpose) const { return settings_->stream(key, purpose); }
+
+  const std::int64_t n;
+  /// Every parameter of the experiment that is not declared InKey::never.
+  Key key;
+  /// Of the tasks declared from here on. Raise it when their own draws or arithmetic change.
+  int revision = 0;
+  /// Why the cell must not be run, as a located message. Work stored for it can still be read.
+  std::string refusal;
+  std::vector<Task> tasks;
+
+ private:
+  TaskBuilder add(std::string name, std::string text, Workload workload,
+                  std::int64_t realizations) {
+    tasks.push_back(
+        {std::move(name), std::move(text), shared_version + revision, workload, realizations});
+    return {tasks, tasks.size() - 1};
+  }
+
+  const CommonSettings* settings_;
+};
+
+/// "eta=0.05", as the name of a part.
+inline std::string part_name(const std::string& parameter, double value) {
+  return parameter + "=" + number_text(value);
+}
+
+/// What the tasks of a cell have returned so far. Any of it may be absent: `check` has none at all.
+class Outcomes {
+ public:
+  struct Found {
+    Tally tally;
+    std::optional<std::vector<double>> values;
+    double rare_points = infinity;
+  };
+
+  explicit Outcomes(std::vector<std::vector<Found>> by_task) : by_task_(std::move(by_task)) {}
+
+  const Tally& tally(PartHandle part) const { return found(part).tally; }
+  bool has(PartHandle part) const { return tally(part).realizations() > 0; }
+  /// The realizations of the part that failed, out of all.
+  Share failures(PartHandle part) const {
+    return {tally(part).failures(), tally(part).realizations()};
+  }
+
+  /// `step` is as for Moments. A point from a rare component may move a statistic by any amount, so
+  /// there are no limits until the run expects to have drawn a few.
+  Moments moments(Statistic statistic, double step) const {
+    constexpr double enough_points = 10;
+    const Moments all(tally(statistic), statistic.index, step);
+    const bool unseen = found(statistic).rare_points * all.count() < enough_points;
+    return unseen ? all.withholding(Withheld::rare_component) : all;
+  }
+  Moments operator[](Statistic statistic) const { return moments(statistic, missing); }
+  /// Out of the realizations that did not fail.
+  Share operator[](Indicator event) const {
+    return {tally(event).counter(event.index), tally(event).successes()};
+  }
+  template <class T>
+  std::optional<T> operator[](Computed<T> computed) const {
+    const std::optional<std::vector<double>>& values = found(computed).values;
+    if (!values) return std::nullopt;
+    if constexpr (Packs<T>) {
+      return T::unpack(*values);
+    } else {
+      DoublesOf<T> fields{};
+      for (std::size_t i = 0; i < fields.size(); ++i) fields[i] = values->at(i);
+      return std::bit_cast<T>(fields);
+    }
+  }
+
+ private:
+  const Found& found(PartHandle part) const {
+    static const Found nothing;
+    return part.task < by_task_.size() ? by_task_[part.task][part.part] : nothing;
+  }
+
+  std::vector<std::vector<Found>> by_task_;
+};
+
+}  // namespace entrosim

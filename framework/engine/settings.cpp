@@ -1,0 +1,52 @@
+#include "engine/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <numbers>
+
+#include "core/limits.hpp"
+
+namespace entrosim {
+
+CommonSettings::CommonSettings(Arguments& arguments, Methods offered, std::int64_t least_n,
+                               std::int64_t most_n)
+    : seed(fmt::format("seed={}", arguments.integer("seed", 0, (std::int64_t{1} << 53) - 1))),
+      sizes(read_integer_grid(arguments.node("n"), least_n, most_n)) {
+  std::vector<std::string> methods{"monte_carlo"};
+  if (offered >= Methods::with_exact) methods.emplace_back("exact");
+  std::vector<std::string> used = methods;
+  if (offered == Methods::with_importance) methods.emplace_back("importance");
+  const bool chosen = arguments.has("methods");
+  if (chosen) {
+    used.clear();
+    for (const Node& method : arguments.node("methods").items())
+      used.push_back(read_choice(method, methods));
+  }
+  for (const std::string& method : used) {
+    monte_carlo = monte_carlo || method == "monte_carlo";
+    importance = importance || method == "importance";
+    if (method == "exact") exact = chosen ? Exact::always : Exact::if_cheap;
+  }
+  if (monte_carlo || importance || arguments.has("realizations")) {
+    realizations = arguments.integer("realizations", 1, limit::realizations);
+  }
+  if (arguments.choice("units", {"nats", "bits"}) == "bits") nats_per_unit = std::numbers::ln2;
+}
+
+bool CommonSettings::runs_exact(double operations) const {
+  return (exact == Exact::always && operations < infinity) ||
+         (exact == Exact::if_cheap && operations <= 2e8);
+}
+
+void CommonSettings::note_if_costly(double operations, const Recorder& out) const {
+  if (exact == Exact::never || runs_exact(operations)) return;
+  out.note(operations < infinity ? "exact values are left out, as they are costly here; naming "
+                                   "exact in 'methods' asks for them"
+                                 : "exact values are left out, as they are out of reach here");
+}
+
+Stream CommonSettings::stream(const Key& key, const std::string& purpose) const {
+  return Stream(fmt::format("{}; {}; {}", seed, key.text(), purpose));
+}
+
+}  // namespace entrosim

@@ -1,0 +1,89 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "binning/binning.hpp"
+#include "geometry/pair_sums.hpp"
+#include "geometry/spanning_tree.hpp"
+
+namespace entrosim {
+
+/// n finite points in d dimensions, with the sorts and searches that estimators share. Each is done
+/// on first use. A Sample belongs to one thread, and reuses its buffers for the next points.
+class Sample {
+ public:
+  /// Starts anew. Returns the room for the coordinates, one point after another.
+  std::span<double> reset(std::size_t n, std::size_t dimension, bool torus = false);
+
+  const PointSet& points() const { return points_; }
+  std::size_t size() const { return size_; }
+  std::size_t dimension() const { return points_.dimension; }
+  /// The same two, for formulas.
+  double n() const { return as_real(size_); }
+  double d() const { return as_real(points_.dimension); }
+
+  /// The values of a one-dimensional sample in ascending order, between `margin` copies of each
+  /// extreme. The span leaves the copies out, and is valid until the next call or search.
+  std::span<const double> sorted(std::size_t margin = 0);
+
+  /// Announces the largest k to come, so that one search serves all.
+  void expect_neighbours(std::size_t k) { expected_ = std::max(expected_, k); }
+  /// Each point's distance to its k-th nearest other, for k < n, in an order that suits the search.
+  /// Valid until the next `reset`.
+  std::span<const double> neighbour_distances(std::size_t k);
+
+  std::span<const Edge> spanning_tree();
+  PairSums& pair_sums();
+
+  /// Room for an estimator's own numbers, until the next estimate.
+  std::span<double> scratch(std::size_t size);
+
+ private:
+  std::span<double> line(std::size_t margin);
+
+  AlignedVector<double> coordinates_;
+  PointSet points_{{}, 1};
+  std::size_t size_ = 0;
+
+  bool is_sorted_ = false;
+  std::size_t margin_ = 0;
+  AlignedVector<double> line_;
+
+  std::size_t expected_ = 0;
+  std::size_t searched_ = 0;
+  KdTree tree_;
+  std::vector<AlignedVector<double>> distances_;  // by the k that was searched for
+
+  SpanningTree spanning_;
+  std::optional<std::span<const Edge>> edges_;
+  bool has_pairs_ = false;
+  PairSums pairs_;
+  AlignedVector<double> scratch_;
+};
+
+/// One realization, or a user's data: a sample, with its counts under each binning asked for.
+class Observation {
+ public:
+  /// Starts anew, as Sample does.
+  std::span<double> reset(std::size_t n, std::size_t dimension, bool torus = false);
+  void assign(const PointSet& points);
+
+  Sample& sample() { return sample_; }
+  /// Valid until the next `reset`.
+  const Counts& counts(const BinningPtr& binning);
+
+ private:
+  struct Binned {
+    BinningPtr binning;
+    Binning::Workspace work{};
+    std::optional<Counts> counts{};
+  };
+
+  Sample sample_;
+  std::deque<Binned> binned_;
+};
+
+}  // namespace entrosim

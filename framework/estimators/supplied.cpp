@@ -1,0 +1,114 @@
+#include "estimators/supplied.hpp"
+
+#include <fmt/format.h>
+
+#include "estimators/read_estimators.hpp"
+
+namespace entrosim {
+namespace {
+
+EstimatorPtr read_supplied(Arguments& arguments) {
+  for (const char* name : {"function", "source", "version"})
+    arguments.remember(name, arguments.node(name).word());
+  const auto* attached = std::any_cast<SuppliedFunction>(&arguments.node("function").supplied);
+  SuppliedFunction function = attached ? *attached : SuppliedFunction{};
+  function.name = arguments.node("function").text;
+  function.order = arguments.number("order", positive);
+  return std::make_shared<SuppliedEstimator>(std::move(function));
+}
+
+const Registry<Method>::Add external_method(
+    {{"external",
+      "a function of your own; entrosim.run in Python fills this in",
+      {{"function", "", "its name"},
+       {"version", "none", "as its author declares it"},
+       {"source", "", "a digest of its code"},
+       {"order", "1", "of the Renyi entropy that it estimates"}},
+      "function: mine, source: 1a2b"},
+     read_supplied});
+
+Node entry_for(const SuppliedFunction& function) {
+  const Location where = Location::in(fmt::format("the estimator '{}'", function.name));
+  Node node = Node::map("estimators", where);
+  for (const auto& [key, value] : std::initializer_list<std::pair<const char*, std::string>>{
+           {"type", "external"},
+           {"name", function.name},
+           {"function", function.name},
+           {"version", function.version.empty() ? "none" : function.version},
+           {"source", function.source},
+           {"order", number_text(function.order)}}) {
+    node.put(Node::scalar(key, value, where));
+  }
+  node.find("function")->supplied = function;
+  return node;
+}
+
+}  // namespace
+
+void SuppliedFunction::add_to(Node& config) const {
+  const auto append = [&](Node& owner) {
+    const Node* present = owner.find("estimators");
+    Node list = Node::list("estimators", owner.where);
+    if (present) list.children = present->is_list() ? present->children : std::vector{*present};
+    std::erase_if(list.children, [&](const Node& item) {
+      const Node* function = item.find("function");
+      return (function ? *function : item).text == name &&
+             !Registry<Method>::all().contains(item.text);
+    });
+    list.children.push_back(entry_for(*this));
+    owner.put(std::move(list));
+  };
+  if (!config.is_map()) return;  // reported when the config is read
+  append(config);
+  if (Node* cases = config.find("cases")) {
+    for (Node& own : cases->children) {
+      if (own.find("estimators")) append(own);
+    }
+  }
+}
+
+// A part's name holds the normal form of the entry, whose fields are in alphabetical order.
+bool SuppliedFunction::supersedes(const std::string& part) const {
+  const std::size_t start = part.find(fmt::format("external(function={}, order=", name));
+  if (start == std::string::npos) return false;
+  const std::string_view stored = std::string_view(part).substr(start);
+  if (version.empty() ||
+      !stored.substr(stored.find(", version=")).starts_with(fmt::format(", version={})", version)))
+    return true;
+  if (!stored.starts_with(read_estimator(entry_for(*this), {1, 1}).identity))
+    fail_changed_function(name);
+  return false;
+}
+
+void fail_changed_function(const std::string& name) {
+  throw InputError(
+      fmt::format("the estimator '{}' has changed since its stored work was done, but its version "
+                  "has not; give it a new "
+                  "version to redo that work, or undo the change",
+                  name));
+}
+
+double SuppliedEstimator::estimate(Sample& sample) const {
+  if (!function.call)
+    throw InputError("it is written in Python, so only entrosim.run there can call it");
+  double value = missing;
+  function.call(sample.points(), sample.size(), {&value, 1});
+  return value;
+}
+
+// Two calls tell whether it is random, and if so a few more tell how much.
+Probe SuppliedEstimator::probe(const PointSet& samples, std::size_t n) const {
+  constexpr std::size_t enough_differences = 8;
+  Probe found{std::vector<double>(samples.size() / n)};
+  std::vector<double> again = found.values;
+  function.call(samples, n, found.values);
+  for (std::size_t seen = 0; seen < enough_differences && (seen == 0 || found.noise > 0);
+       seen += again.size()) {
+    function.call(samples, n, again);
+    found.noise = std::max(found.noise, largest_difference(found.values, again));
+  }
+  if (found.noise > 0) found.settings = as_real(digest(function.settings()) >> 11);
+  return found;
+}
+
+}  // namespace entrosim

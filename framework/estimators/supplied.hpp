@@ -1,0 +1,49 @@
+#pragma once
+
+#include "estimators/sample.hpp"
+#include "statistics/probe.hpp"
+
+namespace entrosim {
+
+/// An estimator that the calling program gives a study as a function. The config gets the entry
+/// {type: external, function: NAME, version: ..., source: ...}, so that any entrosim can read and
+/// merge its results, though only that program can add to them.
+struct SuppliedFunction {
+  std::string name;
+  std::string version;  // empty if its work is never to be resumed
+  std::string source;   // a digest of its code
+  double order = 1;     // of the Rényi entropy that it estimates
+  /// `samples` holds one sample after another, of n points each. NaN marks a failure.
+  std::function<void(const PointSet& samples, std::size_t n, std::span<double> estimates)> call;
+  /// A digest of the values that it holds, for a function whose results are random.
+  std::function<std::string()> settings = [] { return ""; };
+
+  /// Appends it to every list of estimators in the config, in place of any earlier one or mere
+  /// mention of its name.
+  void add_to(Node& config) const;
+  /// Whether a part of stored work comes from this function and must be redone: it has no version,
+  /// or a new one. Throws InputError if the source has changed under one version.
+  bool supersedes(const std::string& part) const;
+};
+
+/// Throws the InputError for stored work that is from another function of this name and version.
+[[noreturn]] void fail_changed_function(const std::string& name);
+
+/// What that entry stands for. It takes many samples in one call.
+class SuppliedEstimator final : public PointEstimator {
+ public:
+  explicit SuppliedEstimator(SuppliedFunction given) : function(std::move(given)) {}
+
+  double estimate(Sample& sample) const override;
+  Probe probe(const PointSet& samples, std::size_t n) const;
+  EstimandPtr estimand() const override { return renyi_estimand(function.order); }
+  Needs needs() const override { return {.distinct_points = true}; }
+  Buffers buffers(std::size_t d) const override {
+    return {{"batch", 8 * d}, {function.name, 16 * d}};
+  }
+  const SuppliedEstimator* supplied() const override { return this; }
+
+  const SuppliedFunction function;  // its `call` is null in any other program
+};
+
+}  // namespace entrosim

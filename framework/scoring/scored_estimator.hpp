@@ -1,0 +1,60 @@
+#pragma once
+
+#include "estimators/estimator.hpp"
+#include "scoring/errors.hpp"
+#include "scoring/point_draws.hpp"
+
+namespace entrosim {
+
+/// An estimator in a study, with the statistic that holds its estimate less a centre.
+struct ScoredEstimator {
+  /// The centre is the truth, unless the experiment moves it.
+  ScoredEstimator(Named<Estimator> named, std::string label, const Estimate& truth)
+      : estimator(std::move(named)), label(std::move(label)), truth(truth), centre(truth.value) {}
+
+  /// Gives it a part of the simulation. With `draws`, a supplied function is probed on their
+  /// samples.
+  void declare(const TaskBuilder& simulation, const PointDraws* draws = nullptr);
+  std::string part_name() const { return "estimator=" + estimator.identity; }
+  void score(ScoreSheet& sheet, double estimate) const { sheet.put(stored, estimate - centre); }
+
+  bool has_units() const { return estimator->estimand()->has_units(); }
+  /// The error that all its estimates share, from a constant or a truth known only by simulation.
+  double shared_error() const {
+    return std::hypot(estimator->constant_error(), std::fmax(truth.se, 0));
+  }
+  /// The most that a rare bin moves its estimate; NaN if there is none, or no bound.
+  double rare_step(const Bins& bins, std::int64_t n) const;
+  ErrorSummary errors(const Outcomes& found, double step = missing) const {
+    return {found, stored, centre - truth.value, found.has(stored) ? shared_error() : 0, step};
+  }
+  /// The cell's recorder at its label.
+  Recorder place(const Recorder& cell) const;
+  /// For `replay`: what `estimate` returns in the study's unit, or why it throws.
+  std::string remark(const CommonSettings& settings, const std::function<double()>& estimate) const;
+
+  Named<Estimator> estimator;
+  std::string label;
+  Estimate truth;
+  double centre;
+  Statistic stored;
+};
+
+/// One thread's estimates on a block of samples. A supplied function gets them all in one call.
+class BlockEstimates {
+ public:
+  /// An estimator that is not needed is null.
+  void compute(const PointDraws& draws, Block block, std::span<const Estimator* const> estimators);
+  /// NaN for a failure.
+  double at(std::size_t estimator, std::int64_t realization) const {
+    return estimates_[estimator][static_cast<std::size_t>(realization - first_)];
+  }
+
+ private:
+  Observation observation_;
+  std::vector<double> batch_;
+  std::vector<std::vector<double>> estimates_;
+  std::int64_t first_ = 0;
+};
+
+}  // namespace entrosim

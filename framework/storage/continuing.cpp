@@ -1,0 +1,127 @@
+#include "storage/continuing.hpp"
+
+#include <fmt/format.h>
+
+#include "core/build.hpp"
+#include "core/output_file.hpp"
+#include "engine/agenda.hpp"
+#include "engine/continuation.hpp"
+#include "engine/derive.hpp"
+
+namespace entrosim {
+
+StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study,
+                              const OptionNames& names,
+                              const std::function<bool(const std::string&)>& superseded) {
+  StudyFile file;
+  try {
+    file = read_study_file(path, Reading::work, &study);
+  } catch (const InputError& error) {
+    throw InputError(without_remedy(error) + "; " + names.elsewhere_or_afresh());
+  }
+  if (superseded) {
+    if (file.work.erase_parts(superseded)) file.complete = false;
+    file.probes.erase_parts(superseded);
+  }
+  if (const std::string conflict = compare_work(study, file.work).conflict; !conflict.empty())
+    throw InputError(Location::in(path.string()), conflict + "; " + names.elsewhere_or_afresh());
+  require_same_truths(file, path, names);
+  return file;
+}
+
+void require_shard(const StudyFile& file, const std::filesystem::path& path, Shard shard,
+                   const OptionNames& names) {
+  const Location where = Location::in(path.string());
+  if (file.shards != std::set{shard.index} || file.shard_count != shard.count) {
+    throw InputError(where, fmt::format("it holds other work than shard {}/{}; give each shard its "
+                                        "own file, or replace this one with {}",
+                                        shard.index, shard.count, names.overwrite));
+  }
+  if (!file.has_foreign_shares) return;
+  throw InputError(
+      where,
+      "entrosim 0.1.0 shared out cases that differ only in 'realizations' by another rule; join "
+      "its shards with 'entrosim merge --partial', and finish that file with 'entrosim run'");
+}
+
+void require_replaceable(const std::filesystem::path& path, const OptionNames& names) {
+  require_writable(path);
+  const std::vector<std::string> added = additions_to(path);
+  if (added.empty()) return;
+  throw InputError(
+      Location::in(path.string()),
+      fmt::format(
+          "writing it would drop what was added to it: {}; copy its work to a new file with "
+          "'entrosim merge {} --partial -o NEW.h5', and go on with {}",
+          join_some(added, 3), shell_word(path.string()), names.output_new));
+}
+
+void require_same_truths(const StudyFile& file, const std::filesystem::path& path,
+                         const OptionNames& names) {
+  if (file.program_version == build::version || !file.shards.empty()) return;
+  const std::optional<Results> stored = read_study_file(path, Reading::results).results;
+  if (!stored || !stored->cases[0].quantity("truth")) return;
+  const Threads threads;
+  const Results known = derive_results(study_of(file, path, threads), {}, threads);
+  for (std::size_t c = 0; c < known.cases.size(); ++c) {
+    const QuantityArray* then = stored->cases.at(c).quantity("truth");
+    const QuantityArray* now = known.cases[c].quantity("truth");
+    if (!then || (now && largest_difference(then->value, now->value) < 1e-7)) continue;
+    throw InputError(
+        Location::in(path.string()),
+        fmt::format(
+            "entrosim {} had a wrong truth in the case {}, so the errors that it stored are "
+            "wrong; {}",
+            file.program_version, known.cases[c].name, names.elsewhere_or_afresh()));
+  }
+}
+
+std::string doubt_on_truths(const StudyFile& file) {
+  if (file.program_version != "0.1.0" || (file.complete && file.shards.empty()) ||
+      (file.experiment != "accuracy" && file.experiment != "entropic_graphs"))
+    return "";
+  const auto has_any = [](const std::string& text, std::initializer_list<std::string_view> words) {
+    return std::ranges::any_of(
+        words, [&](std::string_view word) { return text.find(word) != std::string::npos; });
+  };
+  for (const auto& [key, entry] : file.work.entries) {
+    const auto below_shannon = [&](const auto& part) {
+      return has_any(part.first.part, {"order=0.", "gamma="});
+    };
+    if (has_any(key, {"formula(", "mixture(", "truncate="}) &&
+        std::ranges::any_of(entry.records, below_shannon)) {
+      return "entrosim 0.1.0 did some of this work, and could measure errors from a wrong truth at "
+             "orders below 1; unless its 'check' prints the same truth as this version's, run the "
+             "study afresh.";
+    }
+  }
+  return "";
+}
+
+std::string note_on_version(const StudyFile& file, const std::filesystem::path& path) {
+  if (file.program_version == build::version || !file.complete || !file.shards.empty()) return "";
+  return fmt::format(
+      "These truths, limits and verdicts are those of entrosim {}; for today's, run: entrosim "
+      "merge {} -o NEW.h5",
+      file.program_version, shell_word(path.string()));
+}
+
+std::string share_done(const Study& study, const WorkStore& work) {
+  const Effort all = Agenda(study, {}).effort;
+  const Effort left = Agenda(study, work).effort;
+  std::vector<std::string> parts;
+  if (all.realizations > 0) {
+    const double done = all.realizations - left.realizations;
+    parts.push_back(fmt::format("{:.1f}% of the realizations ({} of {})",
+                                std::floor(1000 * done / all.realizations) / 10, grouped_text(done),
+                                grouped_text(all.realizations)));
+  }
+  if (all.computations > 0) {
+    parts.push_back(fmt::format("{} of {} exact computations",
+                                grouped_text(all.computations - left.computations),
+                                grouped_text(all.computations)));
+  }
+  return join(parts, " and ");
+}
+
+}  // namespace entrosim

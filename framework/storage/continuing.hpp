@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/option_names.hpp"
+#include "engine/shard.hpp"
+#include "storage/study_file.hpp"
+
+/// What must hold before a result file is added to, and what its user should know.
+
+namespace entrosim {
+
+/// The file's work, if the study can go on from it. Otherwise throws InputError, naming the
+/// difference. Parts that are `superseded` are left out.
+StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study,
+                              const OptionNames& names,
+                              const std::function<bool(const std::string&)>& superseded = {});
+
+/// Throws InputError unless that shard can go on from the file.
+void require_shard(const StudyFile& file, const std::filesystem::path& path, Shard shard,
+                   const OptionNames& names);
+
+/// Throws InputError if replacing the result file would override its user: it is read-only, or
+/// holds what other programs added.
+void require_replaceable(const std::filesystem::path& path, const OptionNames& names);
+
+/// Throws InputError if the file's errors were measured from a truth that this version finds wrong.
+void require_same_truths(const StudyFile& file, const std::filesystem::path& path,
+                         const OptionNames& names);
+
+/// Unfinished work does not record its truths. Empty unless an earlier version may have had one
+/// wrong.
+std::string doubt_on_truths(const StudyFile& file);
+
+/// For a finished file of another version: whose its limits are, and how to get today's.
+std::string note_on_version(const StudyFile& file, const std::filesystem::path& path);
+
+/// "37% of the realizations (3,700 of 10,000) and 2 of 5 exact values".
+std::string share_done(const Study& study, const WorkStore& work);
+
+}  // namespace entrosim

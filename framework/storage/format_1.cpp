@@ -1,0 +1,44 @@
+#include "storage/format_1.hpp"
+
+#include <algorithm>
+
+namespace entrosim::format_1 {
+
+// A bare number stood for a covariance of one row.
+void upgrade_config(Node& config) {
+  for (Node& child : config.children) {
+    upgrade_config(child);
+    if (!config.is_map() || child.key != "covariance" || !child.is_scalar()) continue;
+    Node rows = Node::list(child.key, child.where);
+    rows.children.push_back(child);
+    child = std::move(rows);
+  }
+}
+
+// A key held one target. The second that the study asked for lay under "KEY; copy=1", and so on.
+void upgrade_work(StudyFile& file, const Study& study) {
+  std::map<std::string, std::pair<std::string, std::int64_t>> places;  // by the old key
+  std::map<std::string_view, std::vector<std::int64_t>> targets;
+  for (const PlannedCell& cell : study.cells()) {
+    for (const PlannedTask& task : cell.tasks) {
+      std::vector<std::int64_t>& known = targets[task.key];
+      if (std::ranges::count(known, task.realizations) > 0) continue;
+      places[task.key + (known.empty() ? "" : "; copy=" + std::to_string(known.size()))] = {
+          task.key, task.realizations};
+      known.push_back(task.realizations);
+    }
+  }
+  WorkStore work;
+  for (auto& [old_key, entry] : file.work.entries) {
+    const auto& [key, target] = places.try_emplace(old_key, old_key, 0).first->second;
+    file.has_foreign_shares |= key != old_key;
+    WorkStore::Entry& own = work.entries[key];
+    own.version = entry.version + (key.starts_with("task=fano ") ? 1 : 0);  // it counted from 1
+    for (auto& [slot, stored] : entry.records)
+      own.records[{slot.part, 0, target}] = {std::move(stored.packed), file.complete};
+  }
+  file.work = std::move(work);
+  file.fingerprint = study.fingerprint();
+}
+
+}  // namespace entrosim::format_1
