@@ -2,14 +2,14 @@
 find_package(Threads REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
-find_package(HDF5 1.10.7 REQUIRED COMPONENTS C HL)
+find_package(HDF5 1.10.7 REQUIRED COMPONENTS C)
 find_package(yaml-cpp CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 
 set(private_libraries
-  Threads::Threads TBB::tbb Boost::headers hdf5::hdf5 hdf5::hdf5_hl hwy::hwy hwy::hwy_contrib fmt::fmt CLI11::CLI11
+  Threads::Threads TBB::tbb Boost::headers hdf5::hdf5 hwy::hwy hwy::hwy_contrib fmt::fmt CLI11::CLI11
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 # For libraries that ship no CMake package.

@@ -1,7 +1,6 @@
 #include "storage/hdf5.hpp"
 
 #include <hdf5.h>
-#include <hdf5_hl.h>
 
 #include <atomic>
 #include <mutex>
@@ -18,18 +17,6 @@ Status checked(Status status) {
 
 template <class T>
 constexpr bool is_text = std::is_same_v<T, std::string>;
-
-/// Calls `write` with the values as HDF5 wants them in memory.
-template <class T, class Write>
-void write_values(std::span<const T> values, const Write& write) {
-  if constexpr (is_text<T>) {
-    std::vector<const char*> pointers;
-    for (const std::string& text : values) pointers.push_back(text.c_str());
-    checked(write(static_cast<const void*>(pointers.data())));
-  } else {
-    checked(write(values.data()));
-  }
-}
 
 template <class T, class Read>
 std::vector<T> read_values(hid_t space, const Read& read) {
@@ -67,7 +54,19 @@ std::unique_lock<std::recursive_mutex> enter_library() {
   return entered;
 }
 
-constexpr unsigned in_creation_order = H5P_CRT_ORDER_TRACKED | H5P_CRT_ORDER_INDEXED;
+/// Made once, since making a type costs as much as reading with it.
+template <class T>
+hid_t type_for() {
+  if constexpr (is_text<T>) {
+    static const hid_t text = checked(H5Tcopy(H5T_C_S1));
+    static const bool ready =
+        H5Tset_size(text, H5T_VARIABLE) >= 0 && H5Tset_cset(text, H5T_CSET_UTF8) >= 0;
+    return ready ? text : H5I_INVALID_HID;
+  }
+  return std::is_same_v<T, double>         ? H5T_NATIVE_DOUBLE
+         : std::is_same_v<T, std::int64_t> ? H5T_NATIVE_INT64
+                                           : H5T_NATIVE_INT8;
+}
 
 }  // namespace
 
@@ -80,51 +79,12 @@ Object::Object(std::int64_t id)
   library_lock().lock();
 }
 
-template <class T>
-Object Object::type_for() {
-  Object type(H5Tcopy(is_text<T>                        ? H5T_C_S1
-                      : std::is_same_v<T, double>       ? H5T_NATIVE_DOUBLE
-                      : std::is_same_v<T, std::int64_t> ? H5T_NATIVE_INT64
-                                                        : H5T_NATIVE_INT8));
-  if constexpr (is_text<T>) {
-    checked(H5Tset_size(type, H5T_VARIABLE));
-    checked(H5Tset_cset(type, H5T_CSET_UTF8));
-  }
-  return type;
-}
-
-Object Object::space_for(const Shape& shape) {
-  const std::vector<hsize_t> extents(shape.begin(), shape.end());
-  return Object(shape.empty()
-                    ? H5Screate(H5S_SCALAR)
-                    : H5Screate_simple(static_cast<int>(shape.size()), extents.data(), nullptr));
-}
-
-/// Without times, equal results are equal files. netCDF wants the creation order.
-Object Object::creation_list(std::int64_t of_class) {
-  Object list(H5Pcreate(of_class));
-  checked(H5Pset_obj_track_times(list, false));
-  checked(H5Pset_attr_creation_order(list, in_creation_order));
-  if (of_class != H5P_DATASET_CREATE) checked(H5Pset_link_creation_order(list, in_creation_order));
-  return list;
-}
-
-Object Object::create_in_memory() {
-  const auto entered = enter_library();
-  const Object access(H5Pcreate(H5P_FILE_ACCESS));
-  checked(H5Pset_fapl_core(access, 1 << 20, false));
-  // The default bounds differ between versions of the library, and so would the bytes.
-  checked(H5Pset_libver_bounds(access, H5F_LIBVER_EARLIEST, H5F_LIBVER_V110));
-  return Object(
-      H5Fcreate(unique_name().c_str(), H5F_ACC_TRUNC, creation_list(H5P_FILE_CREATE), access));
-}
-
-Object Object::open_image(std::string_view bytes) {
+Object Object::open_image(std::string_view bytes, bool writable) {
   const auto entered = enter_library();
   const Object access(H5Pcreate(H5P_FILE_ACCESS));
   checked(H5Pset_fapl_core(access, 1 << 20, false));
   checked(H5Pset_file_image(access, const_cast<char*>(bytes.data()), bytes.size()));  // it copies
-  return Object(H5Fopen(unique_name().c_str(), H5F_ACC_RDONLY, access));
+  return Object(H5Fopen(unique_name().c_str(), writable ? H5F_ACC_RDWR : H5F_ACC_RDONLY, access));
 }
 
 Object Object::open_file(const std::string& path) {
@@ -134,41 +94,16 @@ Object Object::open_file(const std::string& path) {
   return Object(H5Fopen(path.c_str(), H5F_ACC_RDONLY, access));
 }
 
-std::string Object::image() const {
+std::string Object::with_links(std::span<const std::pair<std::string, std::uint64_t>> links) const {
+  for (const auto& [name, address] : links) {
+    const Object target(H5Rdereference2(*this, H5P_DEFAULT, H5R_OBJECT, &address));
+    checked(H5Olink(target, *this, name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+    checked(H5Odecr_refcount(target));  // its header had counted this link already
+  }
   checked(H5Fflush(*this, H5F_SCOPE_GLOBAL));
-  const auto size = static_cast<std::size_t>(checked(H5Fget_file_image(*this, nullptr, 0)));
-  std::string bytes;
-  bytes.reserve(size + 64);  // room for a seal
-  bytes.resize(size);
-  checked(H5Fget_file_image(*this, bytes.data(), size));
+  std::string bytes(static_cast<std::size_t>(checked(H5Fget_file_image(*this, nullptr, 0))), '\0');
+  checked(H5Fget_file_image(*this, bytes.data(), bytes.size()));
   return bytes;
-}
-
-Object Object::add_group(const std::string& name) const {
-  const Object link(H5Pcreate(H5P_LINK_CREATE));
-  checked(H5Pset_char_encoding(link, H5T_CSET_UTF8));
-  return Object(
-      H5Gcreate2(*this, name.c_str(), link, creation_list(H5P_GROUP_CREATE), H5P_DEFAULT));
-}
-
-template <class T>
-Object Object::add_dataset(const std::string& name, std::span<const T> values,
-                           const Shape& shape) const {
-  const Object type = type_for<T>();
-  Object dataset(H5Dcreate2(*this, name.c_str(), type, space_for(shape), H5P_DEFAULT,
-                            creation_list(H5P_DATASET_CREATE), H5P_DEFAULT));
-  write_values(values, [&](const void* data) {
-    return H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data);
-  });
-  return dataset;
-}
-
-void Object::make_scale(const std::string& name) const {
-  checked(H5DSset_scale(*this, name.c_str()));
-}
-
-void Object::attach_scale(const Object& scale, std::size_t dimension) const {
-  checked(H5DSattach_scale(*this, scale, static_cast<unsigned>(dimension)));
 }
 
 bool Object::has(const std::string& name) const {
@@ -243,28 +178,6 @@ std::vector<T> Object::read() const {
 }
 
 template <class T>
-void Object::write_attribute(const std::string& name, std::span<const T> values,
-                             const Shape& shape) const {
-  const Object type = type_for<T>();
-  const Object attribute(
-      H5Acreate2(*this, name.c_str(), type, space_for(shape), H5P_DEFAULT, H5P_DEFAULT));
-  write_values(values, [&](const void* data) { return H5Awrite(attribute, type, data); });
-}
-
-void Object::set(const std::string& name, const std::string& text) const {
-  write_attribute<std::string>(name, {&text, 1}, {});
-}
-
-void Object::set(const std::string& name, std::int64_t value) const {
-  write_attribute<std::int64_t>(name, {&value, 1}, {});
-}
-
-template <class T>
-void Object::set(const std::string& name, const std::vector<T>& values) const {
-  if (!values.empty()) write_attribute<T>(name, values, {values.size()});
-}
-
-template <class T>
 std::vector<T> Object::list(const std::string& name) const {
   if (checked(H5Aexists(*this, name.c_str())) == 0) return {};
   const Object attribute(H5Aopen(*this, name.c_str(), H5P_DEFAULT));
@@ -272,10 +185,8 @@ std::vector<T> Object::list(const std::string& name) const {
                         [&](void* data) { return H5Aread(attribute, type_for<T>(), data); });
 }
 
-#define ENTROSIM_HDF5_TYPE(T)                                                                      \
-  template Object Object::add_dataset(const std::string&, std::span<const T>, const Shape&) const; \
-  template std::vector<T> Object::read() const;                                                    \
-  template void Object::set(const std::string&, const std::vector<T>&) const;                      \
+#define ENTROSIM_HDF5_TYPE(T)                   \
+  template std::vector<T> Object::read() const; \
   template std::vector<T> Object::list(const std::string&) const;
 ENTROSIM_HDF5_TYPE(double)
 ENTROSIM_HDF5_TYPE(std::int64_t)

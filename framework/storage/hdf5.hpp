@@ -9,8 +9,7 @@
 #include <string_view>
 #include <vector>
 
-/// The little of HDF5's C API that entrosim needs. Files live in memory and reach the disk as plain
-/// bytes, since the library does not recover from a failed write. Failures throw hdf5::Error.
+/// The little of HDF5's C API that entrosim needs, to read files. Failures throw hdf5::Error.
 namespace entrosim::hdf5 {
 
 class Error : public std::runtime_error {
@@ -23,18 +22,10 @@ using Shape = std::vector<std::size_t>;
 /// A file, group or dataset. `T` is double, std::int64_t, std::int8_t or std::string.
 class Object {
  public:
-  static Object create_in_memory();
-  static Object open_image(std::string_view bytes);
+  static Object open_image(std::string_view bytes, bool writable = false);
   static Object open_file(const std::string& path);
-  /// The bytes of a file made in memory.
-  std::string image() const;
-
-  Object add_group(const std::string& name) const;
-  template <class T>
-  Object add_dataset(const std::string& name, std::span<const T> values, const Shape& shape) const;
-  /// Makes this dataset an axis that others can be labelled by.
-  void make_scale(const std::string& name) const;
-  void attach_scale(const Object& scale, std::size_t dimension) const;
+  /// The bytes of a writable image, once its root has links to the objects at these addresses.
+  std::string with_links(std::span<const std::pair<std::string, std::uint64_t>> links) const;
 
   bool has(const std::string& name) const;
   Object child(const std::string& name) const;
@@ -49,11 +40,7 @@ class Object {
   template <class T>
   std::vector<T> read() const;
 
-  /// An attribute. An empty list is left out, and a missing attribute reads as one.
-  void set(const std::string& name, const std::string& text) const;
-  void set(const std::string& name, std::int64_t value) const;
-  template <class T>
-  void set(const std::string& name, const std::vector<T>& values) const;
+  /// An attribute; empty if it is missing.
   template <class T>
   std::vector<T> list(const std::string& name) const;
   /// The default value if the attribute is missing.
@@ -70,13 +57,6 @@ class Object {
 
   /// The path of each link below, and whether it is a hard one.
   std::vector<std::pair<std::string, bool>> links() const;
-  template <class T>
-  static Object type_for();
-  static Object space_for(const Shape& shape);
-  static Object creation_list(std::int64_t of_class);
-  template <class T>
-  void write_attribute(const std::string& name, std::span<const T> values,
-                       const Shape& shape) const;
 
   std::shared_ptr<const std::int64_t> id_;
 };

@@ -11,6 +11,7 @@ namespace entrosim {
 namespace {
 
 using hdf5::Object;
+using Draft = hdf5::Writer::Draft;
 using Texts = std::vector<std::string>;
 
 template <class Item>
@@ -20,20 +21,12 @@ Texts names_of(const std::vector<Item>& items) {
   return names;
 }
 
-/// Lists that grow with a study are datasets, since an attribute holds only 64 kB.
-template <class T>
-Object add_scale(const Object& group, const std::string& name, const std::vector<T>& values) {
-  Object scale = group.add_dataset<T>(name, values, {values.size()});
-  scale.make_scale(name);
-  return scale;
-}
-
-Object write_axis(const Object& group, const Axis& axis) {
+Draft* write_axis(Draft& group, const Axis& axis) {
   return std::visit(
       [&]<class T>(const T& /*first*/) {
         std::vector<T> values;
         for (const Label& label : axis.labels) values.push_back(std::get<T>(label));
-        return add_scale(group, axis.name, values);
+        return &group.add_scale(axis.name, values);
       },
       axis.labels.front());
 }
@@ -46,16 +39,16 @@ Axis read_axis(const Object& group, const std::string& name) {
                                             : axis(scale.read<std::string>());
 }
 
-void write_figure_data(const Object& group, const std::vector<FigureData>& figure_data) {
+void write_figure_data(Draft& group, const std::vector<FigureData>& figure_data) {
   if (figure_data.empty()) return;
-  const Object figure = group.add_group("figure");
+  Draft& figure = group.add_group("figure");
   figure.set("sketches", names_of(figure_data));
   for (const FigureData& drawn : figure_data) {
-    const Object table = figure.add_group(drawn.name);
-    const Object scale = add_scale(table, drawn.columns[0].first, drawn.columns[0].second);
+    Draft& table = figure.add_group(drawn.name);
+    Draft& scale = table.add_scale(drawn.columns[0].first, drawn.columns[0].second);
     Texts names{drawn.columns[0].first};
     for (const auto& [name, values] : std::span(drawn.columns).subspan(1)) {
-      table.add_dataset<double>(name, values, {values.size()}).attach_scale(scale, 0);
+      table.add_dataset<double>(name, values, {values.size()}).attach_scales({&scale});
       names.push_back(name);
     }
     table.set("columns", names);
@@ -103,26 +96,30 @@ std::string checksum_of(const CaseResults& results) {
   return fmt::format("{:016x}", digest(bytes_of(digests)));
 }
 
-void write_case(const Object& group, const CaseResults& results) {
+void write_case(Draft& group, const CaseResults& results) {
   group.set("xxh3", checksum_of(results));
   group.set("axes", names_of(results.axes));
   group.set("swept_axes", static_cast<std::int64_t>(results.swept));
   group.set("quantities", names_of(results.quantities));
   group.set("claims", names_of(results.claims));
   if (!results.notes.empty()) group.set("notes", join(results.notes, "\n"));
-  std::vector<Object> scales;
+  std::vector<Draft*> scales;
   for (const Axis& axis : results.axes) scales.push_back(write_axis(group, axis));
 
   const auto add = [&]<class T>(const std::string& name, const Labelled& array,
-                                const std::vector<T>& values) {
+                                const std::vector<T>& values) -> Draft& {
     check_interruption();
     hdf5::Shape shape;
-    for (const std::size_t a : array.axes) shape.push_back(results.axes[a].labels.size());
-    Object dataset = group.add_dataset<T>(name, values, shape);
-    for (std::size_t i = 0; i < shape.size(); ++i) dataset.attach_scale(scales[array.axes[i]], i);
+    std::vector<Draft*> own_scales;
+    for (const std::size_t a : array.axes) {
+      shape.push_back(results.axes[a].labels.size());
+      own_scales.push_back(scales[a]);
+    }
+    Draft& dataset = group.add_dataset<T>(name, values, shape);
+    dataset.attach_scales(own_scales);
     return dataset;
   };
-  const auto describe = [&](const Object& dataset, const Labelled& array) {
+  const auto describe = [&](Draft& dataset, const Labelled& array) {
     dataset.set("long_name", array.meaning);
     if (!array.unit.empty()) dataset.set("units", array.unit);
     dataset.set("axis_numbers", std::vector<std::int64_t>(array.axes.begin(), array.axes.end()));
@@ -137,7 +134,7 @@ void write_case(const Object& group, const CaseResults& results) {
   for (const Claim& claim : results.claims) {
     std::vector<std::int8_t> codes;
     for (const Verdict verdict : claim.verdict) codes.push_back(static_cast<std::int8_t>(verdict));
-    const Object verdicts = add("verdict_" + claim.name, claim, codes);
+    Draft& verdicts = add("verdict_" + claim.name, claim, codes);
     verdicts.set("flag_values", std::vector<std::int8_t>{-1, 0, 1, 2, 3, 4});
     verdicts.set("flag_meanings",
                  "none " + join(Texts(verdict_names.begin(), verdict_names.end()), " "));
@@ -163,9 +160,13 @@ CaseResults read_case(const Object& group, const std::string& name) {
     results.axes.push_back(read_axis(group, axis));
   require(results.swept <= results.axes.size());
 
-  const auto describe = [&](Labelled& array, const std::string& own_name,
-                            const std::string& dataset) {
-    const Object source = group.child(dataset);
+  const auto read = [&]<class T>(std::vector<T>& values, const Labelled& array,
+                                 const Object& source) {
+    values = source.read<T>();
+    require(values.size() == results.size(array.axes));
+  };
+  const auto read_described = [&](std::vector<double>& values, Labelled& array,
+                                  const std::string& own_name, const Object& source) {
     const std::vector<std::int64_t> axes = source.list<std::int64_t>("axis_numbers");
     array = {own_name,
              source.get<std::string>("long_name"),
@@ -173,27 +174,21 @@ CaseResults read_case(const Object& group, const std::string& name) {
              {axes.begin(), axes.end()}};
     require(
         std::ranges::all_of(array.axes, [&](std::size_t a) { return a < results.axes.size(); }));
-  };
-  const auto read = [&]<class T>(std::vector<T>& values, const Labelled& array,
-                                 const std::string& dataset) {
-    values = group.child(dataset).read<T>();
-    require(values.size() == results.size(array.axes));
+    read(values, array, source);
   };
   for (const std::string& own : group.list<std::string>("quantities")) {
     QuantityArray& quantity = results.quantities.emplace_back();
-    describe(quantity, own, own);
-    read(quantity.value, quantity, own);
+    read_described(quantity.value, quantity, own, group.child(own));
     if (!group.has(own + "_se")) continue;
-    read(quantity.se, quantity, own + "_se");
-    read(quantity.low, quantity, own + "_ci_low");
-    read(quantity.high, quantity, own + "_ci_high");
+    read(quantity.se, quantity, group.child(own + "_se"));
+    read(quantity.low, quantity, group.child(own + "_ci_low"));
+    read(quantity.high, quantity, group.child(own + "_ci_high"));
   }
   for (const std::string& own : group.list<std::string>("claims")) {
     Claim& claim = results.claims.emplace_back();
-    describe(claim, own, "margin_" + own);
-    read(claim.margin, claim, "margin_" + own);
+    read_described(claim.margin, claim, own, group.child("margin_" + own));
     std::vector<std::int8_t> codes;
-    read(codes, claim, "verdict_" + own);
+    read(codes, claim, group.child("verdict_" + own));
     for (const std::int8_t code : codes) {
       require(code >= -1 && code < std::ssize(verdict_names));
       claim.verdict.push_back(static_cast<Verdict>(code));
@@ -207,14 +202,13 @@ CaseResults read_case(const Object& group, const std::string& name) {
 
 }  // namespace
 
-void write_arrays(const Object& file, const Results& results) {
+void write_arrays(Draft& file, Draft& own, const Results& results) {
   file.set("units", results.units);
   Texts tables;
   for (const SummaryTable& table : results.summary)
     tables.push_back(table.across + ":" + join(table.quantities, " "));
-  const Object own = file.child("entrosim");
   own.set("summary", tables);
-  add_scale(own, "cases", names_of(results.cases));
+  own.add_scale("cases", names_of(results.cases));
   for (const CaseResults& one : results.cases) write_case(file.add_group(one.name), one);
 }
 

@@ -42,12 +42,11 @@ std::string header_checksum(const StudyFile& file, std::string_view units) {
                               fmt::join(file.shards, " ")));
 }
 
-void write_work(const hdf5::Object& group, const std::string& name, const WorkStore& work) {
+void write_work(hdf5::Writer::Draft& group, const std::string& name, const WorkStore& work) {
   const std::string packed = work.pack();
-  const hdf5::Object dataset = group.add_dataset<std::int8_t>(
+  hdf5::Writer::Draft& dataset = group.add_dataset<std::int8_t>(
       name, {reinterpret_cast<const std::int8_t*>(packed.data()), packed.size()}, {packed.size()});
-  dataset.make_scale(name);
-  dataset.set("xxh3", checksum(packed));
+  dataset.make_scale(name).set("xxh3", checksum(packed));
 }
 
 WorkStore read_work(const hdf5::Object& dataset, bool old) {
@@ -61,7 +60,8 @@ WorkStore read_work(const hdf5::Object& dataset, bool old) {
 }  // namespace
 
 std::string encode_study_file(const StudyFile& file) {
-  const hdf5::Object root = hdf5::Object::create_in_memory();
+  hdf5::Writer writer;
+  hdf5::Writer::Draft& root = writer.root();
   root.set("format", "entrosim");
   root.set("format_version", format_version);
   root.set("program_version", build::version);
@@ -70,20 +70,16 @@ std::string encode_study_file(const StudyFile& file) {
   root.set("config", file.config);
   root.set("complete", file.complete ? 1 : 0);
   root.set("builds", std::vector(file.builds.begin(), file.builds.end()));
-  {
-    const hdf5::Object own = root.add_group("entrosim");
-    own.set("fingerprint", file.fingerprint);
-    own.set("shard_count", file.shard_count);
-    if (!file.shards.empty()) {
-      const std::vector shards(file.shards.begin(), file.shards.end());
-      own.add_dataset<std::int64_t>("shards", shards, {shards.size()}).make_scale("shards");
-    }
-    own.set("xxh3", header_checksum(file, file.results ? file.results->units : ""));
-    write_work(own, "work", file.work);
-    if (!file.probes.entries.empty()) write_work(own, "probes", file.probes);
-  }
-  if (file.results) write_arrays(root, *file.results);
-  std::string bytes = root.image();
+  hdf5::Writer::Draft& own = root.add_group("entrosim");
+  own.set("fingerprint", file.fingerprint);
+  own.set("shard_count", file.shard_count);
+  if (!file.shards.empty())
+    own.add_scale("shards", std::vector(file.shards.begin(), file.shards.end()));
+  own.set("xxh3", header_checksum(file, file.results ? file.results->units : ""));
+  write_work(own, "work", file.work);
+  if (!file.probes.entries.empty()) write_work(own, "probes", file.probes);
+  if (file.results) write_arrays(root, own, *file.results);
+  std::string bytes = std::move(writer).image();
   bytes += std::string(seal_mark) + checksum(bytes);
   return bytes;
 }

@@ -1,5 +1,6 @@
 """Result files in the readers that people use, and under every mishap."""
 
+import math
 import os
 import random
 import resource
@@ -50,6 +51,41 @@ def test_ncdump_sees_labelled_axes():
     assert "double p_omega_c(n, eta)" in text
     assert "eta = 0.3, 0.6 ;" in text
     assert "phony" not in text
+
+
+@pytest.mark.filterwarnings("ignore:numpy.ndarray size changed")
+def test_many_cases_stay_small_and_labelled():
+    names = [f"sd_{sd}" for sd in range(1, 121)]
+    config = "experiment: accuracy\nn: 50\nestimators: [vasicek, knn]\nrealizations: 50\ncases:\n"
+    config += "".join(
+        f"  {name}: {{distribution: {{type: normal, sd: {name[3:]}}}}}\n" for name in names
+    )
+    entrosim("run", write(config))
+    assert Path(RESULT).stat().st_size < 12_000 * len(names)
+    with h5py.File(RESULT) as file:
+        assert list(file["/"]) == ["entrosim", *names]
+        for name in names:
+            case = file[name]
+            assert [axis[0] for axis in case["bias_se"].dims] == [case["estimator"], case["n"]]
+            assert h5py.h5ds.is_attached(case["bias_se"].id, case["n"].id, 1)
+    for engine in ("h5netcdf", "netcdf4"):
+        with xarray.open_dataset(RESULT, group="sd_120", engine=engine) as data:
+            truth = data.truth.sel(estimator="vasicek", n=50)
+            assert float(truth) == pytest.approx(math.log(120 * math.sqrt(math.tau * math.e)))
+            assert truth.attrs["units"] == "nats"
+    assert "sd_120" in entrosim("show", RESULT, "--format", "csv").stdout
+
+
+@pytest.mark.filterwarnings("ignore:numpy.ndarray size changed")
+@pytest.mark.parametrize("engine", ["h5netcdf", "netcdf4"])
+def test_xarray_adds_to_a_case(engine):
+    expected = entrosim("run", write(SMALL)).stdout
+    mine = xarray.Dataset({"mine": ("n", [1.0, 2.0])})
+    mine.to_netcdf(RESULT, mode="a", group="default", engine=engine)
+    with xarray.open_dataset(RESULT, group="default", engine=engine) as data:
+        assert data.mine.sel(n=200) == 2
+        assert data.p_omega_c.dims == ("n", "eta")
+    assert entrosim("show", RESULT).stdout == expected
 
 
 def test_a_foreign_file_is_never_replaced_unasked():

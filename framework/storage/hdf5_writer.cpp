@@ -1,0 +1,220 @@
+#include "storage/hdf5_writer.hpp"
+
+#include <array>
+#include <bit>
+#include <ranges>
+#include <utility>
+
+namespace entrosim::hdf5 {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+using U8 = std::uint8_t;
+using U16 = std::uint16_t;
+using U32 = std::uint32_t;
+using U64 = std::uint64_t;
+constexpr U64 no_address = ~U64{0};
+
+/// The bytes of numbers and contiguous ranges, one after another. A bare number has 32 bits.
+std::string pack(const auto&... fields) {
+  std::string bytes;
+  const auto add = [&]<class T>(const T& field) {
+    if constexpr (std::is_scalar_v<T>) {
+      bytes.append(reinterpret_cast<const char*>(&field), sizeof field);
+    } else {  // a string literal keeps its final zero
+      bytes.append(reinterpret_cast<const char*>(std::data(field)), std::span(field).size_bytes());
+    }
+  };
+  (add(fields), ...);
+  return bytes;
+}
+
+std::string_view padding(std::size_t size) { return {"\0\0\0\0\0\0\0", -size % 8}; }
+
+constexpr std::size_t superblock_size = 96, least_heap = 4096, longest_message = 0xfff8;
+
+/// The kinds of header messages.
+enum Message : U8 {
+  space_of = 1,
+  link_info,
+  type_of,
+  fill = 5,
+  link_to,
+  layout = 8,
+  group_info = 10,
+  attribute = 12
+};
+
+/// A datatype is its class, version and flags in one word; its size; then its class's properties.
+template <class T>
+std::string datatype() {
+  constexpr U32 utf8_text = 0x010119, byte = 0x10, signed_integer = 0x0810, ieee_float = 0x3f2011;
+  if constexpr (std::is_same_v<T, std::string>) return pack(utf8_text, 16, byte, 1, U16{0}, U16{8});
+  if constexpr (std::is_integral_v<T>)
+    return pack(signed_integer, U32{sizeof(T)}, U16{0}, U16{8 * sizeof(T)});
+  // 64 bits: the exponent at 52 has 11, the mantissa at 0 has 52, and the bias is 1023.
+  return pack(ieee_float, 8, U16{0}, U16{64}, U8{52}, U8{11}, U8{0}, U8{52}, 1023);
+}
+constexpr U32 fixed_text = 0x13, reference = 0x17, sequence = 0x19, compound_of_two = 0x0236;
+
+std::string dataspace(const Shape& shape) {
+  return pack(U8{2}, static_cast<U8>(shape.size()), U8{0}, !shape.empty(), shape);
+}
+
+}  // namespace
+
+Writer::Writer() : bytes_(superblock_size, '\0') { drafts_.emplace_back(*this); }
+
+std::string Writer::store(std::string_view item, std::size_t length) {
+  if (bytes_.size() - heap_ >= least_heap) close_heap();
+  if (heap_items_ == 0) heap_ = bytes_.size();
+  if (heap_items_ == 0) bytes_ += pack("GCOL\1\0\0", U64{0});
+  bytes_ += pack(U64{++heap_items_}, item.size(), item, padding(item.size()));
+  return pack(static_cast<U32>(length), heap_, U32{heap_items_});
+}
+
+void Writer::close_heap() {
+  if (std::exchange(heap_items_, 0) == 0) return;
+  if (bytes_.size() - heap_ < least_heap) {  // item 0 is the free space
+    bytes_ += pack(U64{0}, std::max<U64>(heap_ + least_heap - bytes_.size(), 16));
+    bytes_.resize(std::max<U64>(heap_ + least_heap, bytes_.size()));
+  }
+  bytes_.replace(heap_ + 8, 8, pack(bytes_.size() - heap_));
+}
+
+template <class T>
+std::string Writer::encode(std::span<const T> values) {
+  if constexpr (std::is_same_v<T, std::string>) {
+    std::string stored;
+    for (const std::string& text : values) stored += store(text, text.size());
+    return stored;
+  } else {
+    return pack(values);
+  }
+}
+
+std::string Writer::image() && {
+  // A header's links are searched one by one, so the library is left to index a long list of cases.
+  const auto many =
+      root().links_.size() > 100 ? std::exchange(root().links_, {}) : decltype(Draft::links_){};
+  close_heap();
+  std::size_t room = bytes_.size() + 4096;  // also for a seal, so that a large file is not moved
+  for (const Draft& draft : drafts_)
+    room += draft.messages_.size() + (draft.data_ ? draft.data_->size() : 0) + 400;
+  bytes_.reserve(room);
+  // Backwards, since a header holds the addresses of objects that were made after it.
+  for (Draft& draft : std::views::reverse(drafts_)) draft.append_to(bytes_);
+  // 64-bit addresses and lengths, the default B-trees, the file's end and its root.
+  bytes_.replace(
+      0, superblock_size,
+      pack("\x89HDF\r\n\x1a\n", 0, U8{8}, U8{8}, U8{0}, U16{4}, U16{16}, 0, U64{0}, no_address,
+           bytes_.size(), no_address, U64{0}, root().address_, std::array<U64, 3>{}));
+  if (many.empty()) return std::move(bytes_);
+  std::vector<std::pair<std::string, U64>> links;
+  for (const auto& [name, draft] : many) links.emplace_back(name, draft->address_);
+  return Object::open_image(std::exchange(bytes_, {}), true).with_links(links);
+}
+
+void Writer::Draft::add_message(U16 kind, std::string_view body) {
+  if (body.size() > longest_message || ++message_count_ == 0)
+    throw Error("a case has more arrays than HDF5 can list");
+  const std::string_view rest = padding(body.size());
+  messages_.append(pack(kind, static_cast<U16>(body.size() + rest.size()), 0))
+      .append(body)
+      .append(rest);
+}
+
+void Writer::Draft::add_attribute(const std::string& name, const std::string& type,
+                                  const Shape& shape, const std::string& data) {
+  const std::string extent = dataspace(shape);
+  add_message(attribute,
+              pack(U16{2}, static_cast<U16>(name.size() + 1), static_cast<U16>(type.size()),
+                   static_cast<U16>(extent.size()), name, '\0', type, extent, data));
+}
+
+void Writer::Draft::append_to(std::string& bytes) {
+  constexpr U8 contiguous = 1, ordered = 3, with_order_and_encoding = 0x15, utf8 = 1;
+  if (const auto data = std::exchange(data_, {})) {
+    add_message(layout, pack(U8{3}, contiguous, bytes.size(), data->size()));
+    bytes += *data;
+  } else {  // netCDF wants the creation order
+    add_message(link_info, pack(U8{0}, ordered, links_.size(), no_address, no_address, no_address));
+    add_message(group_info, pack(U16{0}));
+  }
+  for (U64 order = 0; const auto& [name, to] : links_)
+    add_message(link_to, pack(U8{1}, with_order_and_encoding, order++, utf8,
+                              static_cast<U16>(name.size()), name, to->address_));
+  std::string labelled;
+  for (const auto& [dataset, dimension] : labelled_) labelled += pack(dataset->address_, dimension);
+  // Readers go by DIMENSION_LIST, so this way back may be left out where it does not fit.
+  if (!labelled.empty() && labelled.size() < longest_message - 200) {
+    const std::string type = pack(compound_of_two, 16, "dataset", U8{0}, reference, 8, "dimension",
+                                  U8{8}, datatype<std::int32_t>());
+    add_attribute("REFERENCE_LIST", type, {labelled_.size()}, labelled);
+  }
+  address_ = bytes.size();
+  for (const std::size_t at : mentions_) bytes.replace(at, 8, pack(address_));
+  bytes += pack(U16{1}, message_count_, 1, messages_.size());  // 1 link leads here
+  bytes += std::exchange(messages_, {});
+}
+
+Writer::Draft& Writer::Draft::add_group(const std::string& name) {
+  if (name.find('/') != std::string::npos || !names_.insert(name).second)
+    throw Error("HDF5 cannot take the name " + name);
+  return *links_.emplace_back(name, &file_->drafts_.emplace_back(*file_)).second;
+}
+
+template <class T>
+Writer::Draft& Writer::Draft::add_dataset(const std::string& name, std::span<const T> values,
+                                          const Shape& shape) {
+  constexpr U8 allocated_late = 2, filled_if_set = 2;
+  Draft& dataset = add_group(name);
+  dataset.add_message(space_of, dataspace(shape));
+  dataset.add_message(type_of, datatype<T>());
+  dataset.add_message(fill, pack(U8{2}, allocated_late, filled_if_set, true, 0));
+  dataset.data_ = file_->encode(values);
+  return dataset;
+}
+
+Writer::Draft& Writer::Draft::make_scale(const std::string& name) {
+  for (const auto& [key, text] :
+       {std::pair("CLASS", std::string("DIMENSION_SCALE")), {"NAME", name}})
+    add_attribute(key, pack(fixed_text, static_cast<U32>(text.size() + 1)), {}, text + '\0');
+  return *this;
+}
+
+void Writer::Draft::attach_scales(const std::vector<Draft*>& scales) {
+  std::string lists;
+  for (U64 dimension = 0; Draft * scale : scales) {
+    lists += file_->store(pack(no_address), 1);
+    scale->mentions_.push_back(file_->bytes_.size() - sizeof no_address);
+    scale->labelled_.emplace_back(this, dimension++);
+  }
+  if (!scales.empty())
+    add_attribute("DIMENSION_LIST", pack(sequence, 16, reference, 8), {scales.size()}, lists);
+}
+
+void Writer::Draft::set(const std::string& name, const std::string& text) {
+  add_attribute(name, datatype<std::string>(), {}, file_->store(text, text.size()));
+}
+
+void Writer::Draft::set(const std::string& name, std::int64_t value) {
+  add_attribute(name, datatype<std::int64_t>(), {}, pack(value));
+}
+
+template <class T>
+void Writer::Draft::set(const std::string& name, const std::vector<T>& values) {
+  if (!values.empty())
+    add_attribute(name, datatype<T>(), {values.size()}, file_->encode(std::span(values)));
+}
+
+#define ENTROSIM_HDF5_WRITES(T)                                                              \
+  template Writer::Draft& Writer::Draft::add_dataset(const std::string&, std::span<const T>, \
+                                                     const Shape&);                          \
+  template void Writer::Draft::set(const std::string&, const std::vector<T>&);
+ENTROSIM_HDF5_WRITES(double)
+ENTROSIM_HDF5_WRITES(std::int64_t)
+ENTROSIM_HDF5_WRITES(std::int8_t)
+ENTROSIM_HDF5_WRITES(std::string)
+
+}  // namespace entrosim::hdf5
