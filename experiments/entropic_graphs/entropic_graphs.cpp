@@ -53,8 +53,7 @@ struct Graphs : CommonSettings {
     if (law->atoms())
       given.fail(
           "graph lengths estimate the entropy of a density, and this law is discrete; use one with "
-          "a "
-          "density");
+          "a density");
     if (torus && !in_cube)
       arguments.node("torus").fail(
           "the torus is the unit cube joined up; use a law on [0, 1] in each axis");

@@ -13,8 +13,7 @@ void CellGraphs::for_each_cell(Sample& whole, std::int64_t m,
   for (std::size_t i = 0; i < whole.size(); ++i) {
     std::uint64_t cell = 0;
     for (const double x : points[i])
-      cell =
-          cell * side + std::min(static_cast<std::uint64_t>(x * static_cast<double>(m)), side - 1);
+      cell = cell * side + std::min(static_cast<std::uint64_t>(x * as_real(m)), side - 1);
     keys_.push_back(cell << 32 | i);
   }
   sort_ascending(keys_);

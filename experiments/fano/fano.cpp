@@ -27,7 +27,7 @@ struct Fano : CommonSettings {
     std::iota(all.begin(), all.end(), 0);
     separation = separation_of(family, all);
     for (const std::vector<double>& row : family.kl)
-      kl_mean += sum_of(row) / square(static_cast<double>(family.size()));
+      kl_mean += sum_of(row) / square(as_real(family.size()));
   }
 
   std::vector<Axis> axes() const {
@@ -88,7 +88,7 @@ struct Fano : CommonSettings {
     for (std::size_t member = 0; member < family.size(); ++member) {
       out.at_index("member", member)
           .put({fmt::format("in_{}_subfamily", task), "1 for the members of that subfamily"},
-               static_cast<double>(std::ranges::count(best.members, member)));
+               as_real(std::ranges::count(best.members, member)));
     }
   }
 
@@ -112,7 +112,7 @@ struct ExactRisks {
 
 /// The largest of several estimates tends to be too large, so its lower limit allows for them all.
 Estimate largest_of(std::span<const Estimate> estimates) {
-  const double stretch = -normal_quantile(0.025 / static_cast<double>(estimates.size())) / z_95;
+  const double stretch = -normal_quantile(0.025 / as_real(estimates.size())) / z_95;
   Estimate largest = std::ranges::max(estimates, {}, &Estimate::value);
   largest.low = 0;
   if (largest.lacks_limits()) return largest;
@@ -269,7 +269,7 @@ class FanoCell {
       losses.push_back(found.moments(guess.loss, std::ranges::max(fano_.family.l1[member])).mean());
       wrong += own.hits;
       trials += own.trials;
-      variance += square(errors.back().se / static_cast<double>(k));
+      variance += square(errors.back().se / as_real(k));
     }
     // Pooled trials of unequal chances vary less than binomial ones, so exact limits are narrowed
     // to fit.

@@ -81,7 +81,7 @@ Candidate::Candidate(Member truth, Member own, double n)
                     square(own.mean - truth.mean) / own.variance)) {}
 
 double MaximumLikelihoodRisks::bayes_error() const {
-  return sum_of(errors) / static_cast<double>(errors.size());
+  return sum_of(errors) / as_real(errors.size());
 }
 
 MaximumLikelihoodRisks exact_risks(const NormalFamily& family, double n, bool with_l1) {
@@ -115,7 +115,7 @@ MaximumLikelihoodRisks exact_risks(const NormalFamily& family, double n, bool wi
 }
 
 double exact_risk_operations(const NormalFamily& family) {
-  const auto k = static_cast<double>(family.size());
+  const double k = as_real(family.size());
   return k * 21 * (has_common_variance(family) ? k + 20 : 2 * k * k + 100) * k * (k + 20);
 }
 

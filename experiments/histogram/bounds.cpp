@@ -18,18 +18,18 @@ double grid_size(const std::vector<double>& edges) {
   const double blur =
       4 * 0x1p-52 * std::max(std::abs(edges.front()), std::abs(edges.back())) / width;
   const auto bins = std::ssize(edges) - 1;
-  const double finest = std::max(0.03 / std::sqrt(blur), static_cast<double>(bins));
+  const double finest = std::max(0.03 / std::sqrt(blur), as_real(bins));
   std::int64_t size = 1;
   for (const double edge : edges) {
     const double place = (edge - edges.front()) / width;
-    const auto steps = static_cast<double>(size);
+    const double steps = as_real(size);
     if (std::abs(std::round(place * steps) / steps - place) <= blur) continue;
     const auto fraction = as_fraction(place, finest, blur);
     if (!fraction) return infinity;
     size = std::lcm(size, static_cast<std::int64_t>(fraction->denominator));
-    if (static_cast<double>(size) > finest) return infinity;
+    if (as_real(size) > finest) return infinity;
   }
-  return static_cast<double>(size);
+  return as_real(size);
 }
 
 std::string grid_failure(const Partition& partition, double n) {
@@ -56,12 +56,12 @@ Assumptions::Assumptions(const Distribution& law, const Partition* partition, co
   delta = std::exp(model.bins.log_width_range.low - log_size);
   if (range != law.support()) a1 = "the bins do not cover exactly the support";
   if (!(rho > 0)) a2 = "the density's infimum over the bins is 0, or too small for doubles";
-  a3 = grid_failure(*partition, static_cast<double>(model.n));
+  a3 = grid_failure(*partition, as_real(model.n));
 }
 
 Bounds::Bounds(const Model& model, double rho, double delta)
-    : n_(static_cast<double>(model.n)),
-      bins_(static_cast<double>(model.size())),
+    : n_(as_real(model.n)),
+      bins_(as_real(model.size())),
       rho_(rho),
       delta_(delta),
       a_(-std::log(std::min(rho, delta)) / std::sqrt(n_)),

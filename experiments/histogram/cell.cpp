@@ -15,7 +15,7 @@ constexpr double most_scores = 0x1p20;  // in a table
 
 Bins bins_for(const Histogram& settings, const Partition* partition) {
   if (partition) {
-    require_memory(120 * static_cast<double>(partition->size() * settings.sizes.size()),
+    require_memory(120 * as_real(partition->size() * settings.sizes.size()),
                    settings.partition->where, "use fewer bins, or fewer values of n");
   }
   const auto bin = [&] { return bin_law(*settings.law, partition); };

@@ -57,7 +57,7 @@ FigureData probabilities_figure(const Bins& bins) {
   std::vector<double> probabilities;
   for (std::size_t j = 0; j < bins.probabilities.size();
        j += 1 + j / 200) {  // evenly on a log axis
-    numbers.push_back(static_cast<double>(j + 1));
+    numbers.push_back(as_real(j + 1));
     probabilities.push_back(bins.probabilities[j]);
   }
   return {"bins", {{"bin", numbers}, {"probability", probabilities}}};

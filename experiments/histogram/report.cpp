@@ -44,7 +44,7 @@ class CellReport {
   }
 
   void facts(const Recorder& out) const {
-    out.put({"bins", "D, the number of bins"}, static_cast<double>(model_->bins.total));
+    out.put({"bins", "D, the number of bins"}, as_real(model_->bins.total));
     out.put({"approximation_error",
              "H_M - H, where H_M is the entropy of the law's projection on the bins", 1},
             approximation_error());
@@ -161,8 +161,7 @@ class CellReport {
     double unseen = 0;
     for (const double mean : model_->means) {
       if (mean * moments.count() >= 100) continue;
-      unseen += (1 / mean + 2 * static_cast<double>(model_->size()) + 1) /
-                square(static_cast<double>(model_->n));
+      unseen += (1 / mean + 2 * as_real(model_->size()) + 1) / square(as_real(model_->n));
     }
     Estimate chi4 = moments.mean().clamped(0, infinity);
     chi4.high += unseen;
@@ -199,9 +198,8 @@ class CellReport {
     out.put({"p_omega_c_used", "the P[Omega^c] in the bounds of Proposition 3.1"}, *least);
     out.put({"p_omega_c_source",
              "where p_omega_c_used is from: 0 exact; the upper 95% limit of 1 importance or 2 "
-             "monte_carlo; "
-             "3 the bound of Eq. (7)"},
-            static_cast<double>(least - sources.begin()));
+             "monte_carlo; 3 the bound of Eq. (7)"},
+            as_real(least - sources.begin()));
     return *least;
   }
 

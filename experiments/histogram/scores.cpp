@@ -8,13 +8,13 @@
 namespace entrosim::histogram {
 
 Score score_of(const Model& model, std::span<const Occupied> occupied) {
-  const auto n = static_cast<double>(model.n);
+  const double n = as_real(model.n);
   const double offset = std::log(n) - model.projection_entropy;  // ln(n·p) = slope + ln w + offset
   double kl = 0;
   double linear = 0;
   double squares = 0;
   for (const auto [bin, count] : occupied) {
-    const auto k = static_cast<double>(count);
+    const double k = as_real(count);
     kl += tabulated<x_log_x>(count) - k * (model.slopes[bin] + model.bins.log_widths[bin] + offset);
     linear += k * model.slopes[bin];
     squares += k * k * model.inverse_means[bin];
@@ -23,7 +23,7 @@ Score score_of(const Model& model, std::span<const Occupied> occupied) {
   if (occupied.size() == model.size()) {
     level = -infinity;
     for (const auto [bin, count] : occupied) {
-      level = std::max(level, level_of(static_cast<double>(count), model.means[bin]));
+      level = std::max(level, level_of(as_real(count), model.means[bin]));
     }
   }
   return {-(kl + linear) / n, -kl / n, squares / n - 1, level};

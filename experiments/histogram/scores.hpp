@@ -24,8 +24,8 @@ Score score_of(const Model& model, std::span<const Occupied> occupied);
 
 /// What a count of k in bin j adds to a score; the level is the largest of the bins'.
 inline Score share_of_score(const Model& model, std::size_t j, std::int64_t k) {
-  const auto count = static_cast<double>(k);
-  const double per_point = 1 / static_cast<double>(model.n);
+  const double count = as_real(k);
+  const double per_point = 1 / as_real(model.n);
   const double excess = count - model.means[j];
   const double own = deviance(count, model.means[j]);
   return {-(own + excess * model.slopes[j]) * per_point, -own * per_point,

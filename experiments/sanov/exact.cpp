@@ -70,12 +70,12 @@ ExactProbability::ExactProbability(const Event& event, std::span<const double> l
 
 std::optional<std::vector<ExactProbability::Steps>> ExactProbability::lattice_ranges() const {
   if (!lattice_) return std::nullopt;
-  const auto n = static_cast<double>(n_);
+  const double n = as_real(n_);
   const std::vector<double>& first = event_->pieces[0].constraints[0].values;
   std::vector<Steps> ranges;
   for (const Piece& piece : event_->pieces) {
     double low = 0;
-    double high = n * static_cast<double>(std::ranges::max(lattice_->steps));
+    double high = n * as_real(std::ranges::max(lattice_->steps));
     for (const Constraint& constraint : piece.constraints) {
       const bool same = constraint.values == first;
       if (!same && !std::ranges::equal(constraint.values, first, {}, std::negate()))
@@ -104,20 +104,19 @@ bool ExactProbability::on_lattice() const {
 }
 
 double ExactProbability::operations() const {
-  const double count =
-      on_lattice() ? static_cast<double>(ranges_->size()) * lattice_->operations(n_, usual_cutoff)
-                   : 100 * count_types(n_, law_, -infinity);
+  const double count = on_lattice()
+                           ? as_real(ranges_->size()) * lattice_->operations(n_, usual_cutoff)
+                           : 100 * count_types(n_, law_, -infinity);
   return count <= 1e13 ? count : infinity;
 }
 
 // Tilt the letters so that the sum is typically the range's point nearest to its mean. Then, with
 // the other n − 1 letters summed, each value of the first letter leaves a range for them.
 void ExactProbability::add_range(Steps range, Sum& sum) const {
-  const auto n = static_cast<double>(n_);
+  const double n = as_real(n_);
   const std::vector<double> steps(lattice_->steps.begin(), lattice_->steps.end());
   const double top = n * std::ranges::max(steps);
-  const double aim = std::clamp(n * dot(law_, steps), static_cast<double>(range.low),
-                                static_cast<double>(range.high));
+  const double aim = std::clamp(n * dot(law_, steps), as_real(range.low), as_real(range.high));
   const Constraint typical{steps, top == 0 ? 0 : std::clamp(aim, 0.25, top - 0.25) / n, true};
   const Projection tilt = i_projection(law_, {&typical, 1});
   const double theta = tilt.theta[0];
@@ -130,7 +129,7 @@ void ExactProbability::add_range(Steps range, Sum& sum) const {
       for (std::int64_t s = std::max(others.first, range.low - own);
            s <= std::min(others.last(), range.high - own); ++s) {
         by_letter[x] += tilt.law[x] * others.weights[static_cast<std::size_t>(s - others.first)] *
-                        std::exp(theta * (aim - static_cast<double>(s + own)));
+                        std::exp(theta * (aim - as_real(s + own)));
       }
     }
     if (sum_of(by_letter) > 1e15 * cutoff) break;
@@ -144,7 +143,7 @@ ExactEvent ExactProbability::compute() const {
     for (const Steps range : *ranges_) add_range(range, sum);
     return sum.result();
   }
-  const auto n = static_cast<double>(n_);
+  const double n = as_real(n_);
   for_each_type(n_, law_, -infinity,
                 [&, log_n = std::log(n)](std::span<const double> counts, double log_probability) {
                   if (event_->admits(counts, n)) sum.add(log_probability - log_n, counts);
@@ -153,7 +152,7 @@ ExactEvent ExactProbability::compute() const {
 }
 
 double log_bahadur_rao(const Event& event, std::span<const double> law, std::int64_t size) {
-  const auto n = static_cast<double>(size);
+  const double n = as_real(size);
   std::vector<double> terms;
   for (const auto& [constraints, projection] : event.pieces) {
     if (projection.divergence > event.nearest().projection.divergence + 10 / n) continue;
@@ -182,7 +181,7 @@ double log_bahadur_rao(const Event& event, std::span<const double> law, std::int
 }
 
 double nearest_type_divergence(const Event& event, std::span<const double> law, std::int64_t size) {
-  const auto n = static_cast<double>(size);
+  const double n = as_real(size);
   double least = infinity;
   for (const Piece& piece : event.pieces) {
     const std::vector<double>& projection = piece.projection.law;

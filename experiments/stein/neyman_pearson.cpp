@@ -94,8 +94,7 @@ std::vector<std::pair<double, double>> NeymanPearson::law_of_ratio() const {
   if (lattice_) {
     const Window sum = lattice_->law_of_sum(n_, hypotheses_->p0, lattice_cutoff);
     for (std::int64_t steps = sum.first; const double weight : sum.weights) {
-      const double log_ratio = static_cast<double>(n_) * lattice_->origin +
-                               static_cast<double>(steps++) * lattice_->span;
+      const double log_ratio = as_real(n_) * lattice_->origin + as_real(steps++) * lattice_->span;
       if (weight > 0) law.emplace_back(log_ratio, std::log(weight));
     }
   } else {
@@ -135,7 +134,7 @@ Test NeymanPearson::smoothed_test(double level) const {
   }
   std::array<double, 2> log_p_finite{};
   for (std::size_t law = 0; law < 2; ++law) {
-    log_p_finite[law] = static_cast<double>(n_) * std::log1p(-infinite_mass[law]);
+    log_p_finite[law] = as_real(n_) * std::log1p(-infinite_mass[law]);
     const double total = sum_of(laws[law]);
     for (double& chance : laws[law]) chance /= total;
   }
@@ -146,9 +145,8 @@ Test NeymanPearson::smoothed_test(double level) const {
   double variance = 0;
   const double mean = dot(laws[0], ratios);
   for (std::size_t x = 0; x < ratios.size(); ++x) variance += laws[0][x] * square(ratios[x] - mean);
-  const double noise =
-      least_noise * std::sqrt(std::max(1.0, variance) *
-                              std::max(1.0, static_cast<double>(ratios.size()) / few_symbols));
+  const double noise = least_noise * std::sqrt(std::max(1.0, variance) *
+                                               std::max(1.0, as_real(ratios.size()) / few_symbols));
   const double size = level / p0_finite;
   const double threshold = size <= 0.5
                                ? SmoothedSum(ratios, laws[0], n_, noise).upper_quantile(size)
@@ -160,7 +158,7 @@ Test NeymanPearson::smoothed_test(double level) const {
 // Rejects values of L from the top until the next, c, would take the size past α. `share` is γ.
 Test NeymanPearson::test(double level) const {
   if (std::isinf(operations())) return smoothed_test(level);
-  const auto n = static_cast<double>(n_);
+  const double n = as_real(n_);
   double largest = 0;
   for (const double own : hypotheses_->log_ratios)
     largest = std::abs(own) < infinite_ratio ? std::max(largest, std::abs(own)) : largest;

@@ -17,7 +17,7 @@ constexpr double log_negligible = 32;
 
 SmoothedSum::SmoothedSum(std::span<const double> values, std::span<const double> law,
                          std::int64_t n, double noise)
-    : values_(values), law_(law), n_(static_cast<double>(n)), noise_(noise) {}
+    : values_(values), law_(law), n_(as_real(n)), noise_(noise) {}
 
 SmoothedSum::Tilt SmoothedSum::tilted(double theta) const {
   const long double top = std::ranges::max(values_);
@@ -76,7 +76,7 @@ SmoothedSum::Contour SmoothedSum::contour(double theta) const {
   const double centre = (found.tilt.mean - theta * square(noise_)) / n_;
   const double sd = std::sqrt(found.tilt.variance);
   for (std::int64_t k = 0;;) {
-    const double t = static_cast<double>(k) * step;
+    const double t = as_real(k) * step;
     const double log_room = log_negligible - square(t * noise_) / 2;
     if (log_room <= 0) return found;
     std::complex<long double> change = 0;  // φ − 1, about the mean

@@ -314,8 +314,8 @@ const Registry<Experiment>::Add tsallis_experiment(
       {{"s2", "s2_exact", "s2_slope", "s2_slope_exact", "s2_variance", "s2_variance_exact"}, ""},
       {{"measure_v", "measure_v_exact", "measure_v_sd", "several_roots", "roots_exact", "failures"},
        ""}},
-     {("distribution: {type: mixture, components: "
-       "[{type: normal, mean: -1, sd: 1/2}, {type: normal, mean: 1, sd: 1/2}]}"),
+     {("distribution: {type: mixture, components: [{type: normal, mean: -1, sd: 1/2}, {type: "
+       "normal, mean: 1, sd: 1/2}]}"),
       "n: [100, 1000]", "v: {from: 0.01, to: 10, factor: 10}", "k: [2, 5, 10]",
       "realizations: 1000"},
      series_of<Tsallis, TsallisCell>});

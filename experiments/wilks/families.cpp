@@ -99,10 +99,9 @@ std::string ExponentialFamily::identity() const {
 }
 
 double ExponentialFamily::operations() const {
-  const auto letters = static_cast<double>(base_.size());
-  return statistics_.empty()
-             ? 50 + 15 * letters
-             : 2000 + letters * (200 + 5 * square(static_cast<double>(statistics_.size())));
+  const double letters = as_real(base_.size());
+  return statistics_.empty() ? 50 + 15 * letters
+                             : 2000 + letters * (200 + 5 * square(as_real(statistics_.size())));
 }
 
 Projection ExponentialFamily::fit(std::span<const double> counts, double n) const {

@@ -35,16 +35,15 @@ class Union {
     const Location where = Location::in(path);
     if (shard.fingerprint != file.fingerprint) {
       throw InputError(
-          where,
-          fmt::format("it is not of the same study as {}; compare the two with 'entrosim show "
-                      "FILE --config', and run every shard with one config",
-                      first_));
+          where, fmt::format("it is not of the same study as {}; compare the two with 'entrosim "
+                             "show FILE --config', and run every shard with one config",
+                             first_));
     }
     if (shard.shard_count != file.shard_count) {
-      throw InputError(
-          where, fmt::format("its study was cut into {}, and that of {} into {}, so they overlap; "
-                             "merge the shards of one cut",
-                             counted(shard.shard_count, "shard"), first_, file.shard_count));
+      throw InputError(where,
+                       fmt::format("its study was cut into {}, and that of {} into {}, so they "
+                                   "overlap; merge the shards of one cut",
+                                   counted(shard.shard_count, "shard"), first_, file.shard_count));
     }
     for (const std::int64_t index : shard.shards) {
       if (file.shards.insert(index).second) continue;
@@ -55,10 +54,9 @@ class Union {
     if (caution.empty()) caution = doubt_on_truths(shard);
     if (const auto name = changed_function(*study, shard.probes, file.probes)) {
       throw InputError(
-          where,
-          fmt::format("the estimator '{}' behaved differently here than in {}; run every shard "
-                      "with one function, and give a changed one a new version",
-                      *name, first_));
+          where, fmt::format("the estimator '{}' behaved differently here than in {}; run every "
+                             "shard with one function, and give a changed one a new version",
+                             *name, first_));
     }
     file.probes.merge(std::move(shard.probes));
     try {

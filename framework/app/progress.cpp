@@ -31,7 +31,7 @@ void ProgressDisplay::update(const Progress& progress) {
   const int columns =
       ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 ? window.ws_col : 80;
   const auto width = static_cast<std::size_t>(std::clamp(columns - 50, 0, 40));
-  const auto filled = static_cast<std::size_t>(progress.share() * static_cast<double>(width));
+  const auto filled = static_cast<std::size_t>(progress.share() * as_real(width));
   const std::string line =
       fmt::format("[{}{}] {}", std::string(filled, '#'), std::string(width - filled, '.'), text);
   std::cerr << "\r" + line.substr(0, static_cast<std::size_t>(columns - 1)) + "\x1b[K";

@@ -28,8 +28,8 @@ ShardFolder::ShardFolder(const fs::path& result, std::int64_t count)
 // The program replaces the shell, so that Slurm's SIGTERM reaches it and it can save its work.
 std::string ShardFolder::shard_script() const {
   return fmt::format(
-      "#!/bin/sh\nshard=$(($1 + SLURM_ARRAY_TASK_ID))\n{}"
-      "exec {} run config.yaml --shard \"$shard/{}\" -o \"shard-$shard-of-{}.h5\"\n",
+      "#!/bin/sh\nshard=$(($1 + SLURM_ARRAY_TASK_ID))\n{}exec {} run config.yaml --shard "
+      "\"$shard/{}\" -o \"shard-$shard-of-{}.h5\"\n",
       defeats_slurms_logs() ? "exec >>\"shard-$shard.log\" 2>&1\n" : "", program(), count_, count_);
 }
 

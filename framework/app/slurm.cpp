@@ -69,10 +69,10 @@ std::vector<std::string> usable_options(const std::vector<std::string>& given) {
   std::vector<std::string> options;
   for (std::string word : given) {
     if (is_option(word, "--array", 4, 'a')) {
-      throw InputError(fmt::format(
-          "submit makes the array itself; in place of {}, give --shards N before '--', and "
-          "--max-running N to throttle it",
-          word));
+      throw InputError(
+          fmt::format("submit makes the array itself; in place of {}, give --shards N before '--', "
+                      "and --max-running N to throttle it",
+                      word));
     }
     if (is_option(word, "--test-only", 4, '\0'))
       throw InputError("with --test-only no job would be sent; give --dry-run before '--' instead");
@@ -111,8 +111,7 @@ Job submit(const std::vector<std::string>& command) {
   }
   throw RunError(
       "sbatch printed no job number; look for a stray job with squeue, remove any option after "
-      "'--' "
-      "that silences sbatch, and submit again");
+      "'--' that silences sbatch, and submit again");
 }
 
 std::vector<Job> queued(const std::vector<Job>& known, const std::vector<std::string>& scripts) {

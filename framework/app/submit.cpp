@@ -41,8 +41,7 @@ std::vector<std::int64_t> keep_within(const slurm::Limits& limits, ShardFolder::
   if (!survey.resumes || room < 1) {
     throw InputError(
         fmt::format("Slurm holds at most {} jobs (MaxJobCount) and has {} now, so there is no room "
-                    "for {} and the "
-                    "merge; {}",
+                    "for {} and the merge; {}",
                     grouped_text(*limits.job_count), grouped_text(limits.jobs_present),
                     counted(std::ssize(survey.unfinished), "shard"),
                     room < 2 ? "submit again when its queue is shorter"

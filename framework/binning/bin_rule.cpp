@@ -59,10 +59,10 @@ BinRulePtr bin_rule(const std::string& name) {
 }
 
 double sample_quantile(std::span<const double> sorted, double share) {
-  const double place = share * static_cast<double>(sorted.size() - 1);
+  const double place = share * as_real(sorted.size() - 1);
   const auto below = static_cast<std::size_t>(place);
   return std::lerp(sorted[below], sorted[std::min(below + 1, sorted.size() - 1)],
-                   place - static_cast<double>(below));
+                   place - as_real(below));
 }
 
 }  // namespace entrosim

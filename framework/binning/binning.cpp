@@ -65,7 +65,7 @@ Counts Binning::count(const PointSet& points, Workspace& work) const {
   work.cells.assign(n, 0);
   work.log_widths.assign(n, 0);
   std::uint64_t numbers = 1;  // every cell's is below this
-  Counts counts{static_cast<double>(n), {}, {}, 1, 0};
+  Counts counts{as_real(n), {}, {}, 1, 0};
   if (axes_.size() > 1 && axes_.size() != points.dimension)
     throw ValueError("the bins and the points differ in dimension; give bins for each axis");
   for (std::size_t axis = 0; axis < points.dimension; ++axis) {
@@ -74,8 +74,8 @@ Counts Binning::count(const PointSet& points, Workspace& work) const {
     work.axis_log_widths.assign(bins, 0);
     for (std::size_t j = 0; has_widths_ && j < bins; ++j)
       work.axis_log_widths[j] = std::log(edges[j + 1] - edges[j]);
-    counts.bins *= static_cast<double>(bins);
-    counts.mean_log_width += sum_of(work.axis_log_widths) / static_cast<double>(bins);
+    counts.bins *= as_real(bins);
+    counts.mean_log_width += sum_of(work.axis_log_widths) / as_real(bins);
 
     if (numbers > UINT64_MAX / bins) numbers = compact(work.cells, work.ranks);
     numbers *= bins;
@@ -110,8 +110,7 @@ Counts Binning::count(const PointSet& points, Workspace& work) const {
   }
   counts.occupied = work.occupied;
   counts.log_widths = work.log_widths;
-  if (by_distinct_points())
-    counts.bins = alphabet_ > 0 ? alphabet_ : static_cast<double>(work.occupied.size());
+  if (by_distinct_points()) counts.bins = alphabet_ > 0 ? alphabet_ : as_real(work.occupied.size());
   return counts;
 }
 

@@ -8,8 +8,7 @@ namespace entrosim {
 
 double Counts::width_term() const {
   double total = 0;
-  for (const Occupied& bin : occupied)
-    total += static_cast<double>(bin.count) * log_widths[bin.bin];
+  for (const Occupied& bin : occupied) total += as_real(bin.count) * log_widths[bin.bin];
   return total / n;
 }
 

@@ -15,11 +15,10 @@ template <double (*function)(double)>
 double tabulated(std::int64_t k) {
   static const auto table = [] {
     std::array<double, 2048> values{};
-    for (std::size_t i = 1; i < values.size(); ++i) values[i] = function(static_cast<double>(i));
+    for (std::size_t i = 1; i < values.size(); ++i) values[i] = function(as_real(i));
     return values;
   }();
-  return k < std::ssize(table) ? table[static_cast<std::size_t>(k)]
-                               : function(static_cast<double>(k));
+  return k < std::ssize(table) ? table[static_cast<std::size_t>(k)] : function(as_real(k));
 }
 
 /// A sample as counts. Only non-empty bins are listed, so an estimate costs O(min(D, n)).

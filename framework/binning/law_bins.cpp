@@ -54,8 +54,8 @@ void require_cover(const Distribution& law, BoxView range) {
   }
   if (!uncovered) return;
   throw ValueError(fmt::format(
-      "the partition leaves out {} of the distribution's mass; widen it, or add "
-      "'truncate: [{}, {}]' to the distribution",
+      "the partition leaves out {} of the distribution's mass; widen it, or add 'truncate: [{}, "
+      "{}]' to the distribution",
       mass > 0 ? fmt::format("{:.3g}", mass) : "a little", range[0].low, range[0].high));
 }
 
@@ -96,8 +96,8 @@ Bins bin_law(const Distribution& law, const Partition* partition) {
   const double total = sum_of(bins.probabilities);
   if (!(std::abs(total - 1) < 1e-8)) {
     throw ValueError(
-        fmt::format("the bins' probabilities sum to {}, so doubles cannot resolve this "
-                    "law; shift it towards zero, or widen it",
+        fmt::format("the bins' probabilities sum to {}, so doubles cannot resolve this law; shift "
+                    "it towards zero, or widen it",
                     total));
   }
   for (double& p : bins.probabilities) p /= total;

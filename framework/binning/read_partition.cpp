@@ -12,9 +12,9 @@ std::vector<double> quantile_edges(const Distribution& law, std::size_t axis, st
   if (law.atoms())
     throw ValueError("a discrete law cannot be cut into equal probabilities; give 'edges'");
   std::vector<double> edges{law.support()[axis].low};
-  const auto total = static_cast<double>(bins);
+  const double total = as_real(bins);
   for (std::int64_t i = 1; i <= bins; ++i) {
-    const auto below = static_cast<double>(i);
+    const double below = as_real(i);
     edges.push_back(i == bins
                         ? law.support()[axis].high
                         : marginal_quantile(law, axis, {below / total, (total - below) / total}));
@@ -74,8 +74,8 @@ std::vector<double> read_fixed_edges(Arguments& arguments, const std::string& ru
       arguments.remember("range", list_text(std::array{range.low, range.high}));
     if (std::isinf(range.width())) {
       throw ValueError(
-          "the distribution is unbounded, so a bin would be infinitely wide; add "
-          "'truncate: [a, b]' to the distribution");
+          "the distribution is unbounded, so a bin would be infinitely wide; add 'truncate: [a, "
+          "b]' to the distribution");
     }
     edges = rule == "bins" ? equal_edges(range, bins) : quantile_edges(*law, axis, bins);
   }

@@ -16,9 +16,10 @@ namespace {
 
 void refuse_if_study_wide(const Node& entry, std::string_view attempt) {
   if (entry.key != "experiment" && entry.key != "units" && entry.key != "cases") return;
-  throw InputError(entry.key_where, fmt::format("'{}' holds for the whole study, and cannot {}; "
-                                                "move it to the top level",
-                                                entry.key, attempt));
+  throw InputError(
+      entry.key_where,
+      fmt::format("'{}' holds for the whole study, and cannot {}; move it to the top level",
+                  entry.key, attempt));
 }
 
 /// A case becomes an HDF5 group, beside the group "entrosim".
@@ -26,9 +27,9 @@ void check_case_name(const Node& own) {
   const std::string& name = own.key;
   const auto unfit = [](char c) { return c == '/' || static_cast<unsigned char>(c) < ' '; };
   if (name.empty() || name == "." || name == "entrosim" || std::ranges::any_of(name, unfit)) {
-    throw InputError(own.key_where,
-                     "a case needs a name other than 'entrosim' or '.', without '/' "
-                     "or line breaks; rename it");
+    throw InputError(
+        own.key_where,
+        "a case needs a name other than 'entrosim' or '.', without '/' or line breaks; rename it");
   }
 }
 

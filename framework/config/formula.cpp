@@ -100,14 +100,13 @@ class Calculator : public mu::Parser {
       std::string names;
       for (const auto& variable : GetVar())
         names += (names.empty() ? " in " : " and ") + variable.first;
-      throw ValueError(
-          fmt::format("'{}' is not a number or a formula{} ({}); write it like 0.5, "
-                      "1e6, 2/7 or 2*sqrt(3)",
-                      text, names, reason(error)));
+      throw ValueError(fmt::format(
+          "'{}' is not a number or a formula{} ({}); write it like 0.5, 1e6, 2/7 or 2*sqrt(3)",
+          text, names, reason(error)));
     }
     throw ValueError(
-        fmt::format("'{}' has a comma; write decimals with a point, thousands as "
-                    "1_000, and lists in [brackets]",
+        fmt::format("'{}' has a comma; write decimals with a point, thousands as 1_000, and lists "
+                    "in [brackets]",
                     text));
   }
 
@@ -124,10 +123,9 @@ class Calculator : public mu::Parser {
 /// Spells a formula as muparser wants it, and refuses assignments.
 std::string tidied(std::string text) {
   if (std::ssize(text) > limit::formula_length) {
-    throw ValueError(
-        fmt::format("a formula may have at most {} characters; shorten it, or look "
-                    "for an unclosed quote",
-                    limit::formula_length));
+    throw ValueError(fmt::format(
+        "a formula may have at most {} characters; shorten it, or look for an unclosed quote",
+        limit::formula_length));
   }
   boost::replace_all(text, "**", "^");
   boost::replace_all(text, "−", "-");
@@ -178,8 +176,8 @@ double evaluate(const std::string& text, const Variables& variables) {
     value = calculator.compile(tidied(text));
   } else if (text.size() > 1 && text[0] == '0' && is_digit(text[1])) {
     throw ValueError(
-        fmt::format("'{}' starts with a zero; remove it, and write decimals with a "
-                    "point and thousands as 1_000",
+        fmt::format("'{}' starts with a zero; remove it, and write decimals with a point and "
+                    "thousands as 1_000",
                     text));
   }
   if (std::isnan(value)) throw ValueError(fmt::format("'{}' is undefined; give a number", text));

@@ -26,9 +26,9 @@ Node& list_item(Node& list, const std::string& step, const Location& asked) {
   const char* const end = step.data() + step.size();
   const auto parsed = std::from_chars(step.data(), end, index);
   if (parsed.ptr != end || parsed.ec != std::errc{} || index >= list.children.size()) {
-    throw InputError(asked, fmt::format("'{}' is a list of {}, with no item '{}'; count its items "
-                                        "from 0",
-                                        list.key, list.children.size(), step));
+    throw InputError(asked,
+                     fmt::format("'{}' is a list of {}, with no item '{}'; count its items from 0",
+                                 list.key, list.children.size(), step));
   }
   return list.children[index];
 }

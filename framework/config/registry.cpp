@@ -11,10 +11,9 @@ namespace entrosim {
 const Node& type_of(const Node& component, std::string_view kind) {
   const Node* type = component.is_scalar() ? &component : component.find("type");
   if (!type || !type->is_scalar()) {
-    component.fail(
-        fmt::format("the {} has no type; write NAME or {{type: NAME, ...}}, with a name "
-                    "from 'entrosim list'",
-                    kind));
+    component.fail(fmt::format(
+        "the {} has no type; write NAME or {{type: NAME, ...}}, with a name from 'entrosim list'",
+        kind));
   }
   return *type;
 }

@@ -15,7 +15,7 @@ namespace {
 std::int64_t whole(double value, std::int64_t least, std::int64_t most, const Node& node) {
   const double nearest = std::round(value);
   const bool is_whole = std::abs(value - nearest) <= std::min(4 * 0x1p-52 * std::abs(value), 1e-3);
-  if (is_whole && nearest >= static_cast<double>(least) && nearest <= static_cast<double>(most)) {
+  if (is_whole && nearest >= as_real(least) && nearest <= as_real(most)) {
     return static_cast<std::int64_t>(nearest);
   }
   node.fail(fmt::format("'{}' cannot be {}; give a whole number from {} to {}", node.key,
@@ -54,7 +54,7 @@ std::vector<double> read_range(const Node& node, const Variables& variables) {
                         : factor ? read_number(*factor, Allowed::above(1), variables)
                                  : 0;
   const double steps =
-      count ? static_cast<double>(read_integer(*count, 2, limit::grid_points, variables) - 1)
+      count ? as_real(read_integer(*count, 2, limit::grid_points, variables) - 1)
             : std::floor((step ? (to - from) / stride : std::log(to / from) / std::log(stride)) +
                          1e-9);
   if (!(steps < limit::grid_points)) {

@@ -99,9 +99,10 @@ class TreeBuilder final : public YAML::EventHandler {
 
   void check_depth(std::size_t depth, const YAML::Mark& mark) const {
     if (depth < limit::nesting) return;
-    throw InputError(place(mark), fmt::format("values nest more than {} deep; close the brackets "
-                                              "or flatten them",
-                                              limit::nesting));
+    throw InputError(
+        place(mark),
+        fmt::format("values nest more than {} deep; close the brackets or flatten them",
+                    limit::nesting));
   }
 
   void charge_tree(const Node& node, std::size_t depth, const YAML::Mark& mark) {
@@ -243,9 +244,9 @@ Node load_yaml(const std::string& path) {
     throw InputError(where, "this is a result file; give a YAML config, or use 'entrosim show'");
   }
   if (std::ssize(text) > limit::config_bytes) {
-    throw InputError(where, fmt::format("a config may have at most {} MiB; use grids in place of "
-                                        "long lists",
-                                        limit::config_bytes >> 20));
+    throw InputError(
+        where, fmt::format("a config may have at most {} MiB; use grids in place of long lists",
+                           limit::config_bytes >> 20));
   }
   if (text.find('\n') == std::string::npos)
     std::ranges::replace(text, '\r', '\n');  // yaml-cpp knows no lone CR

@@ -47,8 +47,8 @@ std::jthread start_thread(std::function<void()> work) {
     });
   } catch (const std::system_error& error) {
     throw RunError(
-        fmt::format("the system allows no more threads ({}); use fewer threads, or raise "
-                    "'ulimit -u' or 'ulimit -v'",
+        fmt::format("the system allows no more threads ({}); use fewer threads, or raise 'ulimit "
+                    "-u' or 'ulimit -v'",
                     error.code().message()));
   }
 }

@@ -29,11 +29,10 @@ Quota quota_of(const std::filesystem::path& group) {
 }
 
 double memory_limit() {
-  double bytes =
-      static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  double bytes = as_real(sysconf(_SC_PHYS_PAGES)) * as_real(sysconf(_SC_PAGESIZE));
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
     rlimit cap{};
-    if (getrlimit(resource, &cap) == 0) bytes = std::min(bytes, static_cast<double>(cap.rlim_cur));
+    if (getrlimit(resource, &cap) == 0) bytes = std::min(bytes, as_real(cap.rlim_cur));
   }
   return std::min(bytes, Quota::read().bytes);
 }

@@ -184,10 +184,10 @@ void OutputFile::set_aside(std::string_view reason) const {
   aside.replace_extension(
       fmt::format(".aside-{}{}", token_.substr(0, 8), target_.extension().string()));
   fs::rename(temporary_for(target_, token_), aside);
-  throw RunError(fmt::format(
-      "{}: {}, so it is left as it is, and this run's file is {}; keep the one that you want, and "
-      "go on with it",
-      shown_.string(), reason, aside.string()));
+  throw RunError(
+      fmt::format("{}: {}, so it is left as it is, and this run's file is {}; keep the one that "
+                  "you want, and go on with it",
+                  shown_.string(), reason, aside.string()));
 }
 
 void OutputFile::replace(std::string_view bytes) {

@@ -84,11 +84,10 @@ class Fields {
         return true;
       if (fields.size() < layout.width ||
           !std::ranges::all_of(fields.subspan(layout.width), &std::string::empty)) {
-        throw InputError(
-            {file.source, line, 1},
-            fmt::format("this row has {}, and the table {}; mend or remove it, and write NA "
-                        "for a missing value",
-                        counted(std::ssize(fields), "field"), layout.width));
+        throw InputError({file.source, line, 1},
+                         fmt::format("this row has {}, and the table {}; mend or remove it, and "
+                                     "write NA for a missing value",
+                                     counted(std::ssize(fields), "field"), layout.width));
       }
       lines_.push_back(line);
       label = fields[0];
@@ -136,11 +135,10 @@ char find_decimal(const Fields& fields, const std::vector<bool>& categorical, ch
       doubtful = i;
   }
   if (!doubtful) return '.';
-  throw InputError(
-      fields.where(*doubtful),
-      fmt::format("in '{}' the mark is either decimal or groups thousands; say which is "
-                  "decimal with --decimal point or --decimal comma",
-                  fields[*doubtful]));
+  throw InputError(fields.where(*doubtful),
+                   fmt::format("in '{}' the mark is either decimal or groups thousands; say which "
+                               "is decimal with --decimal point or --decimal comma",
+                               fields[*doubtful]));
 }
 
 DataTable read_text(std::string text, const DataRequest& request, const Location& file) {
@@ -177,7 +175,7 @@ DataTable read_text(std::string text, const DataRequest& request, const Location
       table.values.push_back(missing);
     } else if (table.categorical[i % width]) {
       table.values.push_back(
-          categories.try_emplace(field, static_cast<double>(categories.size())).first->second);
+          categories.try_emplace(field, as_real(categories.size())).first->second);
     } else if (const auto number = written_number(field, decimal);
                number && std::isfinite(*number)) {
       table.values.push_back(*number);
@@ -217,8 +215,7 @@ DataTable read_dataset(const DataRequest& request, const Location& file) {
   }
   const std::size_t width = shape.size() == 2 ? shape[1] : 1;
   const std::vector<std::size_t> chosen = chosen_columns(request, {}, width, file);
-  require_memory(16 * static_cast<double>(shape[0]) * static_cast<double>(width), file,
-                 "use a smaller dataset");
+  require_memory(16 * as_real(shape[0]) * as_real(width), file, "use a smaller dataset");
   const std::vector<double> values = dataset.read<double>();
   if (std::ranges::any_of(values, [](double x) { return std::isinf(x); }))
     throw InputError(file, "the dataset holds an infinity; remove it, or write NaN");

@@ -33,7 +33,7 @@ std::string caution_on_scales(const DataTable& data, std::span<const Extent> ext
   if (extents.size() < 2) return "";
   const auto [narrow, wide] = std::ranges::minmax_element(extents, {}, &Extent::spread);
   const double ratio = wide->spread / narrow->spread;
-  const double across = std::pow(data.rows(), 1 / static_cast<double>(extents.size() - 1));
+  const double across = std::pow(data.rows(), 1 / as_real(extents.size() - 1));
   if (!(ratio > std::max(10.0, across / 10))) return "";
   const auto name = [&](auto extent) {
     return data.names[static_cast<std::size_t>(extent - extents.begin())];
@@ -71,8 +71,8 @@ PreparedData::PreparedData(const DataTable& data, const EstimateOptions& options
   if (!std::ranges::all_of(options.resolution,
                            [](double width) { return width >= 0 && std::isfinite(width); })) {
     throw InputError(
-        fmt::format("{} cannot be negative or infinite; give the step that the data were "
-                    "rounded to, such as 0.1",
+        fmt::format("{} cannot be negative or infinite; give the step that the data were rounded "
+                    "to, such as 0.1",
                     options.names.resolution));
   }
   if (discrete_ &&
@@ -81,9 +81,8 @@ PreparedData::PreparedData(const DataTable& data, const EstimateOptions& options
         "numbers of 16 digits or more cannot all be told apart; put a letter before each, so that "
         "they are read as text");
   }
-  require_memory(
-      30 * static_cast<double>(data.values.size()) + 150 * static_cast<double>(data.rows()), {},
-      "use fewer rows");
+  require_memory(30 * as_real(data.values.size()) + 150 * as_real(data.rows()), {},
+                 "use fewer rows");
   const std::span<double> points = observation.reset(data.values.size() / width, width);
   std::ranges::copy(data.values, points.begin());
   if (!options.resolution.empty()) dither(points, options.resolution, options.seed);

@@ -44,7 +44,7 @@ double jackknife_error(const CountEstimator& estimator, const Counts& counts) {
       std::swap(bin, fewer.back());
       ++bin.count;
     }
-    weighted.emplace_back(static_cast<double>(bin.count) / counts.n, found->second);
+    weighted.emplace_back(as_real(bin.count) / counts.n, found->second);
     mean += weighted.back().first * found->second;
   }
   double spread = 0;

@@ -71,11 +71,10 @@ bool commas_are_decimal(std::string_view text, const LayoutHints& hints, const L
   if (data == lines.end() || hints.decimal == '.' || (named && !evident)) return false;
   if (evident) return true;
   if (data == lines.begin() && hints.columns_chosen) return false;
-  throw InputError(
-      {file.source, data->line, 1},
-      fmt::format("'{}' is either two columns or a number with a decimal comma; say which "
-                  "with --delimiter , or --decimal comma",
-                  data->fields[0]));
+  throw InputError({file.source, data->line, 1},
+                   fmt::format("'{}' is either two columns or a number with a decimal comma; say "
+                               "which with --delimiter , or --decimal comma",
+                               data->fields[0]));
 }
 
 char find_delimiter(std::string_view text, const LayoutHints& hints, const Location& file) {
@@ -90,8 +89,8 @@ char find_delimiter(std::string_view text, const LayoutHints& hints, const Locat
                                     is_written_number(join(rows.back().fields, " ")))) {
       if (rows.back().has_number())
         throw InputError({file.source, rows.back().line, 1},
-                         "blanks either part columns or group digits; "
-                         "say which with --delimiter space or --delimiter none");
+                         "blanks either part columns or group digits; say which with --delimiter "
+                         "space or --delimiter none");
       continue;
     }
     if (delimiter == ',' && rows.back().fields.size() > 1 &&

@@ -32,17 +32,16 @@ class FormulaDensity final : public Density {
       const double lost = std::exp(gap.log_bound(1, gap.span));
       error += lost;
       if (lost <= 1e-9 * total_ || gap.power || std::abs(gap.edge) > 1e30) continue;
-      throw ValueError(fmt::format(
-          "the density is not integrable in doubles: the formula overflows, underflows or cancels "
-          "beyond x = {:.6g}, where it still has mass; rewrite it, for instance as one exp(...), "
-          "or "
-          "end 'support' there",
-          gap.edge));
+      throw ValueError(
+          fmt::format("the density is not integrable in doubles: the formula overflows, underflows "
+                      "or cancels beyond x = {:.6g}, where it still has mass; rewrite it, for "
+                      "instance as one exp(...), or end 'support' there",
+                      gap.edge));
     }
     if (!std::isnormal(total_) || !(error <= 1e-9 * total_)) {
       throw ValueError(
-          "the density is not integrable, or not to 9 digits; give a bounded 'support', "
-          "widen any spike, and put any pole at x = 0");
+          "the density is not integrable, or not to 9 digits; give a bounded 'support', widen any "
+          "spike, and put any pole at x = 0");
     }
   }
 
@@ -65,9 +64,8 @@ class FormulaDensity final : public Density {
         continue;
       throw ValueError(
           fmt::format("the formula's value is lost to doubles beyond x = {:.6g}, and an entropy of "
-                      "order {:.6g} "
-                      "depends on it there; choose an order nearer to 1, a built-in law, or a "
-                      "narrower 'support'",
+                      "order {:.6g} depends on it there; choose an order nearer to 1, a built-in "
+                      "law, or a narrower 'support'",
                       gap.edge, order));
     }
     return false;

@@ -29,7 +29,7 @@ InverseCdf::InverseCdf(const Density& law) {
   guide_.resize(std::bit_ceil(2 * pieces_.size()));
   std::uint32_t index = 0;
   for (std::size_t i = 0; i < guide_.size(); ++i) {
-    const double u = static_cast<double>(i) / static_cast<double>(guide_.size());
+    const double u = as_real(i) / as_real(guide_.size());
     while (index + 1 < pieces_.size() && pieces_[index + 1].below <= u) ++index;
     guide_[i] = index;
   }
@@ -57,7 +57,7 @@ void InverseCdf::cover(const Density& law, Interval span) {
 }
 
 double InverseCdf::operator()(double u) const {
-  std::size_t index = guide_[static_cast<std::size_t>(u * static_cast<double>(guide_.size()))];
+  std::size_t index = guide_[static_cast<std::size_t>(u * as_real(guide_.size()))];
   while (index + 1 < pieces_.size() && pieces_[index + 1].below <= u) ++index;
   const Piece& piece = pieces_[index];
   return piece.at(std::min(1.0, (u - piece.below) / piece.mass));

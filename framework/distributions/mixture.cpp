@@ -92,9 +92,9 @@ class Mixture final : public Density {
 
 DistributionPtr make_mixture(Arguments& arguments) {
   const std::vector<DistributionPtr> laws = read_distributions(arguments, "components");
-  const std::vector<double> weights =
-      arguments.has("weights") ? arguments.weights("weights")
-                               : std::vector(laws.size(), 1 / static_cast<double>(laws.size()));
+  const std::vector<double> weights = arguments.has("weights")
+                                          ? arguments.weights("weights")
+                                          : std::vector(laws.size(), 1 / as_real(laws.size()));
   return mixture_of(laws, weights);
 }
 

@@ -51,8 +51,8 @@ class MultivariateNormal final : public Density {
     }
     if (dimension() != 2) {
       throw ValueError(
-          "a correlated normal can be truncated or binned only in two dimensions; use "
-          "a diagonal covariance, or a product of pairs");
+          "a correlated normal can be truncated or binned only in two dimensions; use a diagonal "
+          "covariance, or a product of pairs");
     }
     if (!has_volume(box)) return 0;
     const Interval span{(box[0].low - mean_[0]) / lower_[0][0],

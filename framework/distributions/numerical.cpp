@@ -52,8 +52,8 @@ std::vector<double> knots_within(const Density& law, Interval range, Point earli
 void require_few_dimensions(const Density& law) {
   if (law.dimension() <= 3) return;
   throw ValueError(
-      fmt::format("this law has no closed forms, and {} dimensions are too many to "
-                  "integrate over; use at most 3, or a product",
+      fmt::format("this law has no closed forms, and {} dimensions are too many to integrate over; "
+                  "use at most 3, or a product",
                   law.dimension()));
 }
 
@@ -107,8 +107,8 @@ Rounding Rounding::of(const Sampler& sampler) {
 // biases an estimate from distances by some r²/16, which stays below 10⁻³ of its spread 1/√n if
 // r ≤ n^(−1/4)/10. At a pole it touches only the few points there, and r = 0.05 seldom ties two.
 std::string Rounding::ties_among(std::int64_t n, std::size_t dimension) const {
-  const auto size = static_cast<double>(n);
-  const double share = mass * std::pow(size, 1 / static_cast<double>(dimension));
+  const double size = as_real(n);
+  const double share = mass * std::pow(size, 1 / as_real(dimension));
   if (share <= (pole ? 0.05 : std::pow(size, -0.25) / 10)) return "";
   return fmt::format(
       "a share of about {:.1g} of this law's draws round to the one double {}, so the points of a "

@@ -16,8 +16,8 @@ class Truncated final : public Density {
         kept_(whole_->mass(support())) {
     if (const double least = dimension() == 1 ? 1e-280 : 1e-4; !(kept_ >= least)) {
       throw ValueError(
-          fmt::format("truncation keeps less than {} of the mass, too little to work with; "
-                      "move the interval nearer to the bulk of the law",
+          fmt::format("truncation keeps less than {} of the mass, too little to work with; move "
+                      "the interval nearer to the bulk of the law",
                       least));
     }
   }

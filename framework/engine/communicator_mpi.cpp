@@ -39,8 +39,8 @@ class MpiCommunicator final : public Communicator {
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
     if (size_ == 1) {
       throw InputError(
-          "the launcher belongs to another MPI than this build, so the ranks cannot meet; "
-          "use the mpirun of the MPI that entrosim was built with");
+          "the launcher belongs to another MPI than this build, so the ranks cannot meet; use the "
+          "mpirun of the MPI that entrosim was built with");
     }
   }
 

@@ -110,8 +110,7 @@ void Study::make_series(const Threads& threads) {
     refuse_beyond(series_.size() + cases_[c].points());
     for (std::size_t point = 0; point < cases_[c].points(); ++point) series_.push_back({c, point});
   }
-  require_memory(static_cast<double>(series_.size()) * 4 * bytes_a_part, config_.where,
-                 "use a smaller sweep");
+  require_memory(as_real(series_.size()) * 4 * bytes_a_part, config_.where, "use a smaller sweep");
   threads.for_each(series_.size(), [&](std::size_t index) {
     PlannedSeries& planned = series_[index];
     const Node settings = cases_[planned.in_case].settings(planned.point);
@@ -149,8 +148,8 @@ void Study::plan_cells(const Threads& threads) {
   // The first cell tells whether the plan itself would fit.
   plan(0);
   double parts = 0;
-  for (const Task& task : cells_[0].tasks) parts += static_cast<double>(task.parts.size());
-  require_memory(parts * bytes_a_part * static_cast<double>(cells_.size()), config_.where,
+  for (const Task& task : cells_[0].tasks) parts += as_real(task.parts.size());
+  require_memory(parts * bytes_a_part * as_real(cells_.size()), config_.where,
                  "use a smaller sweep, or coarser grids");
   threads.for_each(cells_.size() - 1, [&](std::size_t index) { plan(index + 1); });
 }
@@ -229,8 +228,8 @@ void Study::require_runnable(const WorkStore& done) const {
       if (!task.lacks_function || std::ranges::none_of(task.estimators, unfinished)) continue;
       config_.fail(
           "this study has an estimator written in Python, which only Python can run; call "
-          "entrosim.run(CONFIG, estimators={...}) there. On a cluster, give each task "
-          "shard=(I, N) and an output= of its own, then join the files with 'entrosim merge'");
+          "entrosim.run(CONFIG, estimators={...}) there. On a cluster, give each task shard=(I, N) "
+          "and an output= of its own, then join the files with 'entrosim merge'");
     }
   }
 }
@@ -246,7 +245,7 @@ double Study::memory(int threads) const {
   std::map<double, std::int64_t, std::greater<>> blocks_of_size;
   for (const PlannedCell& cell : cells_) {
     for (const PlannedTask& task : cell.tasks) {
-      bytes += bytes_a_part * static_cast<double>(task.parts.size());
+      bytes += bytes_a_part * as_real(task.parts.size());
       std::int64_t& blocks = blocks_of_size[task.workload.bytes];
       blocks += task.simulated() ? (task.realizations - 1) / task.workload.block_size + 1
                                  : std::ssize(task.parts);
@@ -254,7 +253,7 @@ double Study::memory(int threads) const {
     }
   }
   for (std::int64_t idle = threads; const auto& [size, blocks] : blocks_of_size) {
-    bytes += size * static_cast<double>(std::min(idle, blocks));
+    bytes += size * as_real(std::min(idle, blocks));
     idle -= std::min(idle, blocks);
   }
   return bytes;

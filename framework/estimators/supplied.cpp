@@ -83,8 +83,7 @@ bool SuppliedFunction::supersedes(const std::string& part) const {
 void fail_changed_function(const std::string& name) {
   throw InputError(
       fmt::format("the estimator '{}' has changed since its stored work was done, but its version "
-                  "has not; give it a new "
-                  "version to redo that work, or undo the change",
+                  "has not; give it a new version to redo that work, or undo the change",
                   name));
 }
 

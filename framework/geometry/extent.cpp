@@ -4,13 +4,14 @@
 #include <cmath>
 
 #include "core/matrix.hpp"
+#include "core/numbers.hpp"
 
 namespace entrosim {
 namespace {
 
 double quantile(std::vector<double>& values, double share) {
   const auto place =
-      values.begin() + static_cast<std::ptrdiff_t>(share * static_cast<double>(values.size() - 1));
+      values.begin() + static_cast<std::ptrdiff_t>(share * as_real(values.size() - 1));
   std::ranges::nth_element(values, place);
   return *place;
 }

@@ -49,8 +49,8 @@ double log_lanes(std::span<const double> values) {
     hn::StoreU(product, d, products.data());
     double whole = 1;
     for (const double factor : products) whole *= factor;
-    const auto exponent = static_cast<double>(hn::GetLane(hn::SumOfLanes(du, exponents))) -
-                          1023 * static_cast<double>(size);
+    const double exponent =
+        as_real(hn::GetLane(hn::SumOfLanes(du, exponents))) - 1023 * as_real(size);
     sum += std::log(whole) + exponent * std::numbers::ln2;
     values = values.subspan(size);
   }
@@ -89,10 +89,9 @@ void regression_lanes(const double* sorted, std::size_t m, std::span<double> out
       const auto left = hn::Mul(hn::Sub(hn::LoadU(d, sorted + i - j), x), inverse);
       sum = hn::Add(sum, hn::Add(right, left));
       squares = hn::Add(squares, hn::MulAdd(right, right, hn::Mul(left, left)));
-      moment = hn::MulAdd(hn::Sub(right, left), hn::Set(d, static_cast<double>(j)), moment);
+      moment = hn::MulAdd(hn::Sub(right, left), hn::Set(d, as_real(j)), moment);
     }
-    const auto spread =
-        hn::NegMulAdd(sum, hn::Div(sum, hn::Set(d, static_cast<double>(2 * m + 1))), squares);
+    const auto spread = hn::NegMulAdd(sum, hn::Div(sum, hn::Set(d, as_real(2 * m + 1))), squares);
     return hn::IfThenElseZero(hn::Gt(width, hn::Zero(d)),
                               hn::Div(hn::Div(spread, moment), inverse));
   });

@@ -62,7 +62,7 @@ double PairSums::tied_share() {
   double tied = 0;
   double run = 0;
   for (std::size_t i = 1; i < x.size(); ++i) tied += run = x[i] == x[i - 1] ? run + 1 : 0;
-  return 2 * tied / static_cast<double>(x.size()) / static_cast<double>(x.size() - 1);
+  return 2 * tied / as_real(x.size()) / as_real(x.size() - 1);
 }
 
 double PairSums::quartile_range() {
@@ -89,7 +89,7 @@ const PairSums::Band& PairSums::band_of(double v) {
   if (known != bands_.end()) return *known;
   const double root_v = std::ldexp(1.0, exponent);
   const std::size_t first_cluster = clusters_.size();
-  const auto n = static_cast<double>(points_.size());
+  const double n = as_real(points_.size());
   if (frequencies_for(span_.width(), root_v) <= std::min(n / 2, 300.0)) {
     add_cluster(points_.coordinates, 0, span_.width(), root_v,
                 true);  // so cheap that it needs no sort
@@ -101,13 +101,13 @@ const PairSums::Band& PairSums::band_of(double v) {
   for (std::size_t first = 0, behind = 0, i = 1; i <= x.size(); ++i) {
     if (i < x.size() && x[i] - x[i - 1] <= reach) {
       while (x[i] - x[behind] > reach) ++behind;
-      near_pairs += static_cast<double>(i - behind);
+      near_pairs += as_real(i - behind);
       continue;
     }
     // A pair costs about as much as four turns of a phasor, and a band is often used several times.
     const double width = x[i - 1] - x[first];
     const bool spectral =
-        static_cast<double>(i - first + 32) * frequencies_for(width, root_v) < 10 * near_pairs;
+        as_real(i - first + 32) * frequencies_for(width, root_v) < 10 * near_pairs;
     if (i - first > 1) add_cluster(x.subspan(first, i - first), first, width, root_v, spectral);
     first = behind = i;
     near_pairs = 0;
@@ -116,7 +116,7 @@ const PairSums::Band& PairSums::band_of(double v) {
 }
 
 Smoothed PairSums::from_spectrum(const Cluster& cluster, double v) const {
-  const auto n = static_cast<double>(cluster.last - cluster.first);
+  const double n = as_real(cluster.last - cluster.first);
   const double unit = square(std::sqrt(v) * cluster.step);
   Smoothed sums{n * (n - 1) / 2, 0, 0};
   // exp(−unit·m²) by a recurrence, restarted now and then so that rounding cannot build up.
@@ -124,7 +124,7 @@ Smoothed PairSums::from_spectrum(const Cluster& cluster, double v) const {
   double damping = 0;
   double ratio = 0;
   for (std::size_t i = 0; i < cluster.frequencies; ++i, damping *= ratio, ratio *= bend) {
-    const auto m = static_cast<double>(i + 1);
+    const double m = as_real(i + 1);
     const double w = unit * m * m;  // v·ω²
     if (i % 16 == 0) {
       damping = std::exp(-w);
@@ -146,13 +146,13 @@ Smoothed PairSums::directly(std::size_t first, std::size_t last, double v) {
     while (end < last && x[end] - x[i] <= reach) ++end;
     add_gaussians(columns, i, i + 1, end, 0.5 / std::sqrt(v), sums);
   }
-  const double half = static_cast<double>(columns.dimension) / 2;
+  const double half = as_real(columns.dimension) / 2;
   return {sums.plain, half * sums.plain - sums.first,
           sums.second - 2 * (half + 1) * sums.first + half * (half + 1) * sums.plain};
 }
 
 Smoothed PairSums::at(double v) {
-  const auto n = static_cast<double>(points_.size());
+  const double n = as_real(points_.size());
   const double per_pair = 2 / (n * (n - 1));
   if (points_.dimension > 1 || n <= 16) return directly(0, points_.size(), v).times(per_pair);
   const Band band = band_of(v);
@@ -161,7 +161,7 @@ Smoothed PairSums::at(double v) {
        std::span(clusters_).subspan(band.first_cluster, band.last_cluster - band.first_cluster)) {
     // The spectrum's error is absolute, so it will not do where hardly any pairs are near.
     const Smoothed own = cluster.step > 0 ? from_spectrum(cluster, v) : Smoothed{};
-    sums += own.overlap > 0.01 * static_cast<double>(cluster.last - cluster.first)
+    sums += own.overlap > 0.01 * as_real(cluster.last - cluster.first)
                 ? own
                 : directly(cluster.first, cluster.last, v);
   }

@@ -48,8 +48,7 @@ std::size_t locate_on_axis(std::span<const double> edges, double x) {
   // Guess as if the bins were equal, and search only if that is wrong.
   const std::size_t bins = edges.size() - 1;
   const double share = (x - edges.front()) / (edges.back() - edges.front());
-  const std::size_t guess =
-      share < 1 ? static_cast<std::size_t>(share * static_cast<double>(bins)) : bins - 1;
+  const std::size_t guess = share < 1 ? static_cast<std::size_t>(share * as_real(bins)) : bins - 1;
   if (guess < bins && edges[guess] <= x && x < edges[guess + 1]) return guess;
   return static_cast<std::size_t>(std::upper_bound(edges.begin() + 1, edges.end() - 1, x) -
                                   edges.begin() - 1);
@@ -68,14 +67,13 @@ std::vector<double> equal_edges(Interval range, std::int64_t bins) {
 }
 
 void equal_edges(Interval range, std::int64_t bins, std::vector<double>& edges) {
-  const EvenPoints points(range.low, range.high, static_cast<double>(bins));
+  const EvenPoints points(range.low, range.high, as_real(bins));
   edges.assign(1, range.low);
   for (std::int64_t i = 1; i <= bins; ++i) {
-    edges.push_back(i == bins ? range.high : points(static_cast<double>(i)));
+    edges.push_back(i == bins ? range.high : points(as_real(i)));
     if (!(edges.back() > edges[edges.size() - 2])) {
       throw ValueError(
-          fmt::format("{} bins from {} to {} are too narrow for doubles to tell apart; "
-                      "use fewer",
+          fmt::format("{} bins from {} to {} are too narrow for doubles to tell apart; use fewer",
                       bins, range.low, range.high));
     }
   }
@@ -89,8 +87,8 @@ std::vector<double> read_edges(const Node& node, const Variables& variables) {
         node.is_list() && node.children.size() == edges.size() ? node.children[i] : node;
     if (std::isinf(edges[i])) {
       place.fail(
-          "a bin of infinite width has no density estimate; use finite edges, and "
-          "'truncate' the distribution to them");
+          "a bin of infinite width has no density estimate; use finite edges, and 'truncate' the "
+          "distribution to them");
     }
     if (i > 0 && edges[i] <= edges[i - 1]) {
       place.fail(

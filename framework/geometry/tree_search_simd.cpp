@@ -132,10 +132,10 @@ void nearest(const Queries<D> queries, std::size_t k, std::span<double> further,
       worst = b3;
       return;
     }
-    const Real slots = hn::Iota(d, static_cast<double>(queries.slot));
+    const Real slots = hn::Iota(d, as_real(queries.slot));
     for (std::size_t i = 0; i < count; ++i) {
-      const Real x = hn::IfThenElse(hn::Eq(slots, hn::Set(d, static_cast<double>(first + i))),
-                                    never, queries.to_point(others + i));
+      const Real x = hn::IfThenElse(hn::Eq(slots, hn::Set(d, as_real(first + i))), never,
+                                    queries.to_point(others + i));
       if (!further.empty() && hn::AllFalse(d, hn::Lt(x, worst))) continue;
       Real displaced = hn::Max(b3, x);
       insert(x);
@@ -245,7 +245,7 @@ void prim(const PointSet& points, std::vector<Edge>& edges) {
     for (std::size_t axis = 0; axis < dimension; ++axis)
       columns[axis * stride + i] = points[i][axis] * scale;
     best[i] = infinity;
-    self[i] = static_cast<double>(i);
+    self[i] = as_real(i);
   }
   std::size_t chosen = 0;
   for (std::size_t left = points.size() - 1; left > 0; --left) {
@@ -270,8 +270,7 @@ void prim(const PointSet& points, std::vector<Edge>& edges) {
       const Real held = hn::Load(d, best + i);
       hn::Store(hn::IfThenElse(hn::Lt(sum, held), joined, hn::Load(d, from + i)), d, from + i);
       hn::Store(sum = hn::Min(sum, held), d, best + i);
-      sum = hn::IfThenElse(hn::Lt(index, hn::Set(d, static_cast<double>(left))), sum,
-                           hn::Set(d, infinity));
+      sum = hn::IfThenElse(hn::Lt(index, hn::Set(d, as_real(left))), sum, hn::Set(d, infinity));
       where = hn::IfThenElse(hn::Lt(sum, least), index, where);
       least = hn::Min(least, sum);
     }

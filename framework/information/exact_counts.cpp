@@ -41,14 +41,14 @@ Restricted restricted_poisson(double mean, CountRange range) {
       std::clamp(static_cast<std::int64_t>(std::min(mean, largest_mean)), range.least, range.most);
   // The peak's neighbours always stay: when a bin is almost never hit, they are all its variance.
   Window law{peak, {}};
-  law.weights.reserve(static_cast<std::size_t>(22 * std::sqrt(static_cast<double>(peak)) + 32));
+  law.weights.reserve(static_cast<std::size_t>(22 * std::sqrt(as_real(peak)) + 32));
   law.weights.push_back(1);
   for (double weight = 1; law.first > range.least && weight >= negligible_weight; --law.first) {
-    law.weights.push_back(weight *= static_cast<double>(law.first) / mean);
+    law.weights.push_back(weight *= as_real(law.first) / mean);
   }
   std::ranges::reverse(law.weights);
   for (double weight = 1; law.last() < range.most && weight >= negligible_weight;) {
-    law.weights.push_back(weight *= mean / static_cast<double>(law.last() + 1));
+    law.weights.push_back(weight *= mean / as_real(law.last() + 1));
   }
   const double total = sum_of(law.weights);
   const double scale = 1 / total;
@@ -97,8 +97,7 @@ struct ExcursionTerm {
 
   /// The t at which Σ_{i≠j} N_i has the mean E[M | X], or ½ if that is more, so that t > 0.
   double own_tilt() const {
-    const double expected =
-        expectation(points, [](std::int64_t m) { return static_cast<double>(m); });
+    const double expected = expectation(points, [](std::int64_t m) { return as_real(m); });
     return std::max(expected, 0.5) / mean;
   }
 
@@ -110,7 +109,7 @@ struct ExcursionTerm {
     std::int64_t m = points.first;
     for (const double weight : points.weights) {
       ratios.push_back(weight * inverse);
-      inverse *= static_cast<double>(++m) / (tilt * mean);
+      inverse *= as_real(++m) / (tilt * mean);
     }
     return ratios;
   }
@@ -121,7 +120,7 @@ struct ExcursionTerm {
 double sum_of_terms(const CountLimits& limits, std::span<const ExcursionTerm> group, double tilt,
                     double log_unit) {
   constexpr double log_negligible = -100;  // h < e⁻¹⁰⁰ is nothing, even magnified 10⁸ times
-  const double scale = tilt * static_cast<double>(limits.n);
+  const double scale = tilt * as_real(limits.n);
   std::vector<double> later(limits.probabilities.size());  // the probability of the bins after j
   for (std::size_t j = later.size() - 1; j-- > 0;)
     later[j] = later[j + 1] + limits.probabilities[j + 1];
@@ -176,7 +175,7 @@ Tilted tilted_to_sum(const CountLimits& limits) {
   constexpr double log_tilt_limit = 50;        // enough unless a bin with n·p_j < 10⁻²¹ must be hit
   constexpr double narrowest_bracket = 1e-12;  // ends the search if the root lies beyond that
   constexpr double variance_slack = 0.01;      // accepts a miss of 0.1 where the sum hardly varies
-  const auto n = static_cast<double>(limits.n);
+  const double n = as_real(limits.n);
   double below = -log_tilt_limit;  // ln t lies between these
   double above = log_tilt_limit;
   Tilted result;
@@ -188,10 +187,9 @@ Tilted tilted_to_sum(const CountLimits& limits) {
       result.bins.push_back(
           restricted_poisson(result.tilt * n * limits.probabilities[j], limits.ranges[j]));
       const Window& law = result.bins.back().law;
-      const double mean = expectation(law, [](std::int64_t k) { return static_cast<double>(k); });
+      const double mean = expectation(law, [](std::int64_t k) { return as_real(k); });
       excess += mean;
-      variance +=
-          expectation(law, [&](std::int64_t k) { return square(static_cast<double>(k) - mean); });
+      variance += expectation(law, [&](std::int64_t k) { return square(as_real(k) - mean); });
     }
     if (square(excess) <= variance + variance_slack || above - below < narrowest_bracket)
       return result;
@@ -225,12 +223,12 @@ struct CentredTerms {
       for (std::size_t i = 0; i < weights.size(); ++i) {
         values.push_back(term(terms.size(), bin.law.first + static_cast<std::int64_t>(i)));
         mean += weights[i] * values[i];
-        count += weights[i] * static_cast<double>(i);
+        count += weights[i] * as_real(i);
       }
       for (std::size_t i = 0; i < weights.size(); ++i) {
         values[i] -= mean;
-        covariance += weights[i] * values[i] * (static_cast<double>(i) - count);
-        variance += weights[i] * square(static_cast<double>(i) - count);
+        covariance += weights[i] * values[i] * (as_real(i) - count);
+        variance += weights[i] * square(as_real(i) - count);
       }
       terms.push_back(std::move(values));
       mean_counts.push_back(count);
@@ -240,7 +238,7 @@ struct CentredTerms {
     const double slope = variance > 0 ? covariance / variance : 0;
     for (std::size_t j = 0; j < terms.size(); ++j) {
       for (std::size_t i = 0; i < terms[j].size(); ++i) {
-        terms[j][i] -= slope * (static_cast<double>(i) - mean_counts[j]);
+        terms[j][i] -= slope * (as_real(i) - mean_counts[j]);
       }
     }
     shift = static_cast<double>(means + slope * spare);
@@ -265,14 +263,12 @@ double log_probability_outside(const CountLimits& limits) {
   const std::vector<Chance> chances = marginal_chances(limits.probabilities);
   std::vector<ExcursionTerm> waiting;
   for (const auto& [bin, tail] : all) {
-    if (tail.log_probability() <
-        largest + std::log(omitted_share / static_cast<double>(all.size())))
-      continue;
+    if (tail.log_probability() < largest + std::log(omitted_share / as_real(all.size()))) continue;
     Window points = tail.window(tail_cutoff);
     points.first = limits.n - points.last();
     std::ranges::reverse(points.weights);
-    waiting.push_back({bin, tail.log_probability(), std::move(points),
-                       static_cast<double>(limits.n) * chances[bin].q});
+    waiting.push_back(
+        {bin, tail.log_probability(), std::move(points), as_real(limits.n) * chances[bin].q});
   }
   double total = 0;
   while (!waiting.empty()) {
@@ -330,7 +326,7 @@ RestrictedMoments moments_inside(const CountLimits& limits,
   }
   const double mass = moments[0].weights.at(0);  // only the sum n is left
   const double mean = moments[1].weights[0] / mass;
-  const double log_total = poisson_log_pmf(limits.n, tilted.tilt * static_cast<double>(limits.n));
+  const double log_total = poisson_log_pmf(limits.n, tilted.tilt * as_real(limits.n));
   return {std::min(0.0, static_cast<double>(log_scale) + std::log(mass) - log_total),
           centred.shift + mean, std::max(0.0, moments[2].weights[0] / mass - square(mean))};
 }
@@ -341,7 +337,7 @@ double exact_operations(std::int64_t n, std::span<const double> probabilities) {
   double operations = 0;
   double before = 0;
   for (const double p : probabilities) {
-    const double mean = static_cast<double>(n) * p;
+    const double mean = as_real(n) * p;
     operations += 6 * width(mean) * width(before += mean);
   }
   return operations;

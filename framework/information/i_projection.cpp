@@ -49,8 +49,8 @@ class Dual {
       const auto [least, most] = std::ranges::minmax(change);
       const double size = std::max(most, -least);
       if (size > 1e-3 && most <= 1e-9 * size && recedes(step, size)) {
-        // θ·g can fall for ever along this step, so no feasible law has mass on the letters where it
-        // does.
+        // θ·g can fall for ever along this step, so no feasible law has mass on the letters where
+        // it does.
         for (std::size_t x = 0; x < change.size(); ++x)
           log_weights_[x] = change[x] < -0.5 * size ? -infinity : log_weights_[x];
         kind = Projection::Kind::boundary;

@@ -26,7 +26,7 @@ struct Smoothed {
 
 struct Tsallis2 {
   Tsallis2(const Smoothed& means, double v, std::size_t dimension) {
-    const double half = static_cast<double>(dimension) / 2;
+    const double half = as_real(dimension) / 2;
     const Smoothed kernel = means.times(std::pow(4 * std::numbers::pi * v, -half));
     value = 1 - kernel.overlap;
     slope = kernel.slope / v;

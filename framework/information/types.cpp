@@ -25,19 +25,19 @@ struct TypeWalk {
   void walk(std::size_t depth, std::int64_t rest, double log_probability) {
     double& count = counts[letters[depth]];
     if (depth == chain.size() || rest == 0) {
-      count = static_cast<double>(rest);
+      count = as_real(rest);
       (*visit)(counts, log_probability);
       count = 0;
       return;
     }
     check_interruption();
     const std::int64_t mode =
-        std::min(rest, static_cast<std::int64_t>(static_cast<double>(rest + 1) * chain[depth].p));
+        std::min(rest, static_cast<std::int64_t>(as_real(rest + 1) * chain[depth].p));
     for (const std::int64_t direction : {1, -1}) {
       for (std::int64_t k = direction > 0 ? mode : mode - 1; k >= 0 && k <= rest; k += direction) {
         const double so_far = log_probability + binomial_log_pmf(k, rest, chain[depth]);
         if (so_far < log_floor) break;
-        count = static_cast<double>(k);
+        count = as_real(k);
         walk(depth + 1, rest - k, so_far);
       }
     }
@@ -63,7 +63,7 @@ Window convolved(const Window& a, const Window& b, double cutoff) {
 }  // namespace
 
 double count_types(std::int64_t n, std::span<const double> law, double log_floor) {
-  const auto size = static_cast<double>(n);
+  const double size = as_real(n);
   double all = 1;
   double likely = 1;  // a box around the ellipsoid above the floor
   double letters = 0;
@@ -111,9 +111,9 @@ std::optional<Lattice> Lattice::of(std::span<const double> values, std::span<con
         as_fraction(law[x] > 0 ? (values[x] - low) / (high - low) : 0, most_steps, blur);
     if (!place) return std::nullopt;
     steps = std::lcm(steps, static_cast<std::int64_t>(place->denominator));
-    if (static_cast<double>(steps) > most_steps) return std::nullopt;
+    if (as_real(steps) > most_steps) return std::nullopt;
   }
-  lattice.span = (high - low) / static_cast<double>(steps);
+  lattice.span = (high - low) / as_real(steps);
   for (std::size_t x = 0; x < law.size(); ++x)
     lattice.steps[x] = law[x] > 0 ? std::llround((values[x] - low) / lattice.span) : 0;
   return lattice;
@@ -134,8 +134,8 @@ Window Lattice::law_of_sum(std::int64_t n, std::span<const double> law, double c
 }
 
 double Lattice::operations(std::int64_t n, double cutoff) const {
-  const auto size = static_cast<double>(n);
-  return square(static_cast<double>(std::ranges::max(steps)) *
+  const double size = as_real(n);
+  return square(as_real(std::ranges::max(steps)) *
                 std::min(size, std::sqrt(-2 * std::log(cutoff) * size)));
 }
 

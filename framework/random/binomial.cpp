@@ -26,7 +26,7 @@ double stirling_error(std::int64_t k) {
     return errors;
   }();
   if (k < std::ssize(small)) return small[static_cast<std::size_t>(k)];
-  const double r = 1 / static_cast<double>(k);
+  const double r = 1 / as_real(k);
   const double s = r * r;
   return r * (1.0 / 12 - s * (1.0 / 360 - s * (1.0 / 1260 - s / 1680)));
 }
@@ -35,11 +35,11 @@ double log_of(Chance chance) { return chance.p < 0.5 ? std::log(chance.p) : std:
 
 /// pmf(k + 1)/pmf(k).
 double binomial_ratio(std::int64_t k, std::int64_t n, Chance chance) {
-  return static_cast<double>(n - k) * chance.p / (static_cast<double>(k + 1) * chance.q);
+  return as_real(n - k) * chance.p / (as_real(k + 1) * chance.q);
 }
 
 std::int64_t binomial_mode(std::int64_t n, Chance chance) {
-  return std::min(n, static_cast<std::int64_t>(static_cast<double>(n + 1) * chance.p));
+  return std::min(n, static_cast<std::int64_t>(as_real(n + 1) * chance.p));
 }
 
 /// The weights of k ≥ `least` relative to the largest of them, which is at `peak`.
@@ -82,7 +82,7 @@ double log_falling_tail(std::int64_t edge, std::int64_t n, Chance chance) {
 /// For a small mean. (1 − p)ⁿ goes through log1p, or a tiny p would be rounded away.
 template <class Engine>
 std::int64_t draw_by_inversion(std::int64_t n, Chance chance, Engine& engine) {
-  const double none = std::exp(static_cast<double>(n) * log_of(chance.flipped()));
+  const double none = std::exp(as_real(n) * log_of(chance.flipped()));
   while (true) {
     double rest = engine.uniform();
     double term = none;
@@ -97,19 +97,19 @@ std::int64_t draw_by_inversion(std::int64_t n, Chance chance, Engine& engine) {
 /// Whether `height` ≤ pmf(k)/pmf(mode).
 bool under_pmf(double height, std::int64_t k, std::int64_t n, Chance chance) {
   const std::int64_t mode = binomial_mode(n, chance);
-  const auto distance = static_cast<double>(std::abs(k - mode));
+  const double distance = as_real(std::abs(k - mode));
   if (distance <= 20) {
     double above = 1;  // the ratio of the two, as a fraction
     double below = 1;
     for (std::int64_t i = std::min(k, mode); i < std::max(k, mode); ++i) {
-      above *= static_cast<double>(n - i) * chance.p;
-      below *= static_cast<double>(i + 1) * chance.q;
+      above *= as_real(n - i) * chance.p;
+      below *= as_real(i + 1) * chance.q;
     }
     return k > mode ? height * below <= above : height * above <= below;
   }
   // Kachitvichyanukul and Schmeiser's squeeze about the normal curve.
   const double log_height = std::log(height);
-  const double variance = static_cast<double>(n) * chance.p * chance.q;
+  const double variance = as_real(n) * chance.p * chance.q;
   const double z = distance / variance;
   const double excess = log_height + distance * z / 2;
   const double doubt = z * (((distance / 3 + 0.625) * distance + 1.0 / 6) / variance + 0.5);
@@ -121,7 +121,7 @@ bool under_pmf(double height, std::int64_t k, std::int64_t n, Chance chance) {
 /// at least 10. Four draws in five end at the first test, before most of the set-up is needed.
 template <class Engine>
 std::int64_t draw_by_rejection(std::int64_t n, Chance chance, Engine& engine) {
-  const double mean = static_cast<double>(n) * chance.p;
+  const double mean = as_real(n) * chance.p;
   const double sd = std::sqrt(mean * chance.q);
   const double b = 1.15 + 2.53 * sd;
   const double a = -0.0873 + 0.0248 * b + 0.01 * chance.p;
@@ -131,7 +131,7 @@ std::int64_t draw_by_rejection(std::int64_t n, Chance chance, Engine& engine) {
     const double edge = 0.5 - std::abs(u);
     const double x = (2 * a / edge + b) * u + mean + 0.5;
     if (edge >= 0.07 && v * b <= 0.92 * b - 4.2) return static_cast<std::int64_t>(x);
-    if (x < 0 || x >= static_cast<double>(n + 1)) continue;
+    if (x < 0 || x >= as_real(n + 1)) continue;
     const auto k = static_cast<std::int64_t>(x);
     if (under_pmf(v * (2.83 + 5.1 / b) * sd / (a / square(edge) + b), k, n, chance)) return k;
   }
@@ -152,16 +152,16 @@ double deviance(double k, double mean) {
 
 double poisson_log_pmf(std::int64_t k, double mean) {
   if (k <= 0) return k == 0 ? -mean : -infinity;
-  const auto x = static_cast<double>(k);
+  const double x = as_real(k);
   return -stirling_error(k) - deviance(x, mean) - std::log(two_pi * x) / 2;
 }
 
 double binomial_log_pmf(std::int64_t k, std::int64_t n, Chance chance) {
   if (k < 0 || k > n) return -infinity;
   if (n == 0) return 0;
-  const auto trials = static_cast<double>(n);
+  const double trials = as_real(n);
   if (k == 0 || k == n) return trials * log_of(k == 0 ? chance.flipped() : chance);
-  const auto x = static_cast<double>(k);
+  const double x = as_real(k);
   return stirling_error(n) - stirling_error(k) - stirling_error(n - k) -
          deviance(x, trials * chance.p) - deviance(trials - x, trials * chance.q) -
          std::log(two_pi * x * (trials - x) / trials) / 2;
@@ -175,7 +175,7 @@ template <class Engine>
 std::int64_t draw_binomial(std::int64_t n, Chance chance, Engine& engine) {
   const bool flip = chance.p > chance.q;
   const Chance rarer = flip ? chance.flipped() : chance;
-  const double mean = static_cast<double>(n) * rarer.p;
+  const double mean = as_real(n) * rarer.p;
   const std::int64_t k = mean >= 12 ? draw_by_rejection(n, rarer, engine)
                          : mean > 0 ? draw_by_inversion(n, rarer, engine)
                                     : 0;

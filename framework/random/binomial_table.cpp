@@ -7,10 +7,10 @@
 namespace entrosim {
 
 BinomialTable::Shape::Shape(std::int64_t n, Chance reaching, Chance chance) : chance(chance) {
-  const double mean = static_cast<double>(n) * reaching.p;
+  const double mean = as_real(n) * reaching.p;
   const double reach = reaching.q == 0 ? 0 : 3.6 * std::sqrt(mean * reaching.q) + 2;
   first_row = static_cast<std::int32_t>(std::max(0.0, std::ceil(mean - reach)));
-  rows = static_cast<std::int32_t>(std::min(static_cast<double>(n), mean + reach)) - first_row + 1;
+  rows = static_cast<std::int32_t>(std::min(as_real(n), mean + reach)) - first_row + 1;
   const double width = 8.4 * std::sqrt(mean * chance.p * chance.q) + 6;
   column_bits = static_cast<int>(std::ceil(std::log2(width)));
 }

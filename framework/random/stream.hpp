@@ -44,7 +44,7 @@ class Stream {
 
 /// A uniform number in (0, 1), never 0 or 1, from the top 52 bits of a word.
 constexpr double unit_interval(std::uint64_t word) {
-  return (static_cast<double>(static_cast<std::int64_t>(word >> 12)) + 0.5) * 0x1p-52;
+  return (as_real(static_cast<std::int64_t>(word >> 12)) + 0.5) * 0x1p-52;
 }
 
 /// What Boost.Random asks of an engine, besides its call operator.

@@ -150,8 +150,8 @@ void print_summary(std::ostream& out, Results results, const std::string& file) 
     return;
   if (const std::vector<std::string> violated = violations(results); !violated.empty()) {
     out << fmt::format(
-        "Violated: {}{}; see 'show --checks'.\nChance does that in at most 1% of studies; "
-        "a false claim fails under other seeds and in longer runs too.\n",
+        "Violated: {}{}; see 'show --checks'.\nChance does that in at most 1% of studies; a false "
+        "claim fails under other seeds and in longer runs too.\n",
         violated.front(),
         violated.size() > 1 ? " and " + grouped_text(std::ssize(violated) - 1) + " more" : "");
   }

@@ -12,7 +12,7 @@
 namespace entrosim {
 
 double rare_point_step(const Bins& bins, std::int64_t size, double order) {
-  const auto n = static_cast<double>(size);
+  const double n = as_real(size);
   const double least_mean = n * std::ranges::min(bins.probabilities);
   if (bins.probabilities.size() == 1) return 0;
   if (least_mean >= 1) return missing;
@@ -49,7 +49,7 @@ void ErrorSummary::put(const Recorder& out, bool in_full) const {
 
 void put_failures(const Recorder& out, const Tally& tally) {
   out.put({"failures", "the realizations in which the estimate was undefined"},
-          static_cast<double>(tally.failures()));
+          as_real(tally.failures()));
   if (tally.failures() > 0) out.note_failures(tally.failures(), tally.first_failure());
 }
 

@@ -40,8 +40,7 @@ std::array<std::vector<double>, 2> read_law_pair(Arguments& arguments, const std
 Axis letter_axis(const Distribution& law) {
   Axis axis{"x", {}};
   for (std::size_t x = 0; x < law.atoms()->probabilities.size(); ++x) {
-    axis.labels.emplace_back(law.dimension() == 1 ? law.atoms()->points[x]
-                                                  : static_cast<double>(x + 1));
+    axis.labels.emplace_back(law.dimension() == 1 ? law.atoms()->points[x] : as_real(x + 1));
   }
   return axis;
 }
@@ -92,7 +91,7 @@ std::span<const double> TypeDraws::Reader::counts(std::int64_t realization) {
   if (realization - index != first_) sampler_.draw(first_ = realization - index, block);
   std::ranges::fill(counts_, 0);
   for (const auto [bin, count] : sampler_.occupied(static_cast<int>(index)))
-    counts_[draws_->possible_[bin]] = static_cast<double>(count);
+    counts_[draws_->possible_[bin]] = as_real(count);
   return counts_;
 }
 

@@ -20,7 +20,7 @@ constexpr double few_steps = 100;
 }  // namespace
 
 Moments::Moments(const Tally& tally, std::size_t variable, double step)
-    : count_(static_cast<double>(tally.successes())), step_(step) {
+    : count_(as_real(tally.successes())), step_(step) {
   if (count_ == 0) return;
   const ExactSum r(count_);
   const ExactSum s1 = tally.sum(variable, 1);
@@ -173,8 +173,8 @@ double clopper_pearson_low(double hits, double trials) {
 
 Estimate proportion(std::int64_t hits, std::int64_t trials) {
   if (trials == 0) return {};
-  const auto h = static_cast<double>(hits);
-  const auto r = static_cast<double>(trials);
+  const double h = as_real(hits);
+  const double r = as_real(trials);
   // 1 − low would cancel for a rare event; its upper limit has a form of its own.
   const double high = hits == 0              ? -std::expm1(-unseen_events / r)
                       : h < 1e7 && 2 * h < r ? beta_lower_inverse(h + 1, r - h, 0.975)

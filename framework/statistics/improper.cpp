@@ -56,7 +56,7 @@ class Path {
   double at(double u) const {
     const std::size_t index = std::min(static_cast<std::size_t>(u), segments_.size() - 1);
     const Segment& own = segments_[index];
-    const double place = own.from + (own.to - own.from) * (u - static_cast<double>(index));
+    const double place = own.from + (own.to - own.from) * (u - as_real(index));
     if (own.side != 0) return in_logarithm(own.origin, own.side, std::exp(place), own.log_length);
     // An end may be a pole.
     const double inside = place <= own.from ? std::nextafter(own.from, own.to)

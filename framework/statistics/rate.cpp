@@ -50,7 +50,7 @@ std::optional<PowerFit> fit_power(std::span<const std::int64_t> sizes,
     withheld = std::max(withheld, own.withheld);
     const double se = std::max(own.se / own.value, 1e-12);
     if (own.low == 0 && !own.lacks_limits()) withheld = Withheld::heavy_tails;
-    points.push_back({std::log(static_cast<double>(sizes[i])), std::log(own.value), se,
+    points.push_back({std::log(as_real(sizes[i])), std::log(own.value), se,
                       std::max(se, std::log(own.high / own.low) / (2 * z_95))});
   }
   if (points.size() < 2) return std::nullopt;
@@ -71,10 +71,9 @@ std::optional<PowerFit> fit_power(std::span<const std::int64_t> sizes,
     chi_square +=
         square((point.y - best.centre_y - best.slope * (point.x - best.centre_x)) / point.reach);
   }
-  return PowerFit{slope.widened(z_95 * reach),
-                  points.size() > 2
-                      ? gamma_upper(static_cast<double>(points.size() - 2) / 2, chi_square / 2)
-                      : 1};
+  return PowerFit{
+      slope.widened(z_95 * reach),
+      points.size() > 2 ? gamma_upper(as_real(points.size() - 2) / 2, chi_square / 2) : 1};
 }
 
 }  // namespace entrosim

@@ -16,7 +16,7 @@ bool in_range(const PowerSums& sums) { return sums[3] < infinity && sums[3] > 1e
 }  // namespace
 
 bool loses_digits(const PowerSums& sums, std::size_t size) {
-  const double raw = sums[1] * static_cast<double>(size);
+  const double raw = sums[1] * as_real(size);
   return !in_range(sums) || raw - square(sums[0]) < 1e-3 * raw;
 }
 
@@ -67,7 +67,7 @@ void Tally::add_to(std::size_t variable, std::span<const double> values, const P
   if (constant && values[0] == 0) return;
   // Each pass of Σ(y + c)^a·y^b = Σ(y + c)^(a−1)·y^(b+1) + c·Σ(y + c)^(a−1)·y^b moves one factor.
   const ExactSum centre(values[0]);
-  std::array<ExactSum, 5> sums{ExactSum(static_cast<double>(values.size())), ExactSum(centred[0]),
+  std::array<ExactSum, 5> sums{ExactSum(as_real(values.size())), ExactSum(centred[0]),
                                ExactSum(centred[1]), ExactSum(centred[2]), ExactSum(centred[3])};
   for (std::size_t moved = 1; moved <= 4; ++moved) {
     for (std::size_t k = constant ? moved : 4; k >= moved; --k) sums[k] += centre * sums[k - 1];

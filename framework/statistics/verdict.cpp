@@ -23,8 +23,8 @@ double tolerance(double a, double b, double rounding) {
 
 /// The chance of `hits` or a count further out on the same side of the mean.
 double binomial_p_value(std::int64_t hits, std::int64_t trials, double probability) {
-  const auto h = static_cast<double>(hits);
-  const auto r = static_cast<double>(trials);
+  const double h = as_real(hits);
+  const double r = as_real(trials);
   const double p = std::clamp(probability, 0.0, 1.0);
   const double variance = r * p * (1 - p);
   if (variance > 1e7) return normal_cdf(-(std::abs(h - r * p) - 0.5) / std::sqrt(variance));
@@ -69,7 +69,7 @@ Comparison Comparison::equal(const Estimate& a, const Estimate& b, double roundi
 
 Comparison Comparison::share_at_most(std::int64_t hits, std::int64_t trials, double bound) {
   Comparison result;
-  result.margin_ = bound - static_cast<double>(hits) / static_cast<double>(trials);
+  result.margin_ = bound - as_real(hits) / as_real(trials);
   result.p_value_ = bound >= 1 ? 0 : binomial_p_value(hits, trials, bound);
   return result;
 }
@@ -79,10 +79,10 @@ Comparison Comparison::share_at_least(std::int64_t hits, std::int64_t trials, do
 }
 
 Comparison Comparison::share_equal(std::int64_t hits, std::int64_t trials, double probability) {
-  const auto r = static_cast<double>(trials);
+  const double r = as_real(trials);
   Comparison result;
   result.equality_ = true;
-  result.margin_ = -std::abs(static_cast<double>(hits) / r - probability);
+  result.margin_ = -std::abs(as_real(hits) / r - probability);
   // The standard error with which the normal test has the exact test's p-value.
   const double z = -normal_quantile(std::max(binomial_p_value(hits, trials, probability), 1e-300));
   result.error_.se =
@@ -132,12 +132,12 @@ bool Comparison::significant(double level) const {
 }
 
 Comparison::Decision Comparison::decide(std::size_t in_claim, std::size_t in_study) const {
-  const double alarm = verdict_level / static_cast<double>(std::max<std::size_t>(in_study, 1));
+  const double alarm = verdict_level / as_real(std::max<std::size_t>(in_study, 1));
   const double margin = equality_ ? margin_ + error_.reach(-normal_quantile(alarm / 2)) : margin_;
   if (overruled_ != Verdict::none) return {overruled_, margin};
   const bool decided = !std::isnan(margin) && std::isfinite(error_.reach(1)) &&
                        (equality_     ? !doubted_
-                        : margin >= 0 ? significant(verdict_level / static_cast<double>(in_claim))
+                        : margin >= 0 ? significant(verdict_level / as_real(in_claim))
                                       : !doubted_ && significant(alarm));
   return {!decided      ? Verdict::inconclusive
           : margin >= 0 ? Verdict::holds

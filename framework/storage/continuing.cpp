@@ -50,10 +50,9 @@ void require_replaceable(const std::filesystem::path& path, const OptionNames& n
   if (added.empty()) return;
   throw InputError(
       Location::in(path.string()),
-      fmt::format(
-          "writing it would drop what was added to it: {}; copy its work to a new file with "
-          "'entrosim merge {} --partial -o NEW.h5', and go on with {}",
-          join_some(added, 3), shell_word(path.string()), names.output_new));
+      fmt::format("writing it would drop what was added to it: {}; copy its work to a new file "
+                  "with 'entrosim merge {} --partial -o NEW.h5', and go on with {}",
+                  join_some(added, 3), shell_word(path.string()), names.output_new));
 }
 
 void require_same_truths(const StudyFile& file, const std::filesystem::path& path,
@@ -69,10 +68,9 @@ void require_same_truths(const StudyFile& file, const std::filesystem::path& pat
     if (!then || (now && largest_difference(then->value, now->value) < 1e-7)) continue;
     throw InputError(
         Location::in(path.string()),
-        fmt::format(
-            "entrosim {} had a wrong truth in the case {}, so the errors that it stored are "
-            "wrong; {}",
-            file.program_version, known.cases[c].name, names.elsewhere_or_afresh()));
+        fmt::format("entrosim {} had a wrong truth in the case {}, so the errors that it stored "
+                    "are wrong; {}",
+                    file.program_version, known.cases[c].name, names.elsewhere_or_afresh()));
   }
 }
 

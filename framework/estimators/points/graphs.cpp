@@ -53,10 +53,10 @@ double Graph::length(Sample& sample, double gamma) const {
 Estimate Graph::constant(std::size_t dimension, double gamma) const {
   if (k == 0) return mst_constant(dimension, gamma);
   // V_d^(−γ/d)·Σ_{j ≤ k} Γ(j + γ/d)/Γ(j); the sum telescopes.
-  const double power = gamma / static_cast<double>(dimension);
-  const auto count = static_cast<double>(k);
+  const double power = gamma / as_real(dimension);
+  const double count = as_real(k);
   return {std::exp(log_gamma(count + 1 + power) - log_gamma(count) -
-                   power * log_ball_volume(static_cast<double>(dimension))) /
+                   power * log_ball_volume(as_real(dimension))) /
           (1 + power)};
 }
 

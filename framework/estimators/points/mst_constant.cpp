@@ -42,7 +42,7 @@ constexpr std::array<TorusMean, 23> torus_means{{
 
 TorusMean simulated_torus_mean(std::size_t dimension, double gamma) {
   // So many points that a ball of radius ½ holds a dozen, and no edge feels the torus's size.
-  const auto d = static_cast<double>(dimension);
+  const double d = as_real(dimension);
   const double n = std::max(8192.0, std::ceil(12 * std::exp2(d) / std::exp(log_ball_volume(d))));
   const Stream stream(fmt::format("mst constant; dimension={}", dimension));
   Sample sample;
