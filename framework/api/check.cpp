@@ -23,7 +23,7 @@ Outlook check_study(const Config& config, const RunOptions& options) {
   // A report takes longer with work than without, and the pilot has that for only some jobs.
   Results known;
   const double at_first = seconds_of([&] { known = derive_results(*study, {}, threads); });
-  Forecast forecast = run_pilot(*study, agenda);
+  Forecast forecast = run_pilot(*study, agenda, threads);
   const auto reporting = [&](const WorkStore& work) {
     return seconds_of([&] { encode_results(derive_results(*study, work, threads)); });
   };

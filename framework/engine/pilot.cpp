@@ -90,8 +90,11 @@ Timing time_simulation(const Piece& piece, const Task& task, double patience,
 
 class Pilot {
  public:
-  Pilot(const Study& study, std::size_t pieces)
-      : study_(study), patience_(std::clamp(pilot_seconds / 4 / as_real(pieces), 2e-4, 0.04)) {}
+  Pilot(const Study& study, const Threads& threads, double pieces)
+      : study_(study),
+        threads_(threads),
+        patience_(std::clamp(pilot_seconds / 4 / pieces, 2e-4, 0.04)),
+        allowance_(pilot_seconds / std::min(pieces, 4.0)) {}
 
   /// From small n upwards by factors of 4, as far as the time allows.
   Timing time(const Piece& piece) {
@@ -114,8 +117,13 @@ class Pilot {
         if (trial.size < size)
           seconds *= std::pow(size / trial.size, std::fmin(std::fmax(growth, 1.1), 2));
       }
-      const double allowed = std::clamp(guess[in_all] / 10, pilot_seconds / 4, 2 * pilot_seconds);
-      if (!std::isnan(last.size) && 5 * spent > allowed) break;
+      // Only single blocks take longer at the next n, and a long job is worth a longer pilot.
+      const double next =
+          spent +
+          4 * std::min(spent, trial.timing[alone] * as_real(3 + piece.task->estimators.size()));
+      if (!std::isnan(last.size) &&
+          next > std::clamp(guess[in_all] / 10, allowance_, 2 * pilot_seconds))
+        break;
       last = trial;
     }
     return guess;
@@ -139,11 +147,18 @@ class Pilot {
     }
     const auto task = std::ranges::find(opened->plan.tasks, piece.task->name, &Task::name);
     if (task == opened->plan.tasks.end()) return {};
-    std::map<std::size_t, Record> records;
-    Timing timing =
-        (task->simulated() ? time_simulation : time_computation)(piece, *task, patience_, records);
+    // Threads slow each other through the cores and caches that they share, so all take part.
+    const bool shared = task->simulated() && piece.amount > task->workload.block_size;
+    std::vector<std::map<std::size_t, Record>> all_records(
+        shared ? static_cast<std::size_t>(std::min(threads_.count(), default_threads())) : 1);
+    std::vector<Timing> timings(all_records.size());
+    threads_.for_each(timings.size(), [&](std::size_t i) {
+      timings[i] = (task->simulated() ? time_simulation : time_computation)(piece, *task, patience_,
+                                                                            all_records[i]);
+    });
+    Timing& timing = timings[0];
     overhead += seconds_of([&] {
-      for (const auto& [part, record] : records)
+      for (const auto& [part, record] : all_records[0])
         work.add(piece.task->key, task->version, piece.task->slot({part, task->realizations}),
                  record);
     });
@@ -152,7 +167,9 @@ class Pilot {
   }
 
   const Study& study_;
-  double patience_;  // for one measurement
+  const Threads& threads_;
+  double patience_;   // for one measurement
+  double allowance_;  // for one n of a job
 };
 
 }  // namespace
@@ -163,7 +180,7 @@ double seconds_of(const std::function<void()>& action) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
-Forecast run_pilot(const Study& study, const Agenda& agenda) {
+Forecast run_pilot(const Study& study, const Agenda& agenda, const Threads& threads) {
   // The heaviest come first, then the others in an order that has no pattern.
   std::vector<Piece> pieces = pieces_of(study, agenda);
   std::ranges::sort(pieces, std::greater(), &Piece::weight);
@@ -176,7 +193,7 @@ Forecast run_pilot(const Study& study, const Agenda& agenda) {
     double weight = 0;
   };
   std::map<std::string, Kind> tried;  // by the task's name
-  Pilot pilot(study, pieces.size());
+  Pilot pilot(study, threads, as_real(pieces.size()));
   Forecast forecast;
   Timing total;
   double spent = 0;

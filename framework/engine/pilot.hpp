@@ -4,7 +4,7 @@
 
 namespace entrosim {
 
-/// What an agenda will take, in seconds on one thread.
+/// What an agenda will take, in seconds summed over the threads.
 struct Forecast {
   double total = 0;
   double longest = 0;  // of what one thread has to do alone
@@ -17,7 +17,7 @@ struct Forecast {
 
 /// Times a few blocks of each job, for a second or two in all. Jobs beyond that time are judged by
 /// those like them, and a job that is too slow to try by its trend over smaller n.
-Forecast run_pilot(const Study& study, const Agenda& agenda);
+Forecast run_pilot(const Study& study, const Agenda& agenda, const Threads& threads);
 
 /// The seconds that an action takes.
 double seconds_of(const std::function<void()>& action);

@@ -83,23 +83,26 @@ void Threads::for_each(std::size_t size, const std::function<void(std::size_t)>&
   std::mutex failing;
   std::exception_ptr failure;
   std::atomic<std::size_t> failed_at = size;
+  thread_local int depth = 0;  // of the loops that this thread is in
   const auto guarded = [&](std::size_t index) {
+    if (index >= failed_at) return;
+    ++depth;
     try {
-      if (index >= failed_at) return;
       check_interruption();
       body(index);
     } catch (...) {
       const std::scoped_lock lock(failing);
-      if (index >= failed_at) return;
-      failed_at = index;
-      failure = std::current_exception();
+      if (index < failed_at) failure = std::current_exception();
+      failed_at = std::min<std::size_t>(failed_at, index);
     }
+    --depth;
+  };
+  const auto loop = [&] {
+    tbb::parallel_for(std::size_t{0}, size, guarded, tbb::simple_partitioner());
   };
   // Isolated, a thread that waits for an inner loop starts no outer item, so few cells are open.
-  arena_->arena.execute([&] {
-    tbb::this_task_arena::isolate(
-        [&] { tbb::parallel_for(std::size_t{0}, size, guarded, tbb::simple_partitioner()); });
-  });
+  // The one that waits for the outermost must not be, or it could not help with the inner ones.
+  arena_->arena.execute([&] { depth > 0 ? tbb::this_task_arena::isolate(loop) : loop(); });
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -1,5 +1,8 @@
 #include <rapidcheck.h>
 
+#include <latch>
+#include <thread>
+
 #include <set>
 
 #include "engine/agenda.hpp"
@@ -102,6 +105,26 @@ TEST(Agenda, DrawsTheBlocksThatTargetsShareOnce) {
                          " cases: {few: {realizations: 650}, many: {realizations: 6400}}}"),
                     Threads(1));
   EXPECT_EQ(Agenda(study, {}).effort.realizations, 6400 + 650 % 64);
+}
+
+// Each of the two inner items waits for the other, so this ends only if both threads take one.
+TEST(Threads, AllHelpWithTheLastItemsInnerLoop) {
+  const Threads threads(2);
+  const std::thread::id caller = std::this_thread::get_id();
+  std::latch outer(2);
+  std::atomic<int> inside = 0;
+  std::atomic<int> met = 0;
+  threads.for_each(2, [&](std::size_t) {
+    outer.arrive_and_wait();
+    if (std::this_thread::get_id() == caller) return;
+    threads.for_each(2, [&](std::size_t) {
+      ++inside;
+      for (int wait = 0; wait < 2000 && inside < 2; ++wait)
+        std::this_thread::sleep_for(std::chrono::milliseconds(10));
+      met += inside == 2 ? 1 : 0;
+    });
+  });
+  EXPECT_EQ(met, 2);
 }
 
 TEST(Threads, RethrowTheEarliestError) {
