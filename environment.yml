@@ -7,6 +7,7 @@ dependencies:
   - cmake >=3.25
   - ninja
   - cli11
+  - eigen
   - fmt
   - hdf5
   - libboost-headers

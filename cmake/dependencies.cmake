@@ -7,9 +7,10 @@ find_package(yaml-cpp CONFIG REQUIRED)
 find_package(hwy CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
 
 set(private_libraries
-  Threads::Threads TBB::tbb Boost::headers hdf5::hdf5 hwy::hwy hwy::hwy_contrib fmt::fmt CLI11::CLI11
+  Threads::Threads TBB::tbb Boost::headers hdf5::hdf5 hwy::hwy hwy::hwy_contrib fmt::fmt CLI11::CLI11 Eigen3::Eigen
   $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 # For libraries that ship no CMake package.

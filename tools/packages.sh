@@ -5,7 +5,7 @@ set -euo pipefail
 
 declare -A groups=(
   [build]="g++ cmake ninja-build ccache git libtbb-dev libboost-dev libhdf5-dev libyaml-cpp-dev
-           libhwy-dev libcli11-dev libfmt-dev libmuparser-dev libxxhash-dev libcsv-dev"
+           libhwy-dev libcli11-dev libfmt-dev libmuparser-dev libxxhash-dev libcsv-dev libeigen3-dev"
   [plot]="python3 python3-matplotlib python3-h5py"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-scipy python3-yaml
           python3-xarray python3-netcdf4 python3-h5netcdf netcdf-bin texlive-latex-base

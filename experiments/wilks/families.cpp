@@ -4,43 +4,36 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 
+#include "core/eigen.hpp"
 #include "information/entropy.hpp"
 #include "scoring/type_draws.hpp"
 
 namespace entrosim::wilks {
 namespace {
 
-/// Gram and Schmidt on the constant and then the statistics, over the possible letters. A row has a
-/// value for each letter, and then its coefficient of each statistic. The constant and dependent
-/// rows are left out.
+/// An orthonormal basis of the statistics, centred over the possible letters. A row has a value for
+/// each letter, and then its coefficient of each statistic.
 Matrix orthonormal(const Matrix& statistics, std::span<const double> base) {
-  using Long = std::vector<long double>;
-  const auto inner = [&](const Long& a, const Long& b) {
-    return std::inner_product(a.begin(), a.begin() + std::ssize(base), b.begin(), 0.0L);
-  };
-  std::vector<Long> basis;
-  for (std::size_t k = 0; k <= statistics.size(); ++k) {
-    Long row(base.size() + statistics.size());
-    for (std::size_t x = 0; x < base.size(); ++x) {
-      if (base[x] > 0) row[x] = k == 0 ? 1 : statistics[k - 1][x];
-    }
-    if (k > 0) row[base.size() + k - 1] = 1;
-    const long double before = inner(row, row);
-    for (int pass = 0; pass < 2; ++pass) {
-      for (const Long& unit : basis) {
-        const long double along = inner(row, unit);
-        for (std::size_t i = 0; i < row.size(); ++i) row[i] -= along * unit[i];
-      }
-    }
-    const long double after = inner(row, row);
-    if (after <= 1e-20 * before) continue;
-    for (long double& value : row) value /= std::sqrt(after);
-    basis.push_back(std::move(row));
-  }
+  if (statistics.empty()) return {};
+  using Long = Eigen::Matrix<long double, Eigen::Dynamic, Eigen::Dynamic>;
+  const Long possible = (as_vector(base).array() > 0).cast<long double>();
+  Long values = possible.asDiagonal() * as_matrix(statistics).transpose().cast<long double>();
+  const Long scales = values.colwise().norm().cwiseMax(1e-4000L).cwiseInverse().asDiagonal();
+  values = (values - possible * values.colwise().sum() / possible.sum()) * scales;
+  const Eigen::ColPivHouseholderQR<Long> qr(values);
+  const Eigen::Index rank = (qr.matrixQR().diagonal().array().abs() > 1e-10L).count();
+  // values·P = Q·R, so the basis is values·P·R⁻¹.
+  Long weights = Long::Identity(values.cols(), rank);
+  qr.matrixQR()
+      .topLeftCorner(rank, rank)
+      .triangularView<Eigen::Upper>()
+      .solveInPlace(weights.topRows(rank));
+  weights = qr.colsPermutation() * weights;
+  Long both(values.rows() + values.cols(), rank);
+  both << values * weights, scales * weights;
   Matrix rows;
-  for (const Long& row : std::span(basis).subspan(1)) rows.emplace_back(row.begin(), row.end());
+  for (const auto& column : both.colwise()) rows.emplace_back(column.begin(), column.end());
   return rows;
 }
 

@@ -1,35 +1,16 @@
 #pragma once
 
-#include <cstddef>
+#include <numeric>
 #include <span>
 #include <vector>
 
 namespace entrosim {
 
+/// A list of rows, for interfaces. Linear algebra is Eigen's, and stays inside .cpp files.
 using Matrix = std::vector<std::vector<double>>;
 
-/// A = L·Lᵀ for a symmetric A, of which only the lower triangle is read.
-class Cholesky {
- public:
-  explicit Cholesky(Matrix matrix);
-
-  /// The rows that were factored before one proved not positive definite, to a relative 10⁻¹².
-  std::size_t sound_rows() const { return sound_rows_; }
-  bool positive_definite() const { return sound_rows_ == lower_.size(); }
-  const Matrix& lower() const { return lower_; }
-  /// ln det L, which is half of ln det A.
-  double log_root_determinant() const;
-
-  /// Replaces x by L⁻¹x.
-  void whiten(std::span<double> x) const;
-  /// Replaces x by A⁻¹x.
-  void solve(std::span<double> x) const;
-
- private:
-  Matrix lower_;
-  std::size_t sound_rows_ = 0;
-};
-
-double dot(std::span<const double> a, std::span<const double> b);
+inline double dot(std::span<const double> a, std::span<const double> b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
 
 }  // namespace entrosim

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/eigen.hpp"
 #include "core/limits.hpp"
 #include "distributions/normal.hpp"
 #include "distributions/numerical.hpp"
@@ -155,7 +156,7 @@ const Registry<DistributionKind>::Add multivariate_normal_kind(
 
 DensityPtr multivariate_normal_law(std::vector<double> mean, const Matrix& covariance) {
   const std::size_t d = covariance.size();
-  if (mean.size() != d) {
+  if (d == 0 || mean.size() != d) {
     throw ValueError(
         fmt::format("the mean has {} numbers for {} dimensions; give one for each", mean.size(), d),
         "mean");
@@ -165,17 +166,21 @@ DensityPtr multivariate_normal_law(std::vector<double> mean, const Matrix& covar
     require_symmetric_row(covariance, i, d);
     diagonal = diagonal && std::ranges::count(covariance[i], 0.0) + 1 == std::ssize(covariance);
   }
-  const Cholesky factor(covariance);
-  if (!factor.positive_definite()) {
+  const RowMatrix matrix = as_matrix(covariance);
+  const Eigen::LLT<RowMatrix> factor(matrix);
+  const RowMatrix root = factor.matrixL();
+  if (factor.info() != Eigen::Success ||
+      !(root.diagonal().array().square() > 1e-12 * matrix.diagonal().array()).all()) {
     throw ValueError(
         "the covariance is not positive definite; make the variances positive and the correlations "
         "weaker",
         "covariance");
   }
-  if (!diagonal)
-    return std::make_shared<MultivariateNormal>(std::move(mean), covariance, factor.lower());
+  Matrix lower;
+  for (const auto& row : root.rowwise()) lower.emplace_back(row.begin(), row.end());
+  if (!diagonal) return std::make_shared<MultivariateNormal>(std::move(mean), covariance, lower);
   std::vector<DistributionPtr> factors;
-  for (std::size_t i = 0; i < d; ++i) factors.push_back(normal_law(mean[i], factor.lower()[i][i]));
+  for (std::size_t i = 0; i < d; ++i) factors.push_back(normal_law(mean[i], lower[i][i]));
   return density_of(product_of(factors));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/eigen.hpp"
 #include "core/error.hpp"
 #include "distributions/numerical.hpp"
 
@@ -27,30 +28,26 @@ std::vector<Gaussian> gaussian_parts(const Distribution& law) {
 
 /// The kernel's mean is the N(0, C) density at the means' difference Δ, with C = Σ_a + Σ_b + 2v·I.
 /// In units where 2v = 1, with A = C⁻¹ and y = A·Δ, v·d/dv of its logarithm is (y·y − tr A)/2.
+template <int Dimension>
 Smoothed between_gaussians(const Gaussian& a, const Gaussian& b, double v) {
-  const std::size_t d = a.mean.size();
-  Matrix covariance = a.covariance;
-  std::vector<double> y(d);
-  for (std::size_t i = 0; i < d; ++i) {
-    for (std::size_t j = 0; j <= i; ++j)
-      covariance[i][j] = (a.covariance[i][j] + b.covariance[i][j]) / (2 * v) + (i == j ? 1 : 0);
-    y[i] = (a.mean[i] - b.mean[i]) / std::sqrt(2 * v);
+  using Square = Eigen::Matrix<double, Dimension, Dimension>;
+  using Vector = Eigen::Matrix<double, Dimension, 1>;
+  const Square identity = Square::Identity(std::ssize(a.mean), std::ssize(a.mean));
+  Square covariance = identity;
+  for (std::size_t i = 0; auto row : covariance.rowwise()) {
+    row += (as_vector(a.covariance[i]) + as_vector(b.covariance[i])).transpose() / (2 * v);
+    ++i;
   }
-  const Cholesky factor(std::move(covariance));
-  const std::vector<double> difference = y;
-  factor.solve(y);
+  const Eigen::LLT<Square> factor(covariance);
+  const Vector difference = (as_vector(a.mean) - as_vector(b.mean)) / std::sqrt(2 * v);
+  const Vector y = factor.solve(difference);
+  const double log_root_determinant = factor.matrixLLT().diagonal().array().log().sum();
   const double overlap =
-      a.weight * b.weight * std::exp(-dot(y, difference) / 2 - factor.log_root_determinant());
+      a.weight * b.weight * std::exp(-y.dot(difference) / 2 - log_root_determinant);
   if (overlap == 0) return {};
-  double slope = -dot(y, y) / 2;
-  double rest = 0;  // tr A²/2 − y·A·y
-  for (std::size_t i = 0; i < d; ++i) {
-    std::vector<double> row(d);
-    row[i] = 1;
-    factor.solve(row);
-    slope += row[i] / 2;
-    rest += dot(row, row) / 2 - y[i] * dot(row, y);
-  }
+  const Square inverse = factor.solve(identity);
+  const double slope = (inverse.trace() - y.squaredNorm()) / 2;
+  const double rest = inverse.squaredNorm() / 2 - y.dot(inverse * y);
   return Smoothed{1, slope, square(slope) + rest}.times(overlap);
 }
 
@@ -122,9 +119,11 @@ Smoothed smoothed_means(const Distribution& law, double v) {
   }
   const std::vector<Gaussian> parts = gaussian_parts(law);
   if (parts.empty()) return by_quadrature(*law.as_density(), v);
+  const auto between =
+      law.dimension() == 1 ? between_gaussians<1> : between_gaussians<Eigen::Dynamic>;
   for (std::size_t a = 0; a < parts.size(); ++a) {
     for (std::size_t b = 0; b <= a; ++b)
-      means += between_gaussians(parts[a], parts[b], v).times(a == b ? 1 : 2);
+      means += between(parts[a], parts[b], v).times(a == b ? 1 : 2);
   }
   return means;
 }

@@ -111,7 +111,9 @@ class Kde final : public PointEstimator {
   double estimate(Sample& sample) const override;
   void check(SampleShape shape) const override { require_pair(shape); }
   Needs needs() const override { return {.density = true}; }
-  Buffers buffers(std::size_t d) const override { return {{"scratch", 8 * d}, {"kde", 8 * d + 4}}; }
+  Buffers buffers(std::size_t d) const override {
+    return {{"scratch", 8 * d}, {"kde", 16 * d + 4}};
+  }
 
  private:
   std::optional<double> bandwidth_;

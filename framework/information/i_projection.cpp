@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/eigen.hpp"
 #include "core/error.hpp"
 #include "core/matrix.hpp"
 #include "core/numbers.hpp"
@@ -92,22 +93,20 @@ class Dual {
       if (constraints_[k].equality || theta_[k] > 0 || means[k] < 0) free.push_back(k);
     }
     while (true) {
-      Matrix covariance(free.size(), std::vector<double>(free.size()));
-      std::vector<double> direction;
-      for (std::size_t a = 0; a < free.size(); ++a) {
-        for (std::size_t b = 0; b <= a; ++b) {
-          for (std::size_t x = 0; x < law_.size(); ++x) {
-            covariance[a][b] +=
-                law_[x] * (g_[free[a]][x] - means[free[a]]) * (g_[free[b]][x] - means[free[b]]);
-          }
-        }
-        covariance[a][a] = covariance[a][a] * (1 + 1e-11) + 1e-14 * std::abs(means[free[a]]) +
-                           1e-300;  // constraints may repeat
-        direction.push_back(-means[free[a]]);
+      Eigen::MatrixXd centred(law_.size(), free.size());
+      Eigen::VectorXd gradient(free.size());
+      for (Eigen::Index a = 0; const std::size_t k : free) {
+        centred.col(a) = as_vector(g_[k]).array() - means[k];
+        gradient[a++] = means[k];
       }
-      Cholesky(std::move(covariance)).solve(direction);
+      Eigen::MatrixXd covariance =
+          centred.transpose().lazyProduct(as_vector(law_).asDiagonal() * centred);
+      // Constraints may repeat, so the diagonal is raised a little.
+      covariance.diagonal().array() +=
+          1e-11 * covariance.diagonal().array() + 1e-14 * gradient.array().abs() + 1e-300;
+      const Eigen::VectorXd direction = covariance.llt().solve(-gradient);
       std::vector<double> step(count);
-      for (std::size_t a = 0; a < free.size(); ++a) step[free[a]] = direction[a];
+      for (Eigen::Index a = 0; const std::size_t k : free) step[k] = direction[a++];
       const auto blocked = std::ranges::find_if(free, [&](std::size_t k) {
         return !constraints_[k].equality && theta_[k] == 0 && step[k] < 0;
       });

@@ -1,5 +1,6 @@
 #include <numbers>
 
+#include "core/eigen.hpp"
 #include "core/interruption.hpp"
 #include "estimators/built_in.hpp"
 
@@ -8,40 +9,29 @@ namespace {
 
 /// Moves the points to coordinates in which their covariance is the identity. Returns the logarithm
 /// of the factor by which that shrinks volumes.
-double standardise(std::span<double> points, std::size_t d) {
-  const std::size_t n = points.size() / d;
+double standardise(std::span<double> points, Eigen::Index d) {
+  const Eigen::Index n = std::ssize(points) / d;
+  Eigen::Map<RowMatrix> x(points.data(), n, d);
   double log_volume = 0;
-  for (std::size_t axis = 0; axis < d; ++axis) {  // Gram and Schmidt's method, on the columns
-    const auto each = [&](const auto& visit) {
-      for (std::size_t i = 0; i < n; ++i) visit(points[i * d + axis], &points[i * d]);
-    };
-    long double mean = 0;
-    each([&, first = points[axis]](double& x, const double*) { mean += x -= first; });
-    long double before = 0;
-    each([&](double& x, const double*) {
-      before += std::pow(static_cast<long double>(x -= static_cast<double>(mean / n)), 2);
-    });
-    for (std::size_t earlier = 0; earlier < axis; ++earlier) {
-      long double along = 0;
-      each([&](double& x, const double* row) {
-        along += static_cast<long double>(x) * row[earlier];
-      });
-      each([&](double& x, const double* row) {
-        x -= static_cast<double>(along / (n - 1) * row[earlier]);
-      });
-    }
-    long double squares = 0;
-    each([&](double& x, const double*) { squares += static_cast<long double>(x) * x; });
-    if (!(squares > 1e-20L * before)) {
-      throw ValueError(
-          "the points' covariance is singular to rounding, so Scott's rule fails; remove far "
-          "outliers, or give a 'bandwidth'");
-    }
-    const auto sd = static_cast<double>(std::sqrt(squares / (n - 1)));
-    each([&](double& x, const double*) { x /= sd; });
-    log_volume += std::log(sd);
+  for (auto column : x.colwise()) {  // to a scale at which squares neither overflow nor underflow
+    column.array() -= double{column[0]};
+    const double scale = column.cwiseAbs().maxCoeff();
+    column /= scale;
+    column.array() -= column.mean();
+    log_volume += std::log(scale);
   }
-  return log_volume;
+  // The centred points are Q·R, and √(n − 1)·Q has the covariance I.
+  thread_local Eigen::HouseholderQR<Eigen::MatrixXd> qr;
+  const Eigen::MatrixXd& r = qr.compute(x).matrixQR();
+  if (n <= d ||
+      !(r.diagonal().array().abs() > 1e-10 * x.colwise().norm().transpose().array()).all()) {
+    throw ValueError(
+        "the points' covariance is singular to rounding, so Scott's rule fails; remove far "
+        "outliers, or give a 'bandwidth'");
+  }
+  r.topRows(d).triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(x);
+  x *= std::sqrt(n - 1);
+  return log_volume + (r.diagonal().array().abs() / std::sqrt(n - 1)).log().sum();
 }
 
 /// In logarithms, since every term may underflow.
@@ -79,7 +69,7 @@ double Kde::estimate(Sample& sample) const {
   const double d = sample.d();
   const std::span<double> points = sample.scratch(sample.points().coordinates.size());
   std::ranges::copy(sample.points().coordinates, points.begin());
-  const double log_volume = bandwidth_ ? 0 : standardise(points, sample.dimension());
+  const double log_volume = bandwidth_ ? 0 : standardise(points, std::ssize(sample.points()[0]));
   const double h = bandwidth_.value_or(std::pow(n, -1 / (d + 4)));
   thread_local SortedColumns sorted;
   sorted.assign({points, sample.dimension()});
