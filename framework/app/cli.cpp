@@ -212,9 +212,8 @@ void add_list(CLI::App& app) {
 
 /// CLI11 would only say that a subcommand is required.
 void require_known_command(const CLI::App& app, const std::string& word) {
-  std::vector<std::string> names;
-  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
-  if (word.starts_with("-") || std::ranges::find(names, word) != names.end()) return;
+  const auto names = mapped(app.get_subcommands({}), &CLI::App::get_name);
+  if (word.starts_with("-") || contains(names, word)) return;
   throw InputError("there is no command '" + word + "'; " + suggestion(word, names));
 }
 

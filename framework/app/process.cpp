@@ -27,9 +27,8 @@ Finished run_program(std::vector<std::string> arguments, bool silence_errors,
                          [](std::string& word) { return word.data(); });
   std::vector<char*> variables;
   for (char** entry = environ; *entry; ++entry) {
-    const auto begins = [&](std::string_view start) {
-      return std::string_view(*entry).starts_with(start);
-    };
+    const std::string_view setting = *entry;
+    const auto begins = [&](std::string_view start) { return setting.starts_with(start); };
     if (std::ranges::none_of(withheld, begins)) variables.push_back(*entry);
   }
   variables.push_back(nullptr);

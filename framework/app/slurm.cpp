@@ -126,12 +126,9 @@ std::vector<Job> queued(const std::vector<Job>& known, const std::vector<std::st
     const auto runs = [&](const std::string& script) {
       return line.starts_with(id + " " + script);
     };
-    if (std::ranges::count(known, id, &Job::id) > 0 || std::ranges::any_of(scripts, runs))
-      found.insert(id);
+    if (find_by(known, &Job::id, id) || std::ranges::any_of(scripts, runs)) found.insert(id);
   }
-  std::vector<Job> jobs;
-  for (const std::string& id : found) jobs.push_back({id, cluster});
-  return jobs;
+  return mapped(found, [&](const std::string& id) { return Job{id, cluster}; });
 }
 
 std::vector<std::string> cancel_command(const std::vector<Job>& jobs) {

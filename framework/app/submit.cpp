@@ -94,11 +94,7 @@ class Submission {
     send("-merge", "merge.log", rest);
   }
 
-  std::vector<std::string> ids() const {
-    std::vector<std::string> all;
-    for (const slurm::Job& job : jobs_) all.push_back(job.id);
-    return all;
-  }
+  std::vector<std::string> ids() const { return mapped(jobs_, &slurm::Job::id); }
 
  private:
   // The user's options come after the defaults, and before those that the jobs rely on.

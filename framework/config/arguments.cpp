@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "config/yaml.hpp"
 #include "core/text.hpp"
 
@@ -15,22 +13,19 @@ Arguments::Arguments(const Node& node, std::string owner, const std::vector<Para
       owner_(std::move(owner)),
       parameters_(&parameters),
       variables_(std::move(variables)) {
-  std::vector<std::string> valid;
   for (const Parameter& parameter : parameters) {
-    valid.push_back(parameter.name);
     if (!parameter.fallback.empty()) {
       defaults_.push_back(Node::scalar(parameter.name, parameter.fallback, node.where));
     }
   }
-  node.allow_only(valid, fmt::format("'{}'", owner_));
+  node.allow_only(mapped(parameters, &Parameter::name), fmt::format("'{}'", owner_));
 }
 
 const Node& Arguments::node(const std::string& name) const {
   if (const Node* given = given_->find(name)) return *given;
-  const auto fallback = std::ranges::find(defaults_, name, &Node::key);
-  if (fallback != defaults_.end()) return *fallback;
-  const auto parameter = std::ranges::find(*parameters_, name, &Parameter::name);
-  if (parameter == parameters_->end()) {
+  if (const Node* fallback = find_by(defaults_, &Node::key, name)) return *fallback;
+  const Parameter* parameter = find_by(*parameters_, &Parameter::name, name);
+  if (!parameter) {
     throw std::logic_error(fmt::format("'{}' reads the undeclared parameter '{}'", owner_, name));
   }
   fail(fmt::format("'{}' needs '{}'; add it ({})", owner_, name, parameter->help));
@@ -50,18 +45,15 @@ std::string Arguments::one_of(const std::vector<std::string>& names) const {
 }
 
 double Arguments::variable(std::string_view name) const {
-  const auto found = std::ranges::find(variables_, name, &Variables::value_type::first);
-  if (found == variables_.end())
-    throw std::logic_error(fmt::format("'{}' needs the variable {}", owner_, name));
+  const auto* found = find_by(variables_, &Variables::value_type::first, name);
+  if (!found) throw std::logic_error(fmt::format("'{}' needs the variable {}", owner_, name));
   return found->second;
 }
 
 bool Arguments::flag(const std::string& name) {
   static const std::vector<std::string> spellings{"true", "false", "True", "False",
                                                   "TRUE", "FALSE", "yes",  "no"};
-  const bool set =
-      (std::ranges::find(spellings, read_choice(node(name), spellings)) - spellings.begin()) % 2 ==
-      0;
+  const bool set = index_in(spellings, read_choice(node(name), spellings)) % 2 == 0;
   remember(name, set ? "true" : "false");
   return set;
 }

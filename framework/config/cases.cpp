@@ -35,19 +35,15 @@ void check_case_name(const Node& own) {
 
 /// Whole numbers, real numbers or text, whichever fits every value.
 std::vector<Label> labels_of(const std::vector<Node>& values) {
-  std::vector<Label> labels;
   try {
-    std::vector<double> numbers;
-    numbers.reserve(values.size());
-    for (const Node& value : values) numbers.push_back(read_number(value));
+    const auto numbers = mapped(values, [](const Node& value) { return read_number(value); });
     const bool whole = std::ranges::all_of(
         numbers, [](double x) { return x == std::round(x) && std::abs(x) <= 0x1p53; });
-    for (const double x : numbers)
-      labels.push_back(whole ? Label(static_cast<std::int64_t>(x)) : x);
+    return mapped(numbers,
+                  [&](double x) { return whole ? Label(static_cast<std::int64_t>(x)) : x; });
   } catch (const InputError&) {
-    for (const Node& value : values) labels.emplace_back(yaml_line(value));
+    return mapped(values, [](const Node& value) { return Label(yaml_line(value)); });
   }
-  return labels;
 }
 
 }  // namespace
@@ -73,7 +69,7 @@ Case::Case(const Node& config, const Node* own, std::span<const std::string> gri
   if (!sweep.is_map()) sweep.fail("'sweep' is a map; write sweep: {KEY: [VALUE, ...]}");
   for (const Node& entry : sweep.children) {
     refuse_if_study_wide(entry, "be swept");
-    if (std::ranges::find(grid_keys, entry.key) != grid_keys.end()) {
+    if (contains(grid_keys, entry.key)) {
       settings_.put(entry);
     } else {
       add_axis(entry);
@@ -145,9 +141,7 @@ std::vector<Case> read_cases(const Node& config, std::span<const std::string> gr
   if (!listed->is_map() || listed->children.empty()) {
     listed->fail("'cases' maps names to settings; write cases: {NAME: {key: value, ...}}");
   }
-  std::vector<Case> cases;
-  for (const Node& own : listed->children) cases.emplace_back(config, &own, grid_keys);
-  return cases;
+  return mapped(listed->children, [&](const Node& own) { return Case(config, &own, grid_keys); });
 }
 
 }  // namespace entrosim

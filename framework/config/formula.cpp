@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <cctype>
-#include <charconv>
 #include <cmath>
 #include <mutex>
 #include <numbers>
@@ -14,7 +13,7 @@
 
 #include "core/error.hpp"
 #include "core/limits.hpp"
-#include "core/numbers.hpp"
+#include "core/text.hpp"
 
 namespace entrosim {
 namespace {
@@ -22,6 +21,8 @@ namespace {
 using namespace std::string_view_literals;
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool compares(char c) { return contains("<>=!"sv, c); }
 
 /// (10^5)^(1/5) is 10.000000000000002, whose ceiling must still be 10.
 double snapped(double x) {
@@ -34,13 +35,10 @@ bool has_chained_comparison(const std::string& text) {
   std::vector<int> comparisons{0};  // in the current operand of each open bracket
   char before = ' ';
   for (const char c : text) {
-    const auto among = [](char letter, std::string_view set) {
-      return set.find(letter) != std::string_view::npos;
-    };
     if (c == '(') comparisons.push_back(0);
     if (c == ')' && comparisons.size() > 1) comparisons.pop_back();
-    if (among(c, "&|?:,")) comparisons.back() = 0;
-    if (among(c, "<>=!") && !among(before, "<>=!") && ++comparisons.back() > 1) return true;
+    if (contains("&|?:,"sv, c)) comparisons.back() = 0;
+    if (compares(c) && !compares(before) && ++comparisons.back() > 1) return true;
     before = c;
   }
   return false;
@@ -133,8 +131,7 @@ std::string tidied(std::string text) {
   const auto at = [&](std::size_t i) { return i < text.size() ? text[i] : ' '; };
   std::string tidy;
   for (std::size_t i = 0; i < text.size(); ++i) {
-    const bool compares = at(i + 1) == '=' || "<>!="sv.find(at(i - 1)) != std::string_view::npos;
-    if (at(i) == '=' && !compares) {
+    if (at(i) == '=' && at(i + 1) != '=' && !compares(at(i - 1))) {
       throw ValueError(fmt::format("'{}' assigns with '='; give only the right-hand side", text));
     }
     const bool groups_digits = at(i) == '_' && is_digit(at(i - 1)) && is_digit(at(i + 1));
@@ -153,7 +150,7 @@ std::vector<std::string> split_outside_brackets(const std::string& text, std::st
   int depth = 0;
   for (const char c : text) {
     depth += (c == '(') - (c == ')');
-    if (depth > 0 || marks.find(c) == std::string_view::npos) {
+    if (depth > 0 || !contains(marks, c)) {
       pieces.back() += c;
     } else if (!pieces.back().empty()) {
       pieces.emplace_back();
@@ -165,10 +162,8 @@ std::vector<std::string> split_outside_brackets(const std::string& text, std::st
 }  // namespace
 
 double evaluate(const std::string& text, const Variables& variables) {
-  double value = 0;
-  const char* const end = text.data() + text.size();
-  const auto plain = std::from_chars(text.data(), end, value);
-  if (plain.ptr != end || plain.ec != std::errc{}) {
+  std::optional<double> value = plain_number<double>(text);
+  if (!value) {
     thread_local Calculator calculator;
     Variables values = variables;
     calculator.ClearVar();
@@ -180,8 +175,8 @@ double evaluate(const std::string& text, const Variables& variables) {
                     "thousands as 1_000",
                     text));
   }
-  if (std::isnan(value)) throw ValueError(fmt::format("'{}' is undefined; give a number", text));
-  return value;
+  if (std::isnan(*value)) throw ValueError(fmt::format("'{}' is undefined; give a number", text));
+  return *value;
 }
 
 struct Formula::Compiled {

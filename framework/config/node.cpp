@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "core/text.hpp"
 
 namespace entrosim {
@@ -21,13 +19,11 @@ Node Node::map(std::string key, const Location& where) {
 }
 
 const Node* Node::find(std::string_view name) const {
-  const auto found = std::ranges::find(children, name, &Node::key);
-  return is_map() && found != children.end() ? &*found : nullptr;
+  return is_map() ? find_by(children, &Node::key, name) : nullptr;
 }
 
 Node* Node::find(std::string_view name) {
-  const auto found = std::ranges::find(children, name, &Node::key);
-  return is_map() && found != children.end() ? &*found : nullptr;
+  return is_map() ? find_by(children, &Node::key, name) : nullptr;
 }
 
 Node& Node::put(Node entry) {
@@ -53,7 +49,7 @@ const std::string& Node::word() const {
 
 void Node::allow_only(std::span<const std::string> valid, std::string_view owner) const {
   for (const Node& child : children) {
-    if (std::ranges::find(valid, child.key) != valid.end()) continue;
+    if (contains(valid, child.key)) continue;
     throw InputError(child.key_where, fmt::format("unknown key '{}' in {}; {}", child.key, owner,
                                                   suggestion(child.key, valid)));
   }

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "config/yaml.hpp"
 #include "core/limits.hpp"
@@ -22,15 +21,13 @@ Node renamed(Node value, const std::string& key, const Location& asked) {
 }
 
 Node& list_item(Node& list, const std::string& step, const Location& asked) {
-  std::size_t index = 0;
-  const char* const end = step.data() + step.size();
-  const auto parsed = std::from_chars(step.data(), end, index);
-  if (parsed.ptr != end || parsed.ec != std::errc{} || index >= list.children.size()) {
+  const auto index = plain_number<std::size_t>(step);
+  if (!index || *index >= list.children.size()) {
     throw InputError(asked,
                      fmt::format("'{}' is a list of {}, with no item '{}'; count its items from 0",
                                  list.key, list.children.size(), step));
   }
-  return list.children[index];
+  return list.children[*index];
 }
 
 /// An edit of the settings of one case, or of those that all cases share.
@@ -84,9 +81,7 @@ struct Edit {
 
 void edit_one_case(Node& config, Node& cases, Edit edit) {
   Node* chosen = nullptr;  // the longest name that fits, since names may have dots
-  std::vector<std::string> names;
   for (Node& candidate : cases.children) {
-    names.push_back(candidate.key);
     const bool fits = edit.path == candidate.key || edit.path.starts_with(candidate.key + ".");
     if (fits && (!chosen || candidate.key.size() > chosen->key.size())) chosen = &candidate;
   }
@@ -99,6 +94,7 @@ void edit_one_case(Node& config, Node& cases, Edit edit) {
     return;
   }
   if (!chosen || !chosen->is_map()) {
+    const auto names = mapped(cases.children, &Node::key);
     throw InputError(edit.asked, fmt::format("there is no case '{}'; {}", edit.head(),
                                              suggestion(edit.head(), names)));
   }

@@ -20,16 +20,14 @@ const Node& type_of(const Node& component, std::string_view kind) {
 
 // A line of help may name it, as that of student_t names Cauchy. The shortest is the most about it.
 std::string nearest_component(const std::string& typed, std::span<const Description> known) {
-  std::vector<std::string> names;
   const Description* mentions = nullptr;
   for (const Description& about : known) {
-    names.push_back(about.name);
     const bool named = typed.size() > 3 && (boost::icontains(about.help, " " + typed + " ") ||
                                             boost::icontains(about.help, typed + "'s"));
     if (named && (!mentions || about.help.size() < mentions->help.size())) mentions = &about;
   }
   return mentions ? fmt::format("did you mean '{}' ({})?", mentions->name, mentions->help)
-                  : suggestion(typed, names);
+                  : suggestion(typed, mapped(known, &Description::name));
 }
 
 void fail_unknown(const Node& type, std::string_view kind, std::span<const Description> known) {

@@ -61,9 +61,7 @@ class Registry {
   static const Entry& find(const Node& component) {
     const Node& type = type_of(component, Entry::kind);
     if (const auto found = all().find(type.text); found != all().end()) return found->second;
-    std::vector<Description> known;
-    for (const auto& entry : all()) known.push_back(entry.second.about);
-    fail_unknown(type, Entry::kind, known);
+    fail_unknown(type, Entry::kind, mapped(all(), [](auto& entry) { return entry.second.about; }));
   }
 
  private:

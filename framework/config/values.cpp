@@ -135,7 +135,7 @@ std::vector<std::int64_t> read_integer_grid(const Node& node, std::int64_t least
 }
 
 const std::string& read_choice(const Node& node, std::span<const std::string> choices) {
-  if (std::ranges::find(choices, node.word()) == choices.end()) {
+  if (!contains(choices, node.word())) {
     node.fail(fmt::format("'{}' cannot be '{}'; {}", node.key, node.text,
                           suggestion(node.text, choices)));
   }

@@ -6,7 +6,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <chrono>
@@ -28,9 +27,7 @@ constexpr std::size_t token_size = 16;
 
 std::string error_text(int error) { return std::generic_category().message(error); }
 
-bool among(int error, std::initializer_list<int> errors) {
-  return std::ranges::find(errors, error) != errors.end();
-}
+bool among(int error, std::initializer_list<int> errors) { return contains(errors, error); }
 
 bool write_all(int file, std::string_view bytes) {
   while (!bytes.empty()) {

@@ -32,29 +32,25 @@ Axis numbered_axis(std::string name, std::size_t count) {
 }
 
 const QuantityArray* CaseResults::quantity(std::string_view wanted) const {
-  const auto found = std::ranges::find(quantities, wanted, &QuantityArray::name);
-  return found == quantities.end() ? nullptr : &*found;
+  return find_by(quantities, &QuantityArray::name, wanted);
 }
 
 Estimate CaseResults::at(const std::string& wanted, const std::vector<Label>& labels) const {
   if (const QuantityArray* found = quantity(wanted)) return found->at(offset(*found, labels));
-  std::vector<std::string> names;
-  for (const QuantityArray& known : quantities) names.push_back(known.name);
+  const auto names = mapped(quantities, &QuantityArray::name);
   throw InputError(fmt::format("there is no quantity '{}'; {}", wanted, suggestion(wanted, names)));
 }
 
 std::size_t CaseResults::offset(const Labelled& array, const std::vector<Label>& labels) const {
-  std::vector<std::string> names;
-  for (const std::size_t a : array.axes) names.push_back(axes[a].name);
+  const auto names = mapped(array.axes, [&](std::size_t a) { return axes[a].name; });
   if (labels.size() != names.size())
     throw InputError(fmt::format("'{}' has the axes [{}]; give a label for each", array.name,
                                  join(names, ", ")));
   Position at(axes.size());
   for (auto label = labels.begin(); const std::size_t a : array.axes) {
-    std::vector<std::string> texts;
-    for (const Label& known : axes[a].labels) texts.push_back(label_text(known));
+    const auto texts = mapped(axes[a].labels, label_text);
     const std::string text = label_text(*label++);
-    at[a] = static_cast<std::size_t>(std::ranges::find(texts, text) - texts.begin());
+    at[a] = index_in(texts, text);
     if (at[a] == texts.size())
       throw InputError(
           fmt::format("there is no {} '{}'; {}", axes[a].name, text, suggestion(text, texts)));

@@ -32,8 +32,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 std::string number_text(double value) { return fmt::format("{}", value + 0.0); }  // -0 + 0 = 0
 
 std::string list_text(std::span<const double> values) {
-  std::vector<std::string> words;
-  for (const double value : values) words.push_back(number_text(value));
+  const std::vector<std::string> words = mapped(values, number_text);
   const std::string whole = join(words, ", ");
   if (words.size() <= 24) return "[" + whole + "]";
   return fmt::format("[{} #{:016x}]", join_some(words, 3), digest(whole));
@@ -104,9 +103,7 @@ std::string shell_word(const std::string& text) {
 }
 
 std::string shell_line(const std::vector<std::string>& words) {
-  std::vector<std::string> quoted(words.size());
-  std::ranges::transform(words, quoted.begin(), shell_word);
-  return join(quoted, " ");
+  return join(mapped(words, shell_word), " ");
 }
 
 std::string suggestion(std::string_view typed, std::span<const std::string> valid) {

@@ -1,14 +1,26 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/lists.hpp"
 #include "core/numbers.hpp"
 
 namespace entrosim {
+
+/// The number that the whole text spells, if it does.
+template <class Number>
+std::optional<Number> plain_number(std::string_view text) {
+  Number value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
 
 /// The shortest text that reads back as the same double.
 std::string number_text(double value);

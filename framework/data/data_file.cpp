@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>
-#include <charconv>
 #include <cmath>
 #include <unordered_map>
 
@@ -25,22 +24,19 @@ std::vector<std::size_t> chosen_columns(const DataRequest& request,
                                         const Location& file) {
   std::vector<std::size_t> chosen;
   for (const std::string& wanted : request.columns) {
-    auto index = static_cast<std::size_t>(std::ranges::find(names, wanted) - names.begin());
+    std::size_t index = index_in(names, wanted);
     if (std::ranges::count(names, wanted) > 1)
       throw InputError(file, fmt::format("two columns are named '{}'; choose by number", wanted));
     if (index == names.size()) {
-      const char* const end = wanted.data() + wanted.size();
-      std::size_t number = 0;
-      const bool whole = std::from_chars(wanted.data(), end, number).ptr == end;
-      index = number - 1;
-      if (!whole || index >= width) {
+      index = plain_number<std::size_t>(wanted).value_or(0) - 1;
+      if (index >= width) {
         throw InputError(
             file, fmt::format("there is no column '{}'; {}", wanted,
                               names.empty() ? fmt::format("give a number from 1 to {}", width)
                                             : suggestion(wanted, names)));
       }
     }
-    if (std::ranges::find(chosen, index) != chosen.end())
+    if (contains(chosen, index))
       throw InputError(file, fmt::format("the column '{}' is chosen twice; leave one out", wanted));
     chosen.push_back(index);
   }
@@ -198,7 +194,7 @@ DataTable read_dataset(const DataRequest& request, const Location& file) {
   const hdf5::Object root = hdf5::Object::open_file(request.path);
   const std::vector<std::string> all = root.datasets();
   const std::string wanted = request.dataset.substr(request.dataset.starts_with('/') ? 1 : 0);
-  if (wanted.empty() ? all.size() != 1 : std::ranges::find(all, wanted) == all.end()) {
+  if (wanted.empty() ? all.size() != 1 : !contains(all, wanted)) {
     throw InputError(
         file, wanted.empty()
                   ? fmt::format("it has {}; choose one with --dataset: {}",

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.hpp"
 #include "core/machine.hpp"
 #include "geometry/extent.hpp"
 
@@ -48,14 +49,12 @@ std::string caution_on_scales(const DataTable& data, std::span<const Extent> ext
 
 PreparedData::PreparedData(const DataTable& data, const EstimateOptions& options) : data_(data) {
   const std::size_t width = data.names.size();
-  const auto text = std::ranges::find(data.categorical, true);
-  has_text_ = text != data.categorical.end();
-  if (has_text_ && !options.discrete && std::ranges::count(data.categorical, false) > 0) {
+  has_text_ = contains(data.categorical, true);
+  if (has_text_ && !options.discrete && contains(data.categorical, false)) {
     throw InputError(
         fmt::format("the column '{}' is text and others are numbers; choose columns of one kind "
                     "with --columns, or take numbers for categories too with {}",
-                    data.names[static_cast<std::size_t>(text - data.categorical.begin())],
-                    options.names.discrete));
+                    data.names[index_in(data.categorical, true)], options.names.discrete));
   }
   if (data.rows() == 1 && width > 1) {
     throw InputError(

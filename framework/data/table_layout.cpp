@@ -59,7 +59,7 @@ bool commas_are_decimal(std::string_view text, const LayoutHints& hints, const L
   const auto data = std::ranges::find_if(lines, &Row::has_number);
   if (data - lines.begin() > std::max<std::ptrdiff_t>(2, lines.end() - data))
     return false;  // a stray short row
-  const bool named = data != lines.begin() && (data - 1)->fields[0].find(',') != std::string::npos;
+  const bool named = data != lines.begin() && contains((data - 1)->fields[0], ',');
   bool evident = hints.decimal == ',';
   for (const Row& row : std::span(data, lines.end())) {
     const std::string& field = row.fields[0];
@@ -79,7 +79,7 @@ bool commas_are_decimal(std::string_view text, const LayoutHints& hints, const L
 
 char find_delimiter(std::string_view text, const LayoutHints& hints, const Location& file) {
   for (const char delimiter : {'\t', ';', '|', ',', any_blanks}) {
-    if (text.substr(0, 1 << 20).find(delimiter) == std::string_view::npos) continue;
+    if (!contains(text.substr(0, 1 << 20), delimiter)) continue;
     if (delimiter == ',' && commas_are_decimal(text, hints, file)) return one_field;
     const std::vector<Row> rows = first_rows(text, delimiter);
     const auto [width, share] = usual_width(rows);
@@ -93,8 +93,7 @@ char find_delimiter(std::string_view text, const LayoutHints& hints, const Locat
                          "space or --delimiter none");
       continue;
     }
-    if (delimiter == ',' && rows.back().fields.size() > 1 &&
-        rows.back().fields[1].find(' ') != std::string::npos &&
+    if (delimiter == ',' && rows.back().fields.size() > 1 && contains(rows.back().fields[1], ' ') &&
         std::ranges::all_of(first_rows(text, any_blanks).back().fields, is_written_number)) {
       continue;
     }

@@ -3,25 +3,23 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
-#include <charconv>
 #include <string>
+
+#include "core/text.hpp"
 
 namespace entrosim {
 namespace {
 
-std::optional<double> plain_number(std::string_view text) {
+std::optional<double> signed_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
-  return value;
+  return plain_number<double>(text);
 }
 
 }  // namespace
 
 std::optional<double> written_number(std::string_view field, char decimal) {
-  if (decimal == '.' || field.find('.') == std::string_view::npos) {
-    if (const auto value = plain_number(field)) return value;
+  if (decimal == '.' || !contains(field, '.')) {
+    if (const auto value = signed_number(field)) return value;
   }
   if (field.find_first_of("0123456789") == std::string_view::npos) return std::nullopt;
   std::string text(field);
@@ -32,14 +30,13 @@ std::optional<double> written_number(std::string_view field, char decimal) {
   std::size_t end = std::min(text.size(), text.find_first_not_of("0123456789" + marks, first));
   const bool grouped = text.find_first_of(marks) < end;
   if (grouped) {
-    for (; end > first + 4 && marks.find(text[end - 4]) != std::string::npos; end -= 4)
-      text.erase(end - 4, 1);
+    for (; end > first + 4 && contains(marks, text[end - 4]); end -= 4) text.erase(end - 4, 1);
     if (text[first] == '0' || end > first + 3 || text.find_first_of(marks) != std::string::npos)
       return std::nullopt;
   }
-  if (decimal == ',' && text.find('.') != std::string::npos) return std::nullopt;
+  if (decimal == ',' && contains(text, '.')) return std::nullopt;
   std::ranges::replace(text, decimal, '.');
-  return plain_number(text);
+  return signed_number(text);
 }
 
 bool is_written_number(std::string_view field) {
@@ -53,8 +50,7 @@ bool is_missing(std::string_view field, bool among_numbers) {
   constexpr std::array<std::string_view, 8> for_numbers{"na", "n.a.", "None", "-",
                                                         "–",  "—",    ".",    "?"};
   if (!field.empty() && field.back() >= '0' && field.back() <= '9') return false;
-  return std::ranges::find(anywhere, field) != anywhere.end() ||
-         (among_numbers && std::ranges::find(for_numbers, field) != for_numbers.end());
+  return contains(anywhere, field) || (among_numbers && contains(for_numbers, field));
 }
 
 }  // namespace entrosim

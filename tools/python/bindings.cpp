@@ -90,8 +90,7 @@ auto estimate_array(const Floats& points, const std::string& estimator, bool dis
 }
 
 int main_of(const std::vector<std::string>& arguments) {
-  std::vector<const char*> pointers;
-  for (const std::string& argument : arguments) pointers.push_back(argument.c_str());
+  const auto pointers = mapped(arguments, [](const std::string& word) { return word.c_str(); });
   return run_command_line(static_cast<int>(pointers.size()), pointers.data());
 }
 
