@@ -51,6 +51,10 @@ enum class Verdict : std::int8_t {
 inline constexpr std::array<std::string_view, 5> verdict_names{"holds", "violated", "inconclusive",
                                                                "vacuous", "assumption_not_met"};
 
+inline std::string verdict_name(Verdict verdict) {
+  return std::string(verdict_names[static_cast<std::size_t>(verdict)]);
+}
+
 using Label = std::variant<std::int64_t, double, std::string>;
 std::string label_text(const Label& label);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "core/text.hpp"
 
@@ -13,6 +14,29 @@ namespace {
 std::size_t width_of(std::string_view text) {
   return static_cast<std::size_t>(
       std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
+/// Text that LaTeX prints as it is.
+std::string latex_escaped(std::string_view text) {
+  static const std::map<char, std::string> spelled{{'\\', "\\textbackslash{}"},
+                                                   {'^', "\\textasciicircum{}"},
+                                                   {'~', "\\textasciitilde{}"},
+                                                   {'<', "\\textless{}"},
+                                                   {'>', "\\textgreater{}"},
+                                                   {'|', "\\textbar{}"},
+                                                   {'"', "\\texttt{\"}"},
+                                                   {'\n', " "},
+                                                   {'\r', " "}};
+  constexpr std::string_view escaped = "#$%&_{}";
+  constexpr std::string_view braced = "[]*";  // after a row's end they would be options
+  std::string safe;
+  for (const char c : text) {
+    safe += spelled.contains(c)    ? spelled.at(c)
+            : contains(escaped, c) ? std::string{'\\', c}
+            : contains(braced, c)  ? std::string{'{', c, '}'}
+                                   : std::string{c};
+  }
+  return safe;
 }
 
 std::string entry_text(const Entry& entry) { return entry.number.text() + entry.text; }
@@ -38,8 +62,7 @@ std::string wrapped(const std::vector<std::string>& items, std::string_view sepa
 }
 
 std::string grid_text(const Grid& grid) {
-  std::string text =
-      wrapped(grid.title.empty() ? std::vector<std::string>{} : split(grid.title, " "), " ", 2);
+  std::string text = wrapped(split(grid.title, " "), " ", 2);
   std::vector<std::string> constants;
   for (const auto& [name, entry] : grid.constants)
     constants.push_back(name + " " + entry_text(entry));
@@ -47,9 +70,7 @@ std::string grid_text(const Grid& grid) {
   if (grid.rows.empty()) return text;
 
   std::vector<std::vector<std::string>> lines{grid.header};
-  for (const std::vector<Entry>& row : grid.rows) {
-    std::ranges::transform(row, std::back_inserter(lines.emplace_back()), entry_text);
-  }
+  for (const std::vector<Entry>& row : grid.rows) lines.push_back(mapped(row, entry_text));
   std::vector<std::size_t> widths(grid.header.size());
   for (const std::vector<std::string>& line : lines) {
     for (std::size_t c = 0; c < line.size(); ++c)
@@ -65,73 +86,19 @@ std::string grid_text(const Grid& grid) {
   }
   if (grid.rows_left_out > 0) {
     text += fmt::format("  ... and {}; 'entrosim show FILE --quantity NAME' prints them all\n",
-                        counted(static_cast<std::int64_t>(grid.rows_left_out), "more row"));
+                        counted(grid.rows_left_out, "more row"));
   }
   return text;
 }
 
-std::string latex_escaped(std::string_view text) {
-  std::string safe;
-  for (const char c : text) {
-    switch (c) {
-      case '\\':
-        safe += "\\textbackslash{}";
-        break;
-      case '^':
-        safe += "\\textasciicircum{}";
-        break;
-      case '~':
-        safe += "\\textasciitilde{}";
-        break;
-      case '<':
-        safe += "\\textless{}";
-        break;
-      case '>':
-        safe += "\\textgreater{}";
-        break;
-      case '|':
-        safe += "\\textbar{}";
-        break;
-      case '"':
-        safe += "\\texttt{\"}";
-        break;
-      case '\n':
-      case '\r':
-        safe += ' ';
-        break;
-      case '[':
-      case ']':
-      case '*':
-        safe += fmt::format("{{{}}}", c);
-        break;  // an option, after \\.
-      case '#':
-      case '$':
-      case '%':
-      case '&':
-      case '_':
-      case '{':
-      case '}':
-        safe += fmt::format("\\{}", c);
-        break;
-      default:
-        safe += c;
-    }
-  }
-  return safe;
-}
-
 std::string grid_latex(const Grid& grid) {
-  std::vector<std::string> header;
-  std::ranges::transform(grid.header, std::back_inserter(header), latex_escaped);
+  const auto header = mapped(grid.header, latex_escaped);
   std::string text =
       fmt::format("% {}\n\\begin{{tabular}}{{{}{}}}\n\\toprule\n{} \\\\\n\\midrule\n",
                   latex_escaped(grid.title), std::string(grid.label_columns, 'l'),
                   std::string(header.size() - grid.label_columns, 'r'), join(header, " & "));
-  for (const std::vector<Entry>& row : grid.rows) {
-    std::vector<std::string> entries;
-    std::ranges::transform(row, std::back_inserter(entries), entry_latex);
-    text += join(entries, " & ") + " \\\\\n";
-  }
+  for (const std::vector<Entry>& row : grid.rows)
+    text += join(mapped(row, entry_latex), " & ") + " \\\\\n";
   return text + "\\bottomrule\n\\end{tabular}\n";
 }
 

@@ -29,9 +29,6 @@ std::string grid_text(const Grid& grid);
 /// A booktabs tabular.
 std::string grid_latex(const Grid& grid);
 
-/// Text that LaTeX prints as it is.
-std::string latex_escaped(std::string_view text);
-
 /// Joins `items` by `separator` into lines of at most 100 columns, each indented.
 std::string wrapped(const std::vector<std::string>& items, std::string_view separator,
                     std::size_t indent);

@@ -20,10 +20,9 @@ struct Column {
 
 bool blank(const Entry& entry) { return entry.text.empty() && entry.number.digits.empty(); }
 
-/// A row for each position on `axes` at which some column has an entry.
-Grid tabulate(const CaseResults& results, const std::set<std::size_t>& axes,
+/// A row for each position on the axes `over` at which some column has an entry.
+Grid tabulate(const CaseResults& results, const std::vector<std::size_t>& over,
               const std::vector<Column>& columns, std::size_t most_rows) {
-  const std::vector over(axes.begin(), axes.end());
   std::vector<std::size_t> shown = over;
   std::erase_if(shown, [&](std::size_t a) {  // a lone "plugin" on every row says nothing
     return results.axes[a].labels == std::vector<Label>{"plugin"};
@@ -50,14 +49,14 @@ Grid tabulate(const CaseResults& results, const std::set<std::size_t>& axes,
 }
 
 /// The same, but with a column for each label of the axis `across`, if that is not too wide.
-Grid pivot(const CaseResults& results, std::set<std::size_t> axes, const Column& column,
+Grid pivot(const CaseResults& results, std::vector<std::size_t> axes, const Column& column,
            std::string_view across, std::size_t most_rows) {
   const auto axis = results.axis(across);
-  if (!axis || !axes.contains(*axis) || axes.size() < 2 ||
+  if (!axis || !contains(axes, *axis) || axes.size() < 2 ||
       results.axes[*axis].labels.size() > most_columns_across) {
     return tabulate(results, axes, {column}, most_rows);
   }
-  axes.erase(*axis);
+  std::erase(axes, *axis);
   std::vector<Column> columns;
   for (const Label& label : results.axes[*axis].labels) {
     columns.push_back({fmt::format("{}={}", across, label_text(label)),
@@ -92,22 +91,20 @@ std::string titled(const Labelled& array) {
 Grid routes_grid(const CaseResults& results, const std::vector<const QuantityArray*>& methods,
                  std::string_view across, std::size_t most_rows) {
   std::set<std::size_t> used;
-  const Column column{
-      methods[0]->name, [&](const Position& at) {
-        std::optional<std::size_t> best;
-        for (std::size_t method = 0; method < methods.size(); ++method) {
-          const Estimate estimate = value_at(results, *methods[method], at);
-          if (!estimate.known()) continue;
-          const bool sharp = !(estimate.high - estimate.low > 4 * std::abs(estimate.value) / 3);
-          if (sharp || !best) best = method;
-          if (sharp) break;
-        }
-        if (!best) return Entry{};
-        used.insert(*best);
-        return Entry{std::string(*best, '*'), number_at(results, *methods[*best], at).number};
-      }};
-  Grid grid =
-      pivot(results, {methods[0]->axes.begin(), methods[0]->axes.end()}, column, across, most_rows);
+  const auto entry = [&](const Position& at) {
+    std::optional<std::size_t> best;
+    for (std::size_t method = 0; method < methods.size(); ++method) {
+      const Estimate estimate = value_at(results, *methods[method], at);
+      if (!estimate.known()) continue;
+      const bool sharp = !(estimate.high - estimate.low > 4 * std::abs(estimate.value) / 3);
+      if (sharp || !best) best = method;
+      if (sharp) break;
+    }
+    if (!best) return Entry{};
+    used.insert(*best);
+    return Entry{std::string(*best, '*'), number_at(results, *methods[*best], at).number};
+  };
+  Grid grid = pivot(results, methods[0]->axes, {methods[0]->name, entry}, across, most_rows);
   grid.title = titled(*methods[0]);
   for (const std::size_t method : used) {
     if (method > 0)
@@ -147,7 +144,7 @@ Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::si
       columns.push_back(column);
     }
   }
-  Grid grid = tabulate(results, axes, columns, most_rows);
+  Grid grid = tabulate(results, {axes.begin(), axes.end()}, columns, most_rows);
   grid.constants = std::move(constants);
   return grid;
 }
@@ -157,16 +154,14 @@ Grid quantity_grid(const CaseResults& results, const QuantityArray& quantity) {
 }
 
 Grid claim_grid(const CaseResults& results, const Claim& claim) {
-  const Column column{"verdict (margin)", [&](const Position& at) {
-                        const std::size_t offset = results.offset(claim.axes, at);
-                        if (claim.verdict[offset] == Verdict::none) return Entry{};
-                        const std::string_view name =
-                            verdict_names[static_cast<std::size_t>(claim.verdict[offset])];
-                        const double margin = claim.margin[offset];
-                        return Entry{std::isnan(margin) ? std::string(name)
-                                                        : fmt::format("{} ({:.2g})", name, margin)};
-                      }};
-  Grid grid = pivot(results, {claim.axes.begin(), claim.axes.end()}, column, "n", SIZE_MAX);
+  const auto entry = [&](const Position& at) {
+    const std::size_t offset = results.offset(claim.axes, at);
+    if (claim.verdict[offset] == Verdict::none) return Entry{};
+    const std::string name = verdict_name(claim.verdict[offset]);
+    const double margin = claim.margin[offset];
+    return Entry{std::isnan(margin) ? name : fmt::format("{} ({:.2g})", name, margin)};
+  };
+  Grid grid = pivot(results, claim.axes, {"verdict (margin)", entry}, "n", SIZE_MAX);
   grid.title = titled(claim);
   return grid;
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "core/results.hpp"
 #include "report/grid.hpp"
 

@@ -19,12 +19,9 @@ constexpr std::size_t summary_notes = 12;
 void require_names(const Results& results, const Selection& selection) {
   std::set<std::string> known;
   for (const CaseResults& one : results.cases) {
-    for (const QuantityArray& quantity : one.quantities) {
-      if (!selection.checks) known.insert(quantity.name);
-    }
-    for (const Claim& claim : one.claims) {
-      if (selection.checks) known.insert(claim.name);
-    }
+    const auto names = selection.checks ? mapped(one.claims, &Claim::name)
+                                        : mapped(one.quantities, &QuantityArray::name);
+    known.insert(names.begin(), names.end());
   }
   for (const std::string& name : selection.names) {
     if (known.contains(name)) continue;
@@ -71,16 +68,34 @@ void print_notes(std::ostream& out, const CaseResults& one) {
   if (!one.notes.empty()) out << "\n";
 }
 
+/// Each violated claim, as "claim (case, axis=label, ...)".
+std::vector<std::string> violations(const Results& results) {
+  std::vector<std::string> found;
+  for (const CaseResults& one : results.cases) {
+    for (const Claim& claim : one.claims) {
+      for (std::size_t i = 0; i < claim.verdict.size(); ++i) {
+        if (claim.verdict[i] != Verdict::violated) continue;
+        const Position at = one.position(claim.axes, i);
+        std::vector<std::string> place{"case " + one.name};
+        for (const std::size_t axis : claim.axes)
+          place.push_back(one.axes[axis].name + "=" + label_text(one.axes[axis].labels[at[axis]]));
+        found.push_back(fmt::format("{} ({})", claim.name, join(place, ", ")));
+      }
+    }
+  }
+  return found;
+}
+
 }  // namespace
 
 bool Selection::includes(const Labelled& array) const {
-  return names.empty() || std::ranges::find(names, array.name) != names.end();
+  return names.empty() || contains(names, array.name);
 }
 
 void print_results(std::ostream& out, const Results& results, const Selection& selection) {
   require_names(results, selection);
   if (selection.format == Format::csv || selection.format == Format::json) {
-    return print_tidy(out, selection.format, results, selection);
+    return print_tidy(out, results, selection);
   }
   const bool text = selection.format == Format::text;
   if (!text)
@@ -119,23 +134,6 @@ std::string verdict_counts(const Results& results) {
                          join(counts, ", "));
   }
   return lines;
-}
-
-std::vector<std::string> violations(const Results& results) {
-  std::vector<std::string> found;
-  for (const CaseResults& one : results.cases) {
-    for (const Claim& claim : one.claims) {
-      for (std::size_t i = 0; i < claim.verdict.size(); ++i) {
-        if (claim.verdict[i] != Verdict::violated) continue;
-        const Position at = one.position(claim.axes, i);
-        std::vector<std::string> place{"case " + one.name};
-        for (const std::size_t axis : claim.axes)
-          place.push_back(one.axes[axis].name + "=" + label_text(one.axes[axis].labels[at[axis]]));
-        found.push_back(fmt::format("{} ({})", claim.name, join(place, ", ")));
-      }
-    }
-  }
-  return found;
 }
 
 void print_summary(std::ostream& out, Results results, const std::string& file) {

@@ -28,7 +28,4 @@ void print_summary(std::ostream& out, Results results, const std::string& file);
 /// A line that counts the verdicts on claims, after one for the self-checks if there are any.
 std::string verdict_counts(const Results& results);
 
-/// Each violated claim, as "claim (case, axis=label, ...)".
-std::vector<std::string> violations(const Results& results);
-
 }  // namespace entrosim

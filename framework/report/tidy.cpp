@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "core/text.hpp"
 
 namespace entrosim {
@@ -34,6 +32,20 @@ std::string field_text(const Label& field, Format format) {
   return real && std::isinf(*real) && !csv ? json_text(label_text(field)) : label_text(field);
 }
 
+/// The columns that say where a row is: the swept keys, then the experiments' axes.
+std::vector<std::string> axis_columns(const Results& results) {
+  std::vector<std::string> names;
+  for (const bool swept : {true, false}) {
+    for (const CaseResults& one : results.cases) {
+      for (std::size_t a = 0; a < one.axes.size(); ++a) {
+        const std::string& name = one.axes[a].name;
+        if ((a < one.swept) == swept && !contains(names, name)) names.push_back(name);
+      }
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 RowWriter::RowWriter(std::ostream& out, Format format, std::vector<std::string> columns)
@@ -58,22 +70,7 @@ void RowWriter::finish() {
   if (format_ == Format::json) *out_ << "\n]\n";
 }
 
-std::vector<std::string> axis_columns(const Results& results) {
-  std::vector<std::string> names;
-  for (const bool swept : {true, false}) {
-    for (const CaseResults& one : results.cases) {
-      for (std::size_t a = 0; a < one.axes.size(); ++a) {
-        const std::string& name = one.axes[a].name;
-        if ((a < one.swept) == swept && std::ranges::find(names, name) == names.end())
-          names.push_back(name);
-      }
-    }
-  }
-  return names;
-}
-
-void print_tidy(std::ostream& out, Format format, const Results& results,
-                const Selection& selection) {
+void print_tidy(std::ostream& out, const Results& results, const Selection& selection) {
   const std::vector<std::string> axes = axis_columns(results);
   std::vector<std::string> columns{"case"};
   columns.insert(columns.end(), axes.begin(), axes.end());
@@ -82,36 +79,32 @@ void print_tidy(std::ostream& out, Format format, const Results& results,
   } else {
     columns.insert(columns.end(), {"quantity", "value", "se", "ci_low", "ci_high"});
   }
-  RowWriter writer(out, format, columns);
+  RowWriter writer(out, selection.format, columns);
   for (const CaseResults& one : results.cases) {
     const auto write = [&](const Labelled& array, std::size_t offset,
                            std::initializer_list<Label> fields) {
       std::vector<Label> row(1 + axes.size(), missing);
       row[0] = one.name;
       const Position at = one.position(array.axes, offset);
-      for (const std::size_t a : array.axes) {
-        row[static_cast<std::size_t>(std::ranges::find(axes, one.axes[a].name) - axes.begin()) +
-            1] = one.axes[a].labels[at[a]];
-      }
+      for (const std::size_t a : array.axes)
+        row[1 + index_in(axes, one.axes[a].name)] = one.axes[a].labels[at[a]];
       row.emplace_back(array.name);
       row.insert(row.end(), fields);
       writer.write(row);
     };
     for (const QuantityArray& quantity : one.quantities) {
-      for (std::size_t i = 0;
-           !selection.checks && selection.includes(quantity) && i < quantity.value.size(); ++i) {
+      if (selection.checks || !selection.includes(quantity)) continue;
+      for (std::size_t i = 0; i < quantity.value.size(); ++i) {
         const Estimate estimate = quantity.at(i);
         if (estimate.known())
           write(quantity, i, {estimate.value, estimate.se, estimate.low, estimate.high});
       }
     }
     for (const Claim& claim : one.claims) {
-      for (std::size_t i = 0;
-           selection.checks && selection.includes(claim) && i < claim.verdict.size(); ++i) {
-        if (claim.verdict[i] == Verdict::none) continue;
-        write(claim, i,
-              {std::string(verdict_names[static_cast<std::size_t>(claim.verdict[i])]),
-               claim.margin[i]});
+      if (!selection.checks || !selection.includes(claim)) continue;
+      for (std::size_t i = 0; i < claim.verdict.size(); ++i) {
+        if (claim.verdict[i] != Verdict::none)
+          write(claim, i, {verdict_name(claim.verdict[i]), claim.margin[i]});
       }
     }
   }

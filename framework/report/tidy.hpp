@@ -2,7 +2,6 @@
 
 #include <ostream>
 #include <string>
-#include <variant>
 #include <vector>
 
 #include "report/report.hpp"
@@ -25,12 +24,7 @@ class RowWriter {
   bool first_ = true;
 };
 
-/// The columns of the tidy table that say where a row is: the swept keys, then the experiments'
-/// axes.
-std::vector<std::string> axis_columns(const Results& results);
-
 /// One row for each number, or for each verdict.
-void print_tidy(std::ostream& out, Format format, const Results& results,
-                const Selection& selection);
+void print_tidy(std::ostream& out, const Results& results, const Selection& selection);
 
 }  // namespace entrosim
