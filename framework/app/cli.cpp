@@ -20,34 +20,50 @@ std::pair<CLI::App&, Command&> add_command(CLI::App& app, const std::string& nam
   return {parser, *command};
 }
 
-void add_config(CLI::App& parser, Config& config) {
-  parser.add_option("CONFIG", config.path, "A YAML config")->required()->type_name("");
-  parser
-      .add_option("--set", config.overrides,
-                  "Change a setting; keys are dotted, and null removes one (repeatable)")
-      ->type_name("KEY=VALUE")
-      ->allow_extra_args(false);
+/// An argument that has no flag, and must be given.
+void add_operand(CLI::App& parser, const std::string& name, auto& value, const std::string& help) {
+  parser.add_option(name, value, help)->required()->type_name("");
 }
 
-void add_output(CLI::App& parser, std::string& output, bool& overwrite, const std::string& help) {
-  parser.add_option("-o,--output", output, help)->type_name("FILE");
-  parser.add_flag("--overwrite", overwrite, "Replace the file even if it holds other work");
+/// An option with one word after it, which the help calls `word`. For a list it may be repeated.
+CLI::Option* add_option(CLI::App& parser, const std::string& name, const std::string& word,
+                        auto& value, const std::string& help) {
+  return parser.add_option(name, value, help)->type_name(word)->allow_extra_args(false);
+}
+
+/// These checks add nothing to the help.
+template <class Number>
+CLI::Validator within(std::type_identity_t<Number> least, Number most) {
+  return CLI::Range(least, most).description("");
+}
+CLI::Validator one_of(const std::vector<std::string>& words) {
+  return CLI::IsMember(words).description("");
+}
+
+void add_config(CLI::App& parser, Config& config) {
+  add_operand(parser, "CONFIG", config.path, "A YAML config");
+  add_option(parser, "--set", "KEY=VALUE", config.overrides,
+             "Change a setting; keys are dotted, and null removes one (repeatable)");
+}
+
+void add_output(CLI::App& parser, auto& command, const std::string& help) {
+  add_option(parser, "-o,--output", "FILE", command.output, help);
+  parser.add_flag("--overwrite", command.overwrite, "Replace the file even if it holds other work");
 }
 
 void add_threads(CLI::App& parser, int& threads) {
-  parser
-      .add_option("--threads", threads,
-                  "How many to use [all that the CPU affinity, a CPU quota and Slurm allow]")
-      ->check(CLI::Range(1, limit::threads).description(""))
-      ->type_name("N");
+  add_option(parser, "--threads", "N", threads,
+             "How many to use [all that the CPU affinity, a CPU quota and Slurm allow]")
+      ->check(within(1, limit::threads));
 }
 
-void add_format(CLI::App& parser, Format& format, const std::vector<std::string>& names) {
-  const auto choose = [&format, names](const std::string& name) {
-    format = static_cast<Format>(std::ranges::find(names, name) - names.begin());
+void add_format(CLI::App& parser, Format& format) {
+  static const std::vector<std::string> names{"text", "csv", "json", "latex"};
+  const auto choose = [&format](const std::string& name) {
+    format = static_cast<Format>(index_in(names, name));
   };
   parser.add_option_function<std::string>("--format", choose, join(names, ", ") + " [text]")
-      ->check(CLI::IsMember(names).description(""))
+      ->check(one_of(names))
       ->type_name("F");
 }
 
@@ -56,13 +72,12 @@ void add_run(CLI::App& app) {
       add_command<RunCommand>(app, "run", "Run, resume or extend a study",
                               "configs/paper/histogram.yaml --set realizations=1e7");
   add_config(parser, run.config);
-  add_output(parser, run.output, run.overwrite, "The result file [results/<config's stem>.h5]");
+  add_output(parser, run, "The result file [results/<config's stem>.h5]");
   add_threads(parser, run.threads);
-  parser.add_option("--shard", run.shard, "Do only share I of N, counting from 0")
-      ->type_name("I/N");
-  parser.add_option("--checkpoint-every", run.checkpoint_every, "How often to save the work [30]")
-      ->check(CLI::Range(1e-3, 1e9).description(""))
-      ->type_name("SECONDS");
+  add_option(parser, "--shard", "I/N", run.shard, "Do only share I of N, counting from 0");
+  add_option(parser, "--checkpoint-every", "SECONDS", run.checkpoint_every,
+             "How often to save the work [30]")
+      ->check(within(1e-3, 1e9));
   parser.add_flag("-q,--quiet", run.quiet, "Print no progress and no summary");
 }
 
@@ -70,8 +85,8 @@ void add_check(CLI::App& app) {
   auto [parser, check] = add_command<CheckCommand>(
       app, "check", "Validate a config, and say what it will cost", "configs/paper/histogram.yaml");
   add_config(parser, check.config);
-  parser.add_option("-o,--output", check.output, "Count only the work that this result file lacks")
-      ->type_name("FILE");
+  add_option(parser, "-o,--output", "FILE", check.output,
+             "Count only the work that this result file lacks");
   add_threads(parser, check.threads);
 }
 
@@ -79,14 +94,11 @@ void add_show(CLI::App& app) {
   auto [parser, show] =
       add_command<ShowCommand>(app, "show", "Print the results in a file, finished or not",
                                "results/histogram.h5 --quantity sampling_bias --format latex");
-  parser.add_option("FILE", show.file, "A result file")->required()->type_name("");
-  add_format(parser, show.selection.format, {"text", "csv", "json", "latex"});
-  parser
-      .add_option("--quantity", show.selection.names,
-                  "Only these quantities or, with --checks, claims (repeatable)")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("Q");
+  add_operand(parser, "FILE", show.file, "A result file");
+  add_format(parser, show.selection.format);
+  add_option(parser, "--quantity", "Q", show.selection.names,
+             "Only these quantities or, with --checks, claims (repeatable)")
+      ->delimiter(',');
   parser.add_flag("--checks", show.selection.checks, "The verdict on each claim in each cell");
   parser.add_flag("--config", show.config,
                   "The config that made the file, with every --set applied");
@@ -95,19 +107,16 @@ void add_show(CLI::App& app) {
 void add_plot(CLI::App& app) {
   auto [parser, plot] = add_command<PlotCommand>(app, "plot", "Draw the figure of a result file",
                                                  "results/histogram.h5 -o figure.png");
-  parser.add_option("FILE", plot.file, "A result file")->required()->type_name("");
-  add_output(parser, plot.output, plot.overwrite,
-             "The figure, as .pdf, .png or .svg [FILE, with .pdf]");
+  add_operand(parser, "FILE", plot.file, "A result file");
+  add_output(parser, plot, "The figure, as .pdf, .png or .svg [FILE, with .pdf]");
 }
 
 void add_merge(CLI::App& app) {
   auto [parser, merge] = add_command<MergeCommand>(app, "merge", "Join the shards of a study",
                                                    "results/study.shard-*.h5 -o results/study.h5");
-  parser
-      .add_option("FILE", merge.files, "The shards, in any order, or the folder that submit made")
-      ->required()
-      ->type_name("");
-  add_output(parser, merge.output, merge.overwrite, "The result file");
+  add_operand(parser, "FILE", merge.files,
+              "The shards, in any order, or the folder that submit made");
+  add_output(parser, merge, "The result file");
   parser.get_option("--output")->required();
   parser.add_flag("--partial", merge.partial,
                   "Merge what there is, even if shards are missing, damaged or unfinished");
@@ -123,15 +132,13 @@ void add_submit(CLI::App& app) {
       .add_option("SBATCH_OPTION", submit.sbatch_options,
                   "After '--': passed to sbatch for every job")
       ->type_name("");
-  parser.add_option("--shards", submit.shards, "The number of array tasks")
+  add_option(parser, "--shards", "N", submit.shards, "The number of array tasks")
       ->required()
-      ->check(CLI::Range(std::int64_t{2}, limit::shards).description(""))
-      ->type_name("N");
-  parser.add_option("--max-running", submit.max_running, "The most tasks that run at once [any]")
-      ->check(CLI::Range(std::int64_t{1}, limit::shards).description(""))
-      ->type_name("N");
-  add_output(parser, submit.output, submit.overwrite,
-             "The result file [results/<config's stem>.h5]");
+      ->check(within(2, limit::shards));
+  add_option(parser, "--max-running", "N", submit.max_running,
+             "The most tasks that run at once [any]")
+      ->check(within(1, limit::shards));
+  add_output(parser, submit, "The result file [results/<config's stem>.h5]");
   parser.add_flag("--dry-run", submit.dry_run,
                   "Print the scripts and commands, and submit nothing");
 }
@@ -140,41 +147,26 @@ void add_estimate(CLI::App& app) {
   auto [parser, estimate] = add_command<EstimateCommand>(
       app, "estimate", "Estimate an entropy from a data file",
       "examples/penguins.csv --columns bill_length_mm,bill_depth_mm -e '{type: knn, k: 5}'");
-  parser.add_option("DATA", estimate.data, "CSV, TSV, text or HDF5; - is standard input")
-      ->required()
-      ->type_name("");
-  parser.add_option("-e,--estimator", estimate.estimators, "As in a config (repeatable)")
-      ->required()
-      ->allow_extra_args(false)
-      ->type_name("E");
-  parser.add_option("--columns", estimate.columns, "By name, or by number from 1 [all]")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("A,B");
+  add_operand(parser, "DATA", estimate.data, "CSV, TSV, text or HDF5; - is standard input");
+  add_option(parser, "-e,--estimator", "E", estimate.estimators, "As in a config (repeatable)")
+      ->required();
+  add_option(parser, "--columns", "A,B", estimate.columns, "By name, or by number from 1 [all]")
+      ->delimiter(',');
   parser.add_flag("--discrete", estimate.discrete, "Take each distinct number for a category");
-  parser
-      .add_option(
-          "--resolution", estimate.resolution,
-          "Undo rounding to R, by adding uniform noise of that width; or one for each column")
-      ->delimiter(',')
-      ->allow_extra_args(false)
-      ->type_name("R");
-  parser
-      .add_option("--seed", estimate.seed, "Of that noise, and of the standard error's splits [0]")
-      ->type_name("N");
-  parser.add_option("--units", estimate.units, "nats or bits [nats]")
-      ->check(CLI::IsMember({"nats", "bits"}).description(""))
-      ->type_name("U");
-  add_format(parser, estimate.format, {"text", "csv", "json", "latex"});
-  parser.add_option("--dataset", estimate.dataset, "Its path in an HDF5 file that has several")
-      ->type_name("PATH");
-  parser
-      .add_option("--delimiter", estimate.delimiter,
-                  "A character, tab, space or none [as the file suggests]")
-      ->type_name("C");
-  parser.add_option("--decimal", estimate.decimal, "point or comma [as the file suggests]")
-      ->check(CLI::IsMember({"point", "comma"}).description(""))
-      ->type_name("D");
+  add_option(parser, "--resolution", "R", estimate.resolution,
+             "Undo rounding to R, by adding uniform noise of that width; or one for each column")
+      ->delimiter(',');
+  add_option(parser, "--seed", "N", estimate.seed,
+             "Of that noise, and of the standard error's splits [0]");
+  add_option(parser, "--units", "U", estimate.units, "nats or bits [nats]")
+      ->check(one_of({"nats", "bits"}));
+  add_format(parser, estimate.format);
+  add_option(parser, "--dataset", "PATH", estimate.dataset,
+             "Its path in an HDF5 file that has several");
+  add_option(parser, "--delimiter", "C", estimate.delimiter,
+             "A character, tab, space or none [as the file suggests]");
+  add_option(parser, "--decimal", "D", estimate.decimal, "point or comma [as the file suggests]")
+      ->check(one_of({"point", "comma"}));
   parser.add_flag("--header,!--no-header", estimate.header,
                   "Whether the first row names the columns [as the file suggests]");
 }
@@ -183,23 +175,18 @@ void add_replay(CLI::App& app) {
   auto [parser, replay] =
       add_command<ReplayCommand>(app, "replay", "Redo one realization, and print its sample as CSV",
                                  "results/histogram.h5 --case TN --n 50 --realization 7");
-  parser.add_option("FILE", replay.file, "A result file")->required()->type_name("");
-  parser.add_option("--case", replay.cell.case_name, "If there are several")->type_name("NAME");
-  parser.add_option("--at", replay.cell.at, "The value of a swept key (repeatable)")
-      ->allow_extra_args(false)
-      ->type_name("KEY=VALUE");
-  parser.add_option("--n", replay.cell.n, "The sample size, if there are several")->type_name("N");
-  parser.add_option("--realization", replay.realization, "Counting from 0 [0]")
-      ->check(CLI::Range(std::int64_t{0}, limit::realizations).description(""))
-      ->type_name("R");
+  add_operand(parser, "FILE", replay.file, "A result file");
+  add_option(parser, "--case", "NAME", replay.cell.case_name, "If there are several");
+  add_option(parser, "--at", "KEY=VALUE", replay.cell.at, "The value of a swept key (repeatable)");
+  add_option(parser, "--n", "N", replay.cell.n, "The sample size, if there are several");
+  add_option(parser, "--realization", "R", replay.realization, "Counting from 0 [0]")
+      ->check(within(0, limit::realizations));
 }
 
 void add_init(CLI::App& app) {
   auto [parser, init] = add_command<InitCommand>(
       app, "init", "Print a commented config to start from", "accuracy > study.yaml");
-  parser.add_option("EXPERIMENT", init.experiment, "A name from 'entrosim list'")
-      ->required()
-      ->type_name("");
+  add_operand(parser, "EXPERIMENT", init.experiment, "A name from 'entrosim list'");
 }
 
 void add_list(CLI::App& app) {

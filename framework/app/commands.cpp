@@ -1,4 +1,7 @@
+// The commands that are one call of the library. Each of the others has a file of its own.
 #include "app/commands.hpp"
+
+#include <fmt/format.h>
 
 #include <iostream>
 
@@ -25,5 +28,44 @@ int exit_status_of(const std::function<void()>& command) {
 void InitCommand::execute() const { print_starter_config(std::cout, experiment); }
 
 void ListCommand::execute() const { print_components(std::cout, name, markdown); }
+
+void ShowCommand::execute() const {
+  if (config) {
+    std::cout << load_stored_config(file);
+    return;
+  }
+  StudyResults loaded = load_results(file);
+  if (!loaded.caution.empty()) std::cerr << loaded.caution << "\n";
+  const bool text = selection.format == Format::text;
+  if (!loaded.unfinished.empty())
+    (text ? std::cout : std::cerr) << loaded.unfinished << (text ? "\n\n" : "\n");
+  if (text && !selection.checks && selection.names.empty())
+    return print_summary(std::cout, std::move(loaded), file);
+  print_results(std::cout, loaded, selection);
+  if (text && selection.checks) std::cout << verdict_counts(loaded);
+}
+
+void MergeCommand::execute() const {
+  auto [merged, count] = merge_shards(files, {output, partial, overwrite, command_line_names()});
+  std::cerr << merged.caution;
+  if (!quiet) print_summary(std::cout, merged, output);
+  if (!merged.unfinished.empty()) {
+    std::cerr << fmt::format("Wrote {}, with {}; 'entrosim run CONFIG -o FILE' can finish it.\n",
+                             output, merged.unfinished);
+  } else if (!quiet) {
+    std::cerr << fmt::format("Wrote {} from {}.\n", output, counted(count, "file"));
+  }
+}
+
+void ReplayCommand::execute() const {
+  const Replay replayed = replay(file, cell, realization);
+  RowWriter writer(std::cout, Format::csv, replayed.columns);
+  for (auto row = replayed.sample.begin(); row != replayed.sample.end();
+       row += std::ssize(replayed.columns)) {
+    writer.write({row, row + std::ssize(replayed.columns)});
+  }
+  std::cout.flush();
+  for (const std::string& remark : replayed.remarks) std::cerr << remark << "\n";
+}
 
 }  // namespace entrosim

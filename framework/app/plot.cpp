@@ -39,12 +39,11 @@ class ScratchFolder {
 
 /// The first python3 on PATH is often one that cannot see the system's packages.
 std::string find_python() {
-  const char* chosen = std::getenv("ENTROSIM_PYTHON");
-  for (const std::string& python : chosen
-                                       ? std::vector<std::string>{chosen}
-                                       : std::vector<std::string>{"python3", "/usr/bin/python3"}) {
-    const std::string probe =
-        "import importlib.util as u; exit(not (u.find_spec('h5py') and u.find_spec('matplotlib')))";
+  std::vector<std::string> candidates{"python3", "/usr/bin/python3"};
+  if (const char* chosen = std::getenv("ENTROSIM_PYTHON")) candidates = {chosen};
+  const std::string probe =
+      "import importlib.util as u; exit(not (u.find_spec('h5py') and u.find_spec('matplotlib')))";
+  for (const std::string& python : candidates) {
     if (run_program({python, "-c", probe}, true).status == 0) return python;
   }
   throw RunError(
@@ -66,9 +65,8 @@ void PlotCommand::execute() const {
   OutputFile figure(target);
   require_writable(target);
   if (figure.exists() && !overwrite && read_bytes(target).find(figure_mark) == std::string::npos) {
-    throw InputError(
-        Location::in(target.string()),
-        "entrosim did not draw this; choose another file with -o, or replace it with --overwrite");
+    throw InputError(Location::in(target.string()),
+                     "entrosim did not draw this; " + command_line_names().elsewhere_or_afresh());
   }
   if (!loaded.unfinished.empty()) std::cerr << loaded.unfinished << "\n";
 
@@ -76,10 +74,9 @@ void PlotCommand::execute() const {
   OutputFile(scratch / "results.h5").replace(encode_results(std::move(loaded)));
   OutputFile(scratch / "figures.zip").replace(embedded::figures_zip());
   const std::string drawn = scratch / ("figure" + format);
-  if (run_program({find_python(), scratch / "figures.zip", scratch / "results.h5", drawn}).status !=
-      0) {
-    throw RunError("the figure could not be drawn");
-  }
+  const Finished drawing =
+      run_program({find_python(), scratch / "figures.zip", scratch / "results.h5", drawn});
+  if (drawing.status != 0) throw RunError("the figure could not be drawn");
   figure.replace(read_bytes(drawn));
   std::cerr << fmt::format("Wrote {}.\n", target.string());
 }

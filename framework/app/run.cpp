@@ -11,8 +11,8 @@
 namespace entrosim {
 namespace {
 
-std::atomic<int> caught_signal =
-    0;  // NOLINT(*-avoid-non-const-global-variables): a handler's only outlet
+// NOLINTNEXTLINE(*-avoid-non-const-global-variables): a handler's only outlet
+std::atomic<int> caught_signal = 0;
 
 void catch_stop_signals() {
   struct sigaction action{};
@@ -27,7 +27,10 @@ void catch_stop_signals() {
 std::string closing_line(const RunOutcome& outcome, const RunOptions& options, double seconds,
                          int ranks) {
   const std::string file = options.output.string();
-  if (outcome.done.none()) return fmt::format("{} already holds all of this work.", file);
+  if (outcome.done.none()) {
+    return outcome.resumed || outcome.left_alone ? file + " already holds all of this work."
+                                                 : "Wrote " + file + ", which has no work to hold.";
+  }
   std::vector<std::string> work;
   if (outcome.done.realizations > 0)
     work.push_back(counted(outcome.done.realizations, "realization"));
@@ -72,10 +75,7 @@ void run_with(const RunCommand& command, const RunOptions& options) {
   if (outcome.results)
     print_summary(std::cout, std::move(*outcome.results), options.output.string());
   std::cout.flush();
-  std::cerr << (outcome.done.none() && !outcome.resumed && !outcome.left_alone
-                    ? fmt::format("Wrote {}, which has no work to hold.", options.output.string())
-                    : closing_line(outcome, options, seconds, ranks.size())) +
-                   "\n";
+  std::cerr << closing_line(outcome, options, seconds, ranks.size()) + "\n";
 }
 
 }  // namespace
@@ -85,15 +85,10 @@ void RunCommand::execute() const {
   // With --shard, a launcher's processes are independent runs.
   const std::unique_ptr<Communicator> ranks =
       shard.empty() ? launched_ranks() : std::make_unique<Communicator>();
-  const RunOptions options{
-      output.empty() ? config.default_output(part) : std::filesystem::path(output),
-      part,
-      threads,
-      overwrite,
-      checkpoint_every,
-      {},
-      ranks.get(),
-      command_line_names()};
+  RunOptions options{output, part, threads, overwrite, checkpoint_every};
+  if (output.empty()) options.output = config.default_output(part);
+  options.ranks = ranks.get();
+  options.names = command_line_names();
   if (ranks->size() == 1) return run_with(*this, options);
   if (const int status = exit_status_of([&] { run_with(*this, options); }); status != 0)
     ranks->abort(status);

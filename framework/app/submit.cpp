@@ -175,14 +175,11 @@ void SubmitCommand::execute() const {
   const std::map<std::string, std::string> files{{"config.yaml", study.config()},
                                                  {"shard.sh", folder.shard_script()},
                                                  {"merge.sh", folder.merge_script(replaces)}};
-  for (const auto& [name, text] : files) {
-    if (!dry_run) {
-      OutputFile(folder.path() / name).replace(text);
-    } else if (name.ends_with(".sh")) {
-      std::cout << fmt::format("# {}\n{}\n", (folder.path() / name).string(), text);
-    }
-  }
-  if (!dry_run) {
+  if (dry_run) {
+    for (const char* name : {"merge.sh", "shard.sh"})
+      std::cout << fmt::format("# {}\n{}\n", (folder.path() / name).string(), files.at(name));
+  } else {
+    for (const auto& [name, text] : files) OutputFile(folder.path() / name).replace(text);
     for (const fs::path& file : survey.unwanted) fs::remove(file);
     folder.allow_replacing_result(replaces);
   }

@@ -18,8 +18,6 @@ class Formula {
  public:
   /// Throws ValueError.
   Formula(const std::string& text, const std::string& variable);
-  Formula(const Formula&) = delete;
-  Formula& operator=(const Formula&) = delete;
   ~Formula();
 
   double operator()(double x) const;

@@ -5,13 +5,10 @@
 
 namespace entrosim::build {
 
-std::string instruction_set() {
-  const auto best = hwy::SupportedAndGeneratedTargets().front();
-  return best == HWY_AVX3 ? "AVX-512" : hwy::TargetName(best);
-}
-
 std::string description() {
-  return fmt::format("entrosim {} ({}) on {}", version, commit, instruction_set());
+  const auto best = hwy::SupportedAndGeneratedTargets().front();
+  return fmt::format("entrosim {} ({}) on {}", version, commit,
+                     best == HWY_AVX3 ? "AVX-512" : hwy::TargetName(best));
 }
 
 // The better targets are the lower bits. Highway 1.0's DisableTargets is undone by its next query.

@@ -8,9 +8,6 @@ namespace entrosim::build {
 extern const char* const version;
 extern const char* const commit;
 
-/// The vector instruction set that kernels use on this CPU: "AVX-512", "AVX2", ...
-std::string instruction_set();
-
 /// "entrosim 0.1.0 (1a2b3c4) on AVX2": what decides the last bits of a result.
 std::string description();
 
