@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import entrosim
@@ -107,7 +108,7 @@ def threads_at_once(count):
         return samples.mean(axis=(1, 2))
 
     study = {"experiment": "accuracy", "distribution": "normal", "n": 10, "realizations": 64 * 60}
-    entrosim.run(study, estimators={f"on {count}": estimator}, threads=count)
+    entrosim.run(study, estimators={"mine": estimator}, threads=count)
     return most[0]
 
 
@@ -124,3 +125,23 @@ def test_each_run_has_its_own_threads_even_after_a_fork():
         finally:
             os._exit(0)
     assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 3
+
+
+def test_two_runs_at_once_may_give_one_name_to_different_functions():
+    both_under_way = threading.Barrier(2)
+
+    def mean_estimate(constant):
+        met = threading.Event()
+
+        def estimator(samples):
+            if not met.is_set():
+                both_under_way.wait(20)
+                met.set()
+            return [constant] * len(samples)
+
+        study = {"experiment": "accuracy", "distribution": "normal", "n": 10, "realizations": 200}
+        found = entrosim.run(study, estimators={"mine": estimator}, threads=1)["default"]
+        return (found.bias + found.truth).item()
+
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(mean_estimate, [1, 2])) == pytest.approx([1, 2])
