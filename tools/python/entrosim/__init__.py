@@ -1,7 +1,5 @@
 """Monte Carlo studies of entropy estimators, with honest error bars."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """The `entrosim` command."""
 
-from __future__ import annotations
-
 import os
 import shlex
 import signal

@@ -1,7 +1,5 @@
 """Estimates from a user's data."""
 
-from __future__ import annotations
-
 import functools
 import warnings
 from collections.abc import Callable, Mapping, Sequence
@@ -67,9 +65,8 @@ class Estimate:
         return np.array(self.value, dtype=dtype)
 
     def __repr__(self) -> str:
-        skipped = (
-            f", rows skipped: {np.sum(self.rows_skipped)}" if np.any(self.rows_skipped) else ""
-        )
+        total = np.sum(self.rows_skipped)
+        skipped = f", rows skipped: {total}" if total else ""
         return f"Estimate({f'{self.value} {self.unit}'.strip()}, {self.target}{skipped})"
 
 
@@ -80,14 +77,10 @@ def _absent(item: Any) -> bool:
 
 
 def _category_numbers(array: NDArray[Any]) -> Floats:
-    numbers: dict[Any, int] = {}
-
-    def number(item: Any) -> float:
-        return np.nan if _absent(item) else numbers.setdefault(item, len(numbers))
-
-    return np.array([number(item) for item in array.ravel().tolist()], np.float64).reshape(
-        array.shape
-    )
+    known: dict[Any, int] = {}
+    items = array.ravel().tolist()
+    numbers = [np.nan if _absent(item) else known.setdefault(item, len(known)) for item in items]
+    return np.array(numbers, np.float64).reshape(array.shape)
 
 
 def _numbers(data: ArrayLike, discrete: bool) -> tuple[Floats, bool]:
@@ -95,34 +88,28 @@ def _numbers(data: ArrayLike, discrete: bool) -> tuple[Floats, bool]:
     array = np.asarray(data)
     if array.dtype.kind in "US" and not isinstance(data, np.ndarray):
         array = np.asarray(data, dtype=object)  # or a NaN among words would become the word "nan"
-    if array.dtype.kind in "cmMV":
+    kind = array.dtype.kind
+    if kind in "cmMV":
         raise TypeError(f"the data's type is {array.dtype}; give real numbers or categories")
-    if array.dtype.kind == "O":
+    if kind == "O":
         array = np.where(np.vectorize(_absent, otypes=[bool])(array), np.nan, array)
-    text = array.dtype.kind in "UST" or (
-        array.dtype.kind == "O" and any(isinstance(item, str | bytes) for item in array.flat)
+    text = kind in "UST" or (
+        kind == "O" and any(isinstance(item, str | bytes) for item in array.flat)
     )
-    huge = (
-        array.dtype.kind in "iu"
-        and array.size > 0
-        and max(int(array.max()), -int(array.min())) > 2**53
-    )
+    huge = kind in "iu" and array.size > 0 and max(int(array.max()), -int(array.min())) > 2**53
     if huge and not discrete:
         raise _core.InputError(
             "these integers are too large for doubles to tell apart; subtract an offset"
         )
-    numbers = (
-        _category_numbers(array)
-        if text or huge or (discrete and array.dtype.kind == "O")
-        else array.astype(np.float64)
-    )
+    numbered = text or huge or (discrete and kind == "O")
+    numbers = _category_numbers(array) if numbered else array.astype(np.float64)
     if np.ma.isMaskedArray(data):
         numbers[np.ma.getmaskarray(data)] = np.nan
     if np.isinf(numbers).any():
         raise _core.InputError(
             "the data hold an infinity; remove it, or make it NaN to skip its row"
         )
-    return numbers, discrete or text or array.dtype.kind == "b"
+    return numbers, discrete or text or kind == "b"
 
 
 def _compute(options: Options, sample: Floats, with_error: bool) -> Answer:

@@ -1,7 +1,5 @@
 """Estimators written in Python."""
 
-from __future__ import annotations
-
 import functools
 import hashlib
 import inspect
@@ -50,26 +48,17 @@ def _source(item: Any, depth: int = 0) -> str:
     if isinstance(item, functools.partial):
         return inner([item.func, item.args, item.keywords])
     if inspect.ismethod(item) or not inspect.isfunction(item):
-        code = (
-            getattr(item, "__func__", None)
-            or getattr(item, "__wrapped__", None)
-            or type(item).__call__
-        )
-        return (
-            inner(code)
-            if inspect.isfunction(code)
-            else str(getattr(item, "__name__", type(item).__name__))
-        )
+        wrapped = getattr(item, "__func__", None) or getattr(item, "__wrapped__", None)
+        if inspect.isfunction(code := wrapped or type(item).__call__):
+            return inner(code)
+        return str(getattr(item, "__name__", type(item).__name__))
     try:
         text = inspect.getsource(item)
     except OSError:
         text = inner(item.__code__)
     # Captured lists and dicts are more often records of calls than settings.
-    captured = [
-        value
-        for value in inspect.getclosurevars(item).nonlocals.values()
-        if not isinstance(value, list | dict)
-    ]
+    nonlocals = inspect.getclosurevars(item).nonlocals.values()
+    captured = [value for value in nonlocals if not isinstance(value, list | dict)]
     return text + inner([item.__defaults__, item.__kwdefaults__, captured])
 
 

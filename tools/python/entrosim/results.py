@@ -111,10 +111,8 @@ class Results(Mapping[str, "xr.Dataset"]):
 
     def to_dataframe(self) -> pd.DataFrame:
         """The tidy table of `show --format csv`."""
-        table = self._tidy(
-            "quantity",
-            {"value": "{}", "se": "{}_se", "ci_low": "{}_ci_low", "ci_high": "{}_ci_high"},
-        )
+        fields = {"value": "{}", "se": "{}_se", "ci_low": "{}_ci_low", "ci_high": "{}_ci_high"}
+        table = self._tidy("quantity", fields)
         return table.dropna(subset="value").reset_index(drop=True)
 
     @property

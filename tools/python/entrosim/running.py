@@ -1,7 +1,5 @@
 """Running a study."""
 
-from __future__ import annotations
-
 import atexit
 import os
 import sys

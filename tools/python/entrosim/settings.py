@@ -1,7 +1,5 @@
 """Python values as config text."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Mapping
 from fractions import Fraction

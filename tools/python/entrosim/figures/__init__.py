@@ -1,7 +1,5 @@
 """The figure of each experiment. The command `entrosim plot` carries a copy of this package."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from importlib.util import find_spec
 

@@ -1,7 +1,5 @@
 """Bias and RMSE against n, with a pair of panels for each case and point of a sweep."""
 
-from __future__ import annotations
-
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -10,9 +8,7 @@ from . import style
 from .data import Study, View
 
 
-def estimator_curves(
-    axes: Axes, view: View, quantity: str, units: str, **indices: int
-) -> list[Line2D]:
+def estimator_curves(axes: Axes, view: View, quantity: str, **indices: int) -> list[Line2D]:
     """`bias` or `rmse`, a curve for each estimator. Returns their legend entries."""
     sizes, names = view.numbers("n"), view.labels("estimator")
     keys = []
@@ -27,7 +23,7 @@ def estimator_curves(
         axes.axhline(0, color=style.GREY, linewidth=0.4)
     else:
         style.log_axis(axes)
-    axes.set_ylabel(f"{'RMSE' if quantity == 'rmse' else quantity} ({units})")
+    axes.set_ylabel(f"{'RMSE' if quantity == 'rmse' else quantity} ({view.units})")
     style.size_axis(axes, sizes)
     return keys
 
@@ -43,7 +39,7 @@ def draw(study: Study) -> Figure:
         row, column = divmod(index, across)
         pair = grid[0] if len(views) == 1 else [grid[2 * row][column], grid[2 * row + 1][column]]
         for place, (axes, quantity) in enumerate(zip(pair, ("bias", "rmse"), strict=True)):
-            keys += estimator_curves(axes, view, quantity, study.units)
+            keys += estimator_curves(axes, view, quantity)
             style.entitle(axes, 2 * index + place, view.title, "")
     for axes in figure.axes:
         if not axes.has_data():

@@ -1,7 +1,5 @@
 """What `entrosim plot` runs: RESULTS FIGURE."""
 
-from __future__ import annotations
-
 import sys
 import warnings
 from pathlib import Path

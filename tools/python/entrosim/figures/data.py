@@ -1,7 +1,5 @@
 """A result file, as the drawing code sees it."""
 
-from __future__ import annotations
-
 import itertools
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +13,7 @@ Floats = NDArray[np.float64]
 
 # A result file keeps sketches for this many points of a sweep.
 MOST_VIEWS = 12
+KEPT_ATTRIBUTES = ("long_name", "units", "flag_values", "flag_meanings")
 
 
 @dataclass(frozen=True)
@@ -50,6 +49,7 @@ class View:
     point: int
     fixed: dict[str, int]
     estimators: list[str]  # of the whole study, so that each keeps its colour
+    units: str
 
     @property
     def title(self) -> str:
@@ -92,16 +92,15 @@ class Study:
 
     def views(self, most: int = MOST_VIEWS) -> list[View]:
         """The first cases, and the first points of their sweeps; more would be unreadable."""
-        names = list(
-            dict.fromkeys(name for case in self.cases for name in case.axes.get("estimator", []))
-        )
+        every = (name for case in self.cases for name in case.axes.get("estimator", []))
+        names = list(dict.fromkeys(every))
         views = []
         for case in self.cases[:most]:
             points = itertools.product(*(range(len(case.axes[axis])) for axis in case.swept))
-            for point, indices in enumerate(
-                itertools.islice(points, max(1, most // len(self.cases)))
-            ):
-                views.append(View(case, point, dict(zip(case.swept, indices, strict=True)), names))
+            shown = itertools.islice(points, max(1, most // len(self.cases)))
+            for point, indices in enumerate(shown):
+                fixed = dict(zip(case.swept, indices, strict=True))
+                views.append(View(case, point, fixed, names, self.units))
         return views
 
 
@@ -114,10 +113,8 @@ def _read_case(name: str, group: h5py.Group) -> Case:
     names = list(group.attrs["axes"])
     quantities, claims = (list(group.attrs.get(kind, [])) for kind in ("quantities", "claims"))
     # The dataset that describes each quantity or claim, and those that go with it.
-    families = {
-        name: [name + ending for ending in ("", "_se", "_ci_low", "_ci_high")]
-        for name in quantities
-    }
+    endings = ("", "_se", "_ci_low", "_ci_high")
+    families = {name: [name + ending for ending in endings] for name in quantities}
     families |= {f"margin_{claim}": [f"verdict_{claim}", f"margin_{claim}"] for claim in claims}
     arrays, attributes = {}, {}
     for head, datasets in families.items():
@@ -125,11 +122,7 @@ def _read_case(name: str, group: h5py.Group) -> Case:
         for dataset in filter(group.__contains__, datasets):
             own = group[dataset].attrs
             arrays[dataset] = (axes, np.array(group[dataset]))
-            attributes[dataset] = {
-                key: own[key]
-                for key in ("long_name", "units", "flag_values", "flag_meanings")
-                if key in own
-            }
+            attributes[dataset] = {key: own[key] for key in KEPT_ATTRIBUTES if key in own}
     sketches = {
         title: {column: np.array(values) for column, values in table.items()}
         for title, table in group.get("figure", {}).items()

@@ -1,7 +1,5 @@
 """A sample with its graph, the normalized length, and the error beside the theory's slopes."""
 
-from __future__ import annotations
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
@@ -13,7 +11,7 @@ from .accuracy import estimator_curves
 from .data import Study, View
 
 
-def _graph(axes: Axes, view: View, _: str) -> list[Line2D]:
+def _graph(axes: Axes, view: View) -> list[Line2D]:
     sketch = view.sketch("graph")
     starts = np.column_stack([sketch["x0"], sketch["y0"]])
     ends = np.column_stack([sketch["x1"], sketch["y1"]])
@@ -30,29 +28,23 @@ def _graph(axes: Axes, view: View, _: str) -> list[Line2D]:
     return []
 
 
-def _length(axes: Axes, view: View, _: str) -> list[Line2D]:
+def _length(axes: Axes, view: View) -> list[Line2D]:
     sizes, powers = view.numbers("n"), view.labels("gamma")
     for index, power in enumerate(powers):
         look = style.look(index, len(powers))
-        style.band(
-            axes,
-            sizes,
-            view.curve("normalized_length", "n", gamma=index),
-            label=rf"$\gamma$ = {power:g}",
-            **look,
-        )
-        axes.axhline(
-            view.number("normalized_length_limit", gamma=index), color=look["color"], linestyle=":"
-        )
+        lengths = view.curve("normalized_length", "n", gamma=index)
+        style.band(axes, sizes, lengths, label=rf"$\gamma$ = {power:g}", **look)
+        limit = view.number("normalized_length_limit", gamma=index)
+        axes.axhline(limit, color=look["color"], linestyle=":")
     axes.set_ylabel(r"$L/n^\alpha$")
     style.size_axis(axes, sizes)
     style.legend(axes)
     return [style.key(r"the limit $\beta \int f^\alpha$", linestyle=":")]
 
 
-def _error(axes: Axes, view: View, units: str) -> list[Line2D]:
+def _error(axes: Axes, view: View) -> list[Line2D]:
     sizes = view.numbers("n")
-    keys = estimator_curves(axes, view, "rmse", units, gamma=0)
+    keys = estimator_curves(axes, view, "rmse", gamma=0)
     start = view.number("rmse", estimator=0, gamma=0, n=0)
     for name, label, dashes in (
         ("r1", "-r_1", "--"),
@@ -68,9 +60,9 @@ def _error(axes: Axes, view: View, units: str) -> list[Line2D]:
 
 
 def draw(study: Study) -> Figure:
-    columns: list[style.Column] = [
-        (_graph, "150 points and their graph"),
-        (_length, "length"),
-        (_error, r"error, for the first $\gamma$"),
-    ]
-    return style.rows_of_panels(study, study.views(most=4), columns)
+    columns = {
+        "150 points and their graph": _graph,
+        "length": _length,
+        r"error, for the first $\gamma$": _error,
+    }
+    return style.rows_of_panels(study.views(most=4), columns)

@@ -1,7 +1,5 @@
 """The family's densities, and each rule's error against n beside Fano's bounds."""
 
-from __future__ import annotations
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,11 +9,11 @@ from . import style
 from .data import Study, View
 
 
-def _family(axes: Axes, view: View, _: str) -> list[Line2D]:
+def _family(axes: Axes, view: View) -> list[Line2D]:
     means = view.curve("member_mean", "member").value
     spreads = np.sqrt(view.curve("member_variance", "member").value)
+    z = np.linspace(-4, 4, 200)
     for index, (mean, spread) in enumerate(zip(means, spreads, strict=True)):
-        z = np.linspace(-4, 4, 200)
         density = np.exp(-(z**2) / 2) / (spread * np.sqrt(2 * np.pi))
         axes.plot(
             mean + spread * z, density, color=style.look(index, len(means))["color"], linewidth=0.8
@@ -32,16 +30,9 @@ def _risk(axes: Axes, view: View, quantity: str) -> list[Line2D]:
     ]
     for index, rule in enumerate(view.labels("estimator")):
         look = style.look(view.estimators.index(rule), len(view.estimators))
-        style.error_bars(
-            axes,
-            sizes,
-            view.curve(quantity, "n", estimator=index),
-            **look,
-            fillstyle="none" if index else "full",
-        )
-        keys.append(
-            style.key(rule.replace("_", " "), **look, fillstyle="none" if index else "full")
-        )
+        look["fillstyle"] = "none" if index else "full"
+        style.error_bars(axes, sizes, view.curve(quantity, "n", estimator=index), **look)
+        keys.append(style.key(rule.replace("_", " "), **look))
     axes.plot(sizes, view.curve(f"{quantity}_exact", "n", estimator=0).value, color="black")
     axes.plot(sizes, view.curve(f"{quantity}_lower_bound", "n").value, "--", color=style.GREY)
     axes.set(ylabel=quantity.replace("_", " "), ylim=(-0.02, 1.02))
@@ -49,7 +40,7 @@ def _risk(axes: Axes, view: View, quantity: str) -> list[Line2D]:
     return keys
 
 
-def _average(axes: Axes, view: View, _: str) -> list[Line2D]:
+def _average(axes: Axes, view: View) -> list[Line2D]:
     keys = _risk(axes, view, "error")
     axes.plot(view.number("n_bayes"), view.number("target_error"), "*", color="black", markersize=8)
     return [
@@ -58,7 +49,7 @@ def _average(axes: Axes, view: View, _: str) -> list[Line2D]:
     ]
 
 
-def _worst(axes: Axes, view: View, _: str) -> list[Line2D]:
+def _worst(axes: Axes, view: View) -> list[Line2D]:
     keys = _risk(axes, view, "worst_error")
     axes.plot(
         view.number("n_recovery"), view.number("target_error"), "X", color=style.GREY, markersize=6
@@ -67,9 +58,5 @@ def _worst(axes: Axes, view: View, _: str) -> list[Line2D]:
 
 
 def draw(study: Study) -> Figure:
-    columns: list[style.Column] = [
-        (_family, "the family"),
-        (_average, "average error"),
-        (_worst, "worst error"),
-    ]
-    return style.rows_of_panels(study, study.views(), columns)
+    columns = {"the family": _family, "average error": _average, "worst error": _worst}
+    return style.rows_of_panels(study.views(), columns)

@@ -1,8 +1,7 @@
 """Figure 1 of the histogram paper: a row of panels for each case."""
 
-from __future__ import annotations
-
 import math
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -17,7 +16,7 @@ from .data import Study, View
 PAPER_ETAS = (0.65, 0.70, 0.75)
 
 
-def _law(axes: Axes, view: View, _: str) -> list[Line2D]:
+def _law(axes: Axes, view: View) -> list[Line2D]:
     density, edges = view.sketch("density"), view.sketch("x_edges")
     bins = view.curve("bins", "n").value
     when = "" if np.nanmin(bins) == np.nanmax(bins) else f" at $n$ = {view.labels('n')[0]}"
@@ -54,7 +53,7 @@ def _law(axes: Axes, view: View, _: str) -> list[Line2D]:
     return []
 
 
-def _probability(axes: Axes, view: View, _: str) -> list[Line2D]:
+def _probability(axes: Axes, view: View) -> list[Line2D]:
     etas, sizes = view.numbers("eta"), view.labels("n")
     if not len(etas):
         return []
@@ -94,11 +93,12 @@ def _probability(axes: Axes, view: View, _: str) -> list[Line2D]:
     return keys
 
 
-def _bias_bounds(axes: Axes, view: View, units: str) -> list[Line2D]:
+def _bias_bounds(axes: Axes, view: View) -> list[Line2D]:
     etas, sizes = view.numbers("eta"), view.numbers("n")
     if not len(etas):
         return []
     chosen = sorted(np.argsort(np.abs(etas - np.mean(PAPER_ETAS)))[: len(PAPER_ETAS)])
+    square = {"marker": "s", "fillstyle": "none"}
     keys, curves = [], []
     for rank, index in enumerate(chosen):
         colour = style.PALETTE[rank]
@@ -109,22 +109,14 @@ def _bias_bounds(axes: Axes, view: View, units: str) -> list[Line2D]:
                 keys.append(style.key(f"{side} bound, Prop. 3.1", linestyle=dashes))
         restricted = view.curve("restricted_bias", "n", eta=index)
         restricted = restricted or view.curve("restricted_bias_exact", "n", eta=index)
-        style.error_bars(
-            axes,
-            sizes,
-            restricted,
-            color=colour,
-            marker="s",
-            fillstyle="none",
-            markersize=7 - 1.7 * rank,
-        )
+        style.error_bars(axes, sizes, restricted, color=colour, markersize=7 - 1.7 * rank, **square)
         curves.append(style.key(rf"bounds at $\eta$ = {etas[index]:g}", color=colour))
-    keys.append(style.key(r"bias restricted to $\Omega_\eta$", marker="s", fillstyle="none"))
+    keys.append(style.key(r"bias restricted to $\Omega_\eta$", **square))
 
     names = view.labels("estimator")
-    plugin = names.index("plugin") if "plugin" in names else None
     bias = view.curve("sampling_bias_controlled", "n")
-    if plugin is not None:
+    if "plugin" in names:
+        plugin = names.index("plugin")
         bias = view.curve("sampling_bias", "n", estimator=plugin)
         bias = bias or view.curve("sampling_bias_exact", "n", estimator=plugin)
     style.error_bars(axes, sizes, bias, color="black", marker=".", linestyle="-", linewidth=0.8)
@@ -137,27 +129,20 @@ def _bias_bounds(axes: Axes, view: View, units: str) -> list[Line2D]:
         "symlog", linthresh=10 ** np.floor(np.log10(least or 1)), linscale=max(0.8, decades / 4)
     )
     axes.yaxis.set_major_locator(FixedLocator(list(axes.get_yticks()), nbins=9))
-    axes.set_ylabel(rf"bias of $\hat H$ against $H_M$ ({units})")
+    axes.set_ylabel(rf"bias of $\hat H$ against $H_M$ ({view.units})")
     style.size_axis(axes, sizes)
     return keys + curves
 
 
-def _bias(axes: Axes, view: View, units: str) -> list[Line2D]:
-    return estimator_curves(axes, view, "bias", units)
-
-
-def _rmse(axes: Axes, view: View, units: str) -> list[Line2D]:
-    return estimator_curves(axes, view, "rmse", units)
-
-
 def draw(study: Study) -> Figure:
     views = study.views()
-    columns: list[style.Column] = [(_law, "law and bins")]
+    columns: dict[str, style.Panel] = {"law and bins": _law}
     if any(view.labels("eta") for view in views):
-        columns += [
-            (_probability, "chance of a large deviation"),
-            (_bias_bounds, "bias and its bounds"),
-        ]
+        columns |= {
+            "chance of a large deviation": _probability,
+            "bias and its bounds": _bias_bounds,
+        }
     if len(columns) == 1 or any(view.labels("estimator") != ["plugin"] for view in views):
-        columns += [(_bias, "bias against $H$"), (_rmse, "root mean square error")]
-    return style.rows_of_panels(study, views, columns)
+        columns["bias against $H$"] = partial(estimator_curves, quantity="bias")
+        columns["root mean square error"] = partial(estimator_curves, quantity="rmse")
+    return style.rows_of_panels(views, columns)

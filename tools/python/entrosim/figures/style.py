@@ -1,10 +1,8 @@
 """The look that all figures share."""
 
-from __future__ import annotations
-
 import string
 import textwrap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import matplotlib as mpl
@@ -14,10 +12,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullFormatter, NullLocator
 
-from .data import Curve, Floats, Study, View
+from .data import Curve, Floats, View
 
-# Draws one panel, given the units, and returns entries for the figure's legend; with its title.
-Column = tuple[Callable[[Axes, View, str], list[Line2D]], str]
+# Draws one panel, and returns entries for the figure's legend.
+Panel = Callable[[Axes, View], list[Line2D]]
 
 STYLE: dict[Any, Any] = {
     "font.size": 8.5,
@@ -147,21 +145,17 @@ def key(label: str, **style: Any) -> Line2D:
 
 def curves_by_size(axes: Axes, view: View, quantity: str, along: str) -> list[Line2D]:
     """Error bars for each n. Returns their legend entries."""
-    sizes = view.labels("n")
-    for index in range(len(sizes)):
-        error_bars(
-            axes,
-            view.numbers(along),
-            view.curve(quantity, along, n=index),
-            **look(index, len(sizes)),
-        )
-    return [key(f"$n$ = {size}", **look(index, len(sizes))) for index, size in enumerate(sizes)]
+    sizes, keys = view.labels("n"), []
+    for index, size in enumerate(sizes):
+        own = look(index, len(sizes))
+        error_bars(axes, view.numbers(along), view.curve(quantity, along, n=index), **own)
+        keys.append(key(f"$n$ = {size}", **own))
+    return keys
 
 
-def legend(axes: Axes, **options: Any) -> None:
-    handles = options.pop("handles", None) or axes.get_legend_handles_labels()[0]
-    if handles:
-        axes.legend(handles=handles, ncol=options.pop("ncol", 1 + len(handles) // 9), **options)
+def legend(axes: Axes, handles: list[Any] | None = None, **options: Any) -> None:
+    if handles := handles or axes.get_legend_handles_labels()[0]:
+        axes.legend(handles=handles, ncol=1 + len(handles) // 9, **options)
 
 
 def footer(figure: Figure, keys: list[Line2D]) -> None:
@@ -179,14 +173,14 @@ def footer(figure: Figure, keys: list[Line2D]) -> None:
         figure.legend(handles=unique, loc="lower center", ncol=-(-len(unique) // lines))
 
 
-def rows_of_panels(study: Study, views: list[View], columns: list[Column]) -> Figure:
-    """A row for each view. A panel that draws nothing is left blank."""
+def rows_of_panels(views: list[View], columns: Mapping[str, Panel]) -> Figure:
+    """A row for each view, a column for each title. A panel that draws nothing is left blank."""
     figure, grid = panels(len(views), len(columns))
     keys = []
     for row, view in enumerate(views):
-        for column, (panel, subject) in enumerate(columns):
+        for column, (subject, panel) in enumerate(columns.items()):
             axes = grid[row][column]
-            keys += panel(axes, view, study.units)
+            keys += panel(axes, view)
             if axes.has_data():
                 entitle(axes, row * len(columns) + column, view.title, subject)
             else:

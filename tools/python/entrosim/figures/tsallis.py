@@ -1,7 +1,5 @@
 """S₂ against v, the tangent construction of v₀, and V against k."""
 
-from __future__ import annotations
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -11,7 +9,7 @@ from . import style
 from .data import Study, View
 
 
-def _entropy(axes: Axes, view: View, _: str) -> list[Line2D]:
+def _entropy(axes: Axes, view: View) -> list[Line2D]:
     noise = view.numbers("v")
     axes.plot(noise, view.curve("s2_exact", "v").value, color="black")
     curves = style.curves_by_size(axes, view, "s2", "v")
@@ -20,7 +18,7 @@ def _entropy(axes: Axes, view: View, _: str) -> list[Line2D]:
     return [style.key("exact", color="black"), style.key("simulated, with 95% limits", marker="o")]
 
 
-def _tangent(axes: Axes, view: View, _: str) -> list[Line2D]:
+def _tangent(axes: Axes, view: View) -> list[Line2D]:
     sketch = view.sketch("tangent")
     if not sketch:
         return []
@@ -29,7 +27,7 @@ def _tangent(axes: Axes, view: View, _: str) -> list[Line2D]:
     root, k = noise[middle], view.labels("k")[0]
     pure = 1 / (4 * np.sqrt(np.pi) * root**1.5)
     axes.plot(noise, entropy, color="black")
-    limits = axes.get_ylim()
+    low, high = axes.get_ylim()
     for slope, color, line, label in (
         (pure, style.GREY, "--", "slope of pure noise at $v_0$"),
         (pure / k, style.PALETTE[1], "-", f"tangent: 1/{k:g} of that slope"),
@@ -38,16 +36,13 @@ def _tangent(axes: Axes, view: View, _: str) -> list[Line2D]:
         axes.plot(noise, heights, color=color, linestyle=line, label=label)
     axes.plot(root, entropy[middle], "o", color="black")
     axes.axvline(root, color=style.GREY, linewidth=0.4)
-    axes.set(
-        xlabel=f"noise variance $v$; $v_0$ = {root:.3g}",
-        ylabel="$S_2$",
-        ylim=(limits[0], limits[1] + 0.2 * (limits[1] - limits[0])),
-    )
+    axes.set(xlabel=f"noise variance $v$; $v_0$ = {root:.3g}", ylabel="$S_2$")
+    axes.set_ylim(low, high + 0.2 * (high - low))
     style.legend(axes, loc="lower right")
     return []
 
 
-def _measure(axes: Axes, view: View, _: str) -> list[Line2D]:
+def _measure(axes: Axes, view: View) -> list[Line2D]:
     ratios = view.numbers("k")
     if not len(ratios):
         return []
@@ -71,9 +66,9 @@ def _measure(axes: Axes, view: View, _: str) -> list[Line2D]:
 
 def draw(study: Study) -> Figure:
     views = study.views(most=3)
-    columns: list[style.Column] = []
+    columns: dict[str, style.Panel] = {}
     if any(view.labels("v") for view in views):
-        columns.append((_entropy, "entropy after adding noise"))
+        columns["entropy after adding noise"] = _entropy
     if any(view.labels("k") for view in views):
-        columns += [(_tangent, "the root $v_0$"), (_measure, "the measure $V$")]
-    return style.rows_of_panels(study, views, columns)
+        columns |= {"the root $v_0$": _tangent, "the measure $V$": _measure}
+    return style.rows_of_panels(views, columns)
