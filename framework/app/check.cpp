@@ -7,8 +7,8 @@
 namespace entrosim {
 
 void CheckCommand::execute() const {
-  const Outlook outlook =
-      check_study(config, {.output = output, .threads = threads, .names = command_line_names()});
+  const Outlook outlook = check_study(config, options);
+  const std::string output = options.output.string();
   const Results& known = outlook.known;
   std::cout << fmt::format("{} is a valid {} study of {}. What is known before it runs, in {}:\n\n",
                            config.path, known.experiment, counted(outlook.cells, "cell"),

@@ -46,9 +46,9 @@ void add_config(CLI::App& parser, Config& config) {
              "Change a setting; keys are dotted, and null removes one (repeatable)");
 }
 
-void add_output(CLI::App& parser, auto& command, const std::string& help) {
-  add_option(parser, "-o,--output", "FILE", command.output, help);
-  parser.add_flag("--overwrite", command.overwrite, "Replace the file even if it holds other work");
+void add_output(CLI::App& parser, auto& options, const std::string& help) {
+  add_option(parser, "-o,--output", "FILE", options.output, help);
+  parser.add_flag("--overwrite", options.overwrite, "Replace the file even if it holds other work");
 }
 
 void add_threads(CLI::App& parser, int& threads) {
@@ -72,10 +72,10 @@ void add_run(CLI::App& app) {
       add_command<RunCommand>(app, "run", "Run, resume or extend a study",
                               "configs/paper/histogram.yaml --set realizations=1e7");
   add_config(parser, run.config);
-  add_output(parser, run, "The result file [results/<config's stem>.h5]");
-  add_threads(parser, run.threads);
+  add_output(parser, run.options, "The result file [results/<config's stem>.h5]");
+  add_threads(parser, run.options.threads);
   add_option(parser, "--shard", "I/N", run.shard, "Do only share I of N, counting from 0");
-  add_option(parser, "--checkpoint-every", "SECONDS", run.checkpoint_every,
+  add_option(parser, "--checkpoint-every", "SECONDS", run.options.checkpoint_every,
              "How often to save the work [30]")
       ->check(within(1e-3, 1e9));
   parser.add_flag("-q,--quiet", run.quiet, "Print no progress and no summary");
@@ -85,9 +85,9 @@ void add_check(CLI::App& app) {
   auto [parser, check] = add_command<CheckCommand>(
       app, "check", "Validate a config, and say what it will cost", "configs/paper/histogram.yaml");
   add_config(parser, check.config);
-  add_option(parser, "-o,--output", "FILE", check.output,
+  add_option(parser, "-o,--output", "FILE", check.options.output,
              "Count only the work that this result file lacks");
-  add_threads(parser, check.threads);
+  add_threads(parser, check.options.threads);
 }
 
 void add_show(CLI::App& app) {
@@ -116,9 +116,9 @@ void add_merge(CLI::App& app) {
                                                    "results/study.shard-*.h5 -o results/study.h5");
   add_operand(parser, "FILE", merge.files,
               "The shards, in any order, or the folder that submit made");
-  add_output(parser, merge, "The result file");
+  add_output(parser, merge.options, "The result file");
   parser.get_option("--output")->required();
-  parser.add_flag("--partial", merge.partial,
+  parser.add_flag("--partial", merge.options.partial,
                   "Merge what there is, even if shards are missing, damaged or unfinished");
   parser.add_flag("-q,--quiet", merge.quiet, "Print no summary");
 }
@@ -147,21 +147,23 @@ void add_estimate(CLI::App& app) {
   auto [parser, estimate] = add_command<EstimateCommand>(
       app, "estimate", "Estimate an entropy from a data file",
       "examples/penguins.csv --columns bill_length_mm,bill_depth_mm -e '{type: knn, k: 5}'");
-  add_operand(parser, "DATA", estimate.data, "CSV, TSV, text or HDF5; - is standard input");
+  add_operand(parser, "DATA", estimate.data.path, "CSV, TSV, text or HDF5; - is standard input");
   add_option(parser, "-e,--estimator", "E", estimate.estimators, "As in a config (repeatable)")
       ->required();
-  add_option(parser, "--columns", "A,B", estimate.columns, "By name, or by number from 1 [all]")
+  add_option(parser, "--columns", "A,B", estimate.data.columns,
+             "By name, or by number from 1 [all]")
       ->delimiter(',');
-  parser.add_flag("--discrete", estimate.discrete, "Take each distinct number for a category");
-  add_option(parser, "--resolution", "R", estimate.resolution,
+  parser.add_flag("--discrete", estimate.options.discrete,
+                  "Take each distinct number for a category");
+  add_option(parser, "--resolution", "R", estimate.options.resolution,
              "Undo rounding to R, by adding uniform noise of that width; or one for each column")
       ->delimiter(',');
-  add_option(parser, "--seed", "N", estimate.seed,
+  add_option(parser, "--seed", "N", estimate.options.seed,
              "Of that noise, and of the standard error's splits [0]");
-  add_option(parser, "--units", "U", estimate.units, "nats or bits [nats]")
+  add_option(parser, "--units", "U", estimate.options.units, "nats or bits [nats]")
       ->check(one_of({"nats", "bits"}));
   add_format(parser, estimate.format);
-  add_option(parser, "--dataset", "PATH", estimate.dataset,
+  add_option(parser, "--dataset", "PATH", estimate.data.dataset,
              "Its path in an HDF5 file that has several");
   add_option(parser, "--delimiter", "C", estimate.delimiter,
              "A character, tab, space or none [as the file suggests]");

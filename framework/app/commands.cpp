@@ -46,7 +46,8 @@ void ShowCommand::execute() const {
 }
 
 void MergeCommand::execute() const {
-  auto [merged, count] = merge_shards(files, {output, partial, overwrite, command_line_names()});
+  auto [merged, count] = merge_shards(files, options);
+  const std::string output = options.output.string();
   std::cerr << merged.caution;
   if (!quiet) print_summary(std::cout, merged, output);
   if (!merged.unfinished.empty()) {

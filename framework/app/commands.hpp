@@ -15,11 +15,8 @@ inline OptionNames command_line_names() {
 
 struct RunCommand {
   Config config;
-  std::string output;
+  RunOptions options{.names = command_line_names()};
   std::string shard;
-  int threads = 0;
-  double checkpoint_every = 30;
-  bool overwrite = false;
   bool quiet = false;
 
   void execute() const;
@@ -27,8 +24,7 @@ struct RunCommand {
 
 struct CheckCommand {
   Config config;
-  std::string output;
-  int threads = 0;
+  RunOptions options{.names = command_line_names()};
 
   void execute() const;
 };
@@ -51,9 +47,7 @@ struct PlotCommand {
 
 struct MergeCommand {
   std::vector<std::string> files;
-  std::string output;
-  bool partial = false;
-  bool overwrite = false;
+  MergeOptions options{.output = {}, .names = command_line_names()};
   bool quiet = false;
 
   void execute() const;
@@ -72,17 +66,12 @@ struct SubmitCommand {
 };
 
 struct EstimateCommand {
-  std::string data;
+  DataRequest data;
   std::vector<std::string> estimators;
-  std::vector<std::string> columns;
-  std::string dataset;
   std::string delimiter;
   std::string decimal;
   int header = 0;  // positive if there is one, negative if there is none
-  bool discrete = false;
-  std::vector<double> resolution;
-  std::int64_t seed = 0;
-  std::string units = "nats";
+  EstimateOptions options{.with_error = true, .names = command_line_names()};
   Format format = Format::text;
 
   void execute() const;

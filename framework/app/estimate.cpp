@@ -54,9 +54,9 @@ void EstimateCommand::execute() const {
   Node list = Node::list("estimators", {});
   for (const std::string& text : estimators)
     list.children.push_back(parse_yaml_value(text, "-e " + text));
-  const DataTable table = read_data({or_shipped(data), columns, dataset, hints_of(*this)});
-  const std::vector<DataEstimate> found =
-      estimate(list, table, {discrete, resolution, seed, units, true, command_line_names()});
+  const DataTable table =
+      read_data({or_shipped(data.path), data.columns, data.dataset, hints_of(*this)});
+  const std::vector<DataEstimate> found = estimate(list, table, options);
   const auto cautious = std::ranges::max_element(found, {}, &DataEstimate::caution);
   if (cautious != found.end() && !cautious->caution.empty()) std::cerr << cautious->caution << '\n';
   if (format == Format::text) return print_for_people(table, found);

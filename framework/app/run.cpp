@@ -81,16 +81,15 @@ void run_with(const RunCommand& command, const RunOptions& options) {
 }  // namespace
 
 void RunCommand::execute() const {
-  const Shard part = shard.empty() ? Shard{} : Shard::parse(shard);
+  RunOptions settled = options;
+  if (!shard.empty()) settled.shard = Shard::parse(shard);
+  if (settled.output.empty()) settled.output = config.default_output(settled.shard);
   // With --shard, a launcher's processes are independent runs.
   const std::unique_ptr<Communicator> ranks =
       shard.empty() ? launched_ranks() : std::make_unique<Communicator>();
-  RunOptions options{output, part, threads, overwrite, checkpoint_every};
-  if (output.empty()) options.output = config.default_output(part);
-  options.ranks = ranks.get();
-  options.names = command_line_names();
-  if (ranks->size() == 1) return run_with(*this, options);
-  if (const int status = exit_status_of([&] { run_with(*this, options); }); status != 0)
+  settled.ranks = ranks.get();
+  if (ranks->size() == 1) return run_with(*this, settled);
+  if (const int status = exit_status_of([&] { run_with(*this, settled); }); status != 0)
     ranks->abort(status);
   ranks->finish();
 }

@@ -94,11 +94,9 @@ std::vector<std::string> split(std::string_view text, std::string_view separator
 }
 
 std::string shell_word(const std::string& text) {
-  const auto plain = [](unsigned char c) {
-    return (c < 128 && std::isalnum(c) != 0) ||
-           std::string_view("_-./:=,%+").find(static_cast<char>(c)) != std::string_view::npos;
-  };
-  if (!text.empty() && std::ranges::all_of(text, plain)) return text;
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:=,%+";
+  if (!text.empty() && text.find_first_not_of(plain) == std::string::npos) return text;
   return "'" + join(split(text, "'"), "'\\''") + "'";
 }
 
