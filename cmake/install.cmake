@@ -4,7 +4,8 @@ include(CMakePackageConfigHelpers)
 
 add_library(entrosim_library SHARED)
 target_link_libraries(entrosim_library PRIVATE entrosim_objects PUBLIC Boost::headers)
-target_include_directories(entrosim_library INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/entrosim>)
+target_include_directories(entrosim_library INTERFACE
+  $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/entrosim>)
 target_compile_features(entrosim_library INTERFACE cxx_std_20)
 set_target_properties(entrosim_library PROPERTIES
   OUTPUT_NAME entrosim EXPORT_NAME entrosim SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})

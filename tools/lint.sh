@@ -26,6 +26,8 @@ run-clang-tidy-19 -p build/lint -j "$(nproc)" -quiet -config-file .clang-tidy '^
   { grep -v -e 'warnings generated' -e '^$' || true; }
 
 # These have builds of their own.
-clang-tidy-19 --quiet tools/python/*.cpp tools/fuzz/*.cpp examples/own_estimator/*.cpp -- \
-  -std=c++20 -Iframework -isystem "$($venv/bin/python -m nanobind --include_dir)" \
+mkdir -p build/lint/entrosim_headers
+ln -sfn "$PWD/framework" build/lint/entrosim_headers/entrosim
+clang-tidy-19 --quiet tools/python/*.cpp tools/fuzz/*.cpp examples/*/*.cpp -- \
+  -std=c++20 -Iframework -Ibuild/lint/entrosim_headers -isystem "$($venv/bin/python -m nanobind --include_dir)" \
   -isystem "$($venv/bin/python -c 'import sysconfig; print(sysconfig.get_path("include"))')"

@@ -6,7 +6,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from harness import PROGRAM, ROOT, entrosim, write
+from harness import PROGRAM, ROOT, entrosim, rows, write
+from scipy import stats
 
 EXPERIMENTS = re.findall(r"^  (\w+)", entrosim("list").stdout.split("\n\n")[0], re.MULTILINE)
 
@@ -32,25 +33,45 @@ def test_the_manuals_commands_run(page):
     assert done.returncode == 0, done.stderr
 
 
-def test_an_outside_project_adds_an_estimator_to_the_installed_package():
-    def call(*command):
-        return subprocess.check_output([*map(str, command)], text=True)
+def call(*command):
+    return subprocess.check_output([*map(str, command)], text=True)
 
+
+def build_example(name):
+    """Installs entrosim, and builds the installed example against it, in the folder `own`."""
     prefix = Path("prefix").absolute()
     call("cmake", "--install", Path(PROGRAM).parent, "--prefix", prefix)
-    assert "9 cells" in call(prefix / "bin/entrosim", "check", "configs/paper/histogram.yaml")
     flags = os.environ.get("ENTROSIM_TEST_FLAGS", "")
-    call(
-        "cmake",
-        "-S",
-        prefix / "share/entrosim/examples/own_estimator",
-        "-B",
-        "own",
-        "-GNinja",
-        f"-DCMAKE_PREFIX_PATH={prefix}",
-        f"-DCMAKE_CXX_FLAGS={flags}",
-    )
+    source = prefix / "share/entrosim/examples" / name
+    options = ["-GNinja", f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_CXX_FLAGS={flags}"]
+    call("cmake", "-S", source, "-B", "own", *options)
     call("cmake", "--build", "own")
+
+
+def test_an_outside_program_uses_the_library():
+    build_example("library")
+    found = {name: float(value) for name, value in map(str.split, call("own/tour").splitlines())}
+    assert found["truth"] == pytest.approx(stats.norm.entropy() + stats.gamma(2).entropy(), 1e-5)
+    assert 0.01 < found["se"] < 0.03
+    assert abs(found["knn"] - found["truth"]) < 0.1
+    assert found["miller_madow"] == pytest.approx(stats.entropy([12, 7, 1]) + 2 / 40, 1e-5)
+    shown = rows("tour.h5", "--quantity", "rmse")[1]
+    assert found["rmse"] == pytest.approx(float(shown["value"]), 1e-5)
+
+
+def test_an_outside_project_adds_an_experiment():
+    build_example("own_experiment")
+    call("own/my_entrosim", "run", write(call("own/my_entrosim", "init", "distinct")))
+    simulated = rows("results/study.h5", "--quantity", "symbols")[0]
+    p = stats.zipfian(1, 20).pmf(range(1, 21))
+    exact = sum(1 - (1 - p) ** 10)
+    assert abs(float(simulated["value"]) - exact) < 5 * float(simulated["se"]) < 0.1  # 6e-7
+    assert {row["verdict"] for row in rows("results/study.h5", "--checks")} == {"holds"}
+
+
+def test_an_outside_project_adds_an_estimator_to_the_installed_package():
+    build_example("own_estimator")
+    assert "9 cells" in call("prefix/bin/entrosim", "check", "configs/paper/histogram.yaml")
     config = write(
         "{experiment: accuracy, distribution: normal, n: 101, "
         "estimators: [knn, gaussian_fit], realizations: 2e4}"

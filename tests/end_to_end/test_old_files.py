@@ -9,6 +9,8 @@ import pytest
 from harness import ROOT, entrosim, realizations_done, refusal, rows, write
 
 FORMAT_1 = ROOT / "tests/data/format_1"
+FORMAT_2 = ROOT / "tests/data/format_2"
+SHARDS = ROOT / "tests/data/shards_of_0.1.0"  # fano, with cases that differ only in realizations
 WRONG = ROOT / "tests/data/wrong_in_0.1.0"  # written by that release, in format 1
 
 
@@ -40,6 +42,39 @@ def test_a_finished_file_of_format_1_is_left_as_it_is():
         for file in ("study.h5", "new.h5")
     )
     assert old == new
+
+
+def values(file):
+    return [float(row["value"]) for row in rows(file)]
+
+
+def test_shards_of_format_1_merge_and_the_result_extends():
+    assert "shard 0/2, which is finished" in entrosim("show", SHARDS / "shard-0-of-2.h5").stdout
+    entrosim("merge", SHARDS, "-o", "merged.h5")
+    for change in ([], ["--set", "cases.few.realizations=9000"]):
+        entrosim("run", SHARDS / "study.yaml", *change, "-o", "plain.h5", "--overwrite")
+        added = entrosim("run", SHARDS / "study.yaml", *change, "-o", "merged.h5").stderr
+        assert (": 6,184 realizations" if change else "already holds") in added
+        assert values("merged.h5") == pytest.approx(values("plain.h5"), rel=1e-9)
+
+
+def test_a_shard_that_format_1_dealt_out_differently_is_finished_by_its_advice():
+    shutil.copy(SHARDS / "shard-0-of-2.h5", "shard.h5")
+    more = [SHARDS / "study.yaml", "--set", "n=[5, 9]"]
+    assert "merge --partial" in refusal("run", *more, "--shard", "0/2", "-o", "shard.h5")
+    entrosim("merge", "shard.h5", "--partial", "-o", "whole.h5")
+    entrosim("run", *more, "-o", "whole.h5")
+    entrosim("run", *more, "-o", "plain.h5")
+    assert values("whole.h5") == pytest.approx(values("plain.h5"), rel=1e-9)
+
+
+def test_files_of_format_2_show_what_they_showed_and_keep_each_target():
+    with (FORMAT_2 / "finished.csv").open(newline="") as shown:
+        assert rows(FORMAT_2 / "finished.h5") == list(csv.DictReader(shown))
+    shutil.copy(FORMAT_2 / "extended.h5", "study.h5")  # the same, then interrupted on its way to 1e12
+    assert "Unfinished study" in entrosim("show", "study.h5").stdout
+    assert "already holds" in entrosim("run", FORMAT_2 / "study.yaml", "-o", "study.h5").stderr
+    assert values("study.h5") == pytest.approx(values(FORMAT_2 / "finished.h5"), rel=1e-9)
 
 
 def test_work_on_studies_that_are_now_refused_still_opens():

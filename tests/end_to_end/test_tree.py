@@ -8,13 +8,27 @@ from harness import ROOT
 def test_includes_run_one_way():
     table = (ROOT / "docs/architecture.md").read_text().split("\n## ")[0]
     order = re.findall(r"^\| `(\w+)` \|", table, re.MULTILINE)
-    assert sorted(order) == sorted(folder.name for folder in (ROOT / "framework").iterdir())
-    for source in ROOT.glob("framework/*/*pp"):
+    assert sorted(order) == sorted(folder.name for folder in ROOT.glob("framework/*/") if folder.is_dir())
+    for source in ROOT.glob("framework/*/**/*pp"):
+        own = source.relative_to(ROOT).parts[1]
         for folder in re.findall(r'#include "(\w+)/', source.read_text()):
-            assert order.index(folder) <= order.index(source.parent.name), source
+            assert order.index(folder) <= order.index(own), source
     for source in ROOT.glob("experiments/*/*pp"):
         for folder in re.findall(r'#include "(\w+)/', source.read_text()):
-            assert folder in [*order[: order.index("studies") + 1], source.parent.name], source
+            assert folder in [*order[: order.index("scoring") + 1], source.parent.name], source
+
+
+def test_the_commands_and_python_include_nothing_beneath_the_library():
+    for source in [*ROOT.glob("framework/app/*pp"), *ROOT.glob("tools/python/*pp")]:
+        assert set(re.findall(r'#include "(\w+)/', source.read_text())) <= {"app", "core"}, source
+
+
+def test_the_manuals_cpp_is_that_of_the_examples():
+    examples = [path.read_text() for path in ROOT.glob("examples/*/*.cpp")]
+    manual = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    blocks = re.findall(r"```cpp\n(.*?)```", manual, re.DOTALL)
+    assert len(blocks) >= 2
+    assert all(block in examples for block in blocks)
 
 
 def test_links_in_the_docs_lead_somewhere():
