@@ -151,11 +151,13 @@ double sum_of_terms(const CountLimits& limits, std::span<const ExcursionTerm> gr
   return total;
 }
 
-/// The same Ω, with each R_j cut to the values that n − Σ_{i≠j} K_i can take. No R_j may exceed n.
+/// The same Ω, with each R_j cut to the values that n − Σ_{i≠j} K_i can take.
 CountLimits tightened(CountLimits limits) {
   CountRange all{0, 0};
-  for (const CountRange& range : limits.ranges)
+  for (CountRange& range : limits.ranges) {
+    range.most = std::min(range.most, limits.n);  // so that a total of 2n leaves n to the others
     all = {all.least + range.least, std::min(2 * limits.n, all.most + range.most)};
+  }
   for (CountRange& range : limits.ranges) {
     range = {std::max(range.least, limits.n - (all.most - range.most)),
              std::min(range.most, limits.n - (all.least - range.least))};

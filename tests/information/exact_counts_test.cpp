@@ -64,6 +64,16 @@ TEST(ExactCounts, MatchEnumerationForAnyRanges) {
   }));
 }
 
+TEST(ExactCounts, ARangeMayReachBeyondTheSampleSize) {
+  const std::vector<double> p{0.5, 0.5};
+  const RestrictedMoments first_count =
+      moments_inside({10, p, {{0, 15}, {0, 15}}},
+                     [](std::size_t j, std::int64_t k) { return j == 0 ? as_real(k) : 0; });
+  EXPECT_NEAR(first_count.log_probability, 0, 1e-12);
+  EXPECT_NEAR(first_count.mean, 5, 1e-12);
+  EXPECT_NEAR(first_count.variance, 2.5, 1e-12);
+}
+
 // Long doubles reach 1e-4900. With two bins, each excursion is also the other bin's.
 TEST(ExactCounts, MatchEnumerationBelowTheRangeOfDoubles) {
   const std::vector<double> two{0.5, 0.5};
