@@ -3,10 +3,8 @@
 
 #include "histogram/scores.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "histogram/scores_simd.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "core/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::histogram::HWY_NAMESPACE {
@@ -89,11 +87,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace entrosim::histogram {
 
-HWY_EXPORT(score_lanes);
-
 void score_draws(const Model& model, const Multinomial::Sampler& sampler, const ScoreTable& table,
                  Scores& scores, std::size_t first) {
-  HWY_DYNAMIC_DISPATCH(score_lanes)(model, sampler, table, scores, first);
+  ENTROSIM_DISPATCH(score_lanes)(model, sampler, table, scores, first);
 }
 
 }  // namespace entrosim::histogram

@@ -6,14 +6,11 @@
 #include "core/numbers.hpp"
 #include "geometry/line_kernels.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geometry/line_kernels_simd.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "core/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 /// Stores `value(tag, i)` at each i, by vectors and then one by one.
 template <class Value>
@@ -103,25 +100,18 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace entrosim {
 
-HWY_EXPORT(log_lanes);
-HWY_EXPORT(difference_lanes);
-HWY_EXPORT(line_neighbour_lanes);
-HWY_EXPORT(regression_lanes);
-
-double sum_of_logs(std::span<const double> values) {
-  return HWY_DYNAMIC_DISPATCH(log_lanes)(values);
-}
+double sum_of_logs(std::span<const double> values) { return ENTROSIM_DISPATCH(log_lanes)(values); }
 
 void differences(const double* upper, const double* lower, std::span<double> out) {
-  HWY_DYNAMIC_DISPATCH(difference_lanes)(upper, lower, out);
+  ENTROSIM_DISPATCH(difference_lanes)(upper, lower, out);
 }
 
 void neighbours_on_line(const double* sorted, std::size_t k, std::span<double> out) {
-  HWY_DYNAMIC_DISPATCH(line_neighbour_lanes)(sorted, k, out);
+  ENTROSIM_DISPATCH(line_neighbour_lanes)(sorted, k, out);
 }
 
 void regression_runs(const double* sorted, std::size_t m, std::span<double> out) {
-  HWY_DYNAMIC_DISPATCH(regression_lanes)(sorted, m, out);
+  ENTROSIM_DISPATCH(regression_lanes)(sorted, m, out);
 }
 
 }  // namespace entrosim

@@ -5,16 +5,11 @@
 #include "core/numbers.hpp"
 #include "geometry/pair_kernels.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geometry/pair_kernels_simd.cpp"
-#include <hwy/foreach_target.h>
-// That must come first.
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+#include "core/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 void gaussian_lanes(const Columns& points, std::size_t i, std::size_t from, std::size_t to,
                     double scale, GaussianSums& sums) {
@@ -90,17 +85,14 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace entrosim {
 
-HWY_EXPORT(gaussian_lanes);
-HWY_EXPORT(spectrum_lanes);
-
 void add_gaussians(const Columns& points, std::size_t i, std::size_t from, std::size_t to,
                    double scale, GaussianSums& sums) {
-  HWY_DYNAMIC_DISPATCH(gaussian_lanes)(points, i, from, to, scale, sums);
+  ENTROSIM_DISPATCH(gaussian_lanes)(points, i, from, to, scale, sums);
 }
 
 void power_spectrum(std::span<const double> values, double centre, double step,
                     std::span<double> power) {
-  HWY_DYNAMIC_DISPATCH(spectrum_lanes)(values, centre, step, power);
+  ENTROSIM_DISPATCH(spectrum_lanes)(values, centre, step, power);
 }
 
 }  // namespace entrosim

@@ -6,14 +6,11 @@
 #include "core/numbers.hpp"
 #include "geometry/tree_search.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "geometry/tree_search_simd.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "core/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 using Reals = hn::CappedTag<double, KdTree::leaf_size>;
 using Wholes = hn::RebindToSigned<Reals>;
@@ -294,20 +291,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace entrosim {
 
-HWY_EXPORT(neighbour_lanes);
-HWY_EXPORT(partner_lanes);
-HWY_EXPORT(prim_lanes);
-
 void search_neighbours(const KdTree& tree, std::size_t k, std::span<double> distances) {
-  HWY_DYNAMIC_DISPATCH(neighbour_lanes)(tree, k, distances);
+  ENTROSIM_DISPATCH(neighbour_lanes)(tree, k, distances);
 }
 
 void search_partners(const KdTree& tree, Forest& forest) {
-  HWY_DYNAMIC_DISPATCH(partner_lanes)(tree, forest);
+  ENTROSIM_DISPATCH(partner_lanes)(tree, forest);
 }
 
 void prim_edges(const PointSet& points, std::vector<Edge>& edges) {
-  HWY_DYNAMIC_DISPATCH(prim_lanes)(points, edges);
+  ENTROSIM_DISPATCH(prim_lanes)(points, edges);
 }
 
 }  // namespace entrosim

@@ -3,14 +3,11 @@
 #include <algorithm>
 #include <vector>
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "information/convolve_simd.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "core/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 // Four vectors of outputs stay in registers while the kernel slides past them.
 void convolve_lanes(const Window& signal, const Window& kernel, double scale, Window& sum) {
@@ -50,11 +47,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace entrosim {
 
-HWY_EXPORT(convolve_lanes);
-
 void add_convolution(const Window& a, const Window& b, double scale, Window& sum) {
   const bool longer = a.weights.size() >= b.weights.size();
-  HWY_DYNAMIC_DISPATCH(convolve_lanes)(longer ? a : b, longer ? b : a, scale, sum);
+  ENTROSIM_DISPATCH(convolve_lanes)(longer ? a : b, longer ? b : a, scale, sum);
 }
 
 }  // namespace entrosim

@@ -2,18 +2,16 @@
 
 #include <array>
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "random/binomial_table_simd.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "core/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
-void look_up_lanes(BinomialTable::Shape shape, const std::uint32_t* entries, std::int32_t* trials,
-                   const std::uint32_t* words, std::int32_t* counts, std::size_t size,
-                   std::vector<std::size_t>& escapes) {
+std::vector<std::size_t> look_up_lanes(BinomialTable::Shape shape, const std::uint32_t* entries,
+                                       std::int32_t* trials, const std::uint32_t* words,
+                                       std::int32_t* counts, std::size_t size) {
+  std::vector<std::size_t> escapes;
   const hn::CappedTag<std::int32_t, 16> d;
   const hn::RebindToUnsigned<decltype(d)> du;
   const hn::RebindToFloat<decltype(d)> df;
@@ -55,6 +53,7 @@ void look_up_lanes(BinomialTable::Shape shape, const std::uint32_t* entries, std
       if (counts[j] == BinomialTable::escape) escapes.push_back(j);
     }
   }
+  return escapes;
 }
 
 }  // namespace entrosim::HWY_NAMESPACE
@@ -63,16 +62,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace entrosim {
 
-HWY_EXPORT(look_up_lanes);
-
 std::vector<std::size_t> BinomialTable::look_up_many(std::span<std::int32_t> trials,
                                                      const std::uint64_t* words,
                                                      std::int32_t* counts) const {
-  std::vector<std::size_t> escapes;
-  HWY_DYNAMIC_DISPATCH(look_up_lanes)(shape_, entries_.data(), trials.data(),
-                                      reinterpret_cast<const std::uint32_t*>(words), counts,
-                                      trials.size(), escapes);
-  return escapes;
+  return ENTROSIM_DISPATCH(look_up_lanes)(shape_, entries_.data(), trials.data(),
+                                          reinterpret_cast<const std::uint32_t*>(words), counts,
+                                          trials.size());
 }
 
 }  // namespace entrosim

@@ -4,16 +4,11 @@
 #include <boost/random/normal_distribution.hpp>
 #include <numbers>
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "random/gaussian_simd.cpp"
-#include <hwy/foreach_target.h>
-// That must come first.
-#include <hwy/contrib/math/math-inl.h>
-#include <hwy/highway.h>
+#include "core/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 /// Word i of each half gives value i of each half.
 void box_muller_lanes(const std::uint64_t* words, double mean, double sd,
@@ -43,14 +38,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace entrosim {
 
-HWY_EXPORT(box_muller_lanes);
-
 void draw_normals(RandomEngine& engine, double mean, double sd, std::span<double> values) {
   alignas(64) std::array<std::uint64_t, 256> words;
   while (values.size() >= 16) {
     const std::size_t size = std::min(words.size(), values.size() / 16 * 16);
     engine.fill(std::span(words).first(size));
-    HWY_DYNAMIC_DISPATCH(box_muller_lanes)(words.data(), mean, sd, values.first(size));
+    ENTROSIM_DISPATCH(box_muller_lanes)(words.data(), mean, sd, values.first(size));
     values = values.subspan(size);
   }
   boost::random::normal_distribution<double> draw(mean, sd);

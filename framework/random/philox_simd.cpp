@@ -1,9 +1,7 @@
 #include "random/philox.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "random/philox_simd.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "core/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::philox::HWY_NAMESPACE {
@@ -11,8 +9,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 // Each 32-bit word lives in the low half of a 64-bit lane. The multiplication ignores the high
 // half, so whatever collects there is cleared only at the end.
-void generate_lanes(std::uint64_t key, Words counter, Words step, std::uint64_t* first,
-                    std::uint64_t* second, std::size_t count) {
+void generate_lanes(std::uint64_t key, Words counter, Words step, std::span<std::uint64_t> first,
+                    std::span<std::uint64_t> second) {
   const hn::CappedTag<std::uint64_t, 8> d;
   const std::size_t lanes = hn::Lanes(d);
   using Vector = hn::Vec<decltype(d)>;
@@ -62,8 +60,8 @@ void generate_lanes(std::uint64_t key, Words counter, Words step, std::uint64_t*
     }
 #pragma GCC unroll 4
     for (const State& x : group) {
-      hn::StoreU(hn::OrAnd(hn::ShiftLeft<32>(x.w1), x.w0, low), d, first + i);
-      hn::StoreU(hn::OrAnd(hn::ShiftLeft<32>(x.w3), x.w2, low), d, second + i);
+      hn::StoreU(hn::OrAnd(hn::ShiftLeft<32>(x.w1), x.w0, low), d, &first[i]);
+      hn::StoreU(hn::OrAnd(hn::ShiftLeft<32>(x.w3), x.w2, low), d, &second[i]);
       i += lanes;
     }
     return i;
@@ -71,8 +69,8 @@ void generate_lanes(std::uint64_t key, Words counter, Words step, std::uint64_t*
   std::array<State, HWY_TARGET <= HWY_AVX3 ? 4 : 2> several;
   std::array<State, 1> single;
   std::size_t done = 0;
-  while (done + several.size() * lanes <= count) done = generate_group(several, done);
-  while (done < count) done = generate_group(single, done);
+  while (done + several.size() * lanes <= first.size()) done = generate_group(several, done);
+  while (done < first.size()) done = generate_group(single, done);
 }
 
 }  // namespace entrosim::philox::HWY_NAMESPACE
@@ -81,12 +79,9 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace entrosim::philox {
 
-HWY_EXPORT(generate_lanes);
-
 void generate_many(std::uint64_t key, Words counter, Words step, std::span<std::uint64_t> first,
                    std::span<std::uint64_t> second) {
-  HWY_DYNAMIC_DISPATCH(generate_lanes)(key, counter, step, first.data(), second.data(),
-                                       first.size());
+  ENTROSIM_DISPATCH(generate_lanes)(key, counter, step, first, second);
 }
 
 }  // namespace entrosim::philox

@@ -1,13 +1,10 @@
 #include "statistics/power_sums.hpp"
 
-#undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "statistics/power_sums_simd.cpp"
-#include <hwy/foreach_target.h>
-#include <hwy/highway.h>
+#include "core/simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 // Two sets of sums hide the adder's latency.
 template <bool Centred>
@@ -93,16 +90,13 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace entrosim {
 
-HWY_EXPORT(centred_lanes);
-HWY_EXPORT(keep_lanes);
-
 PowerSums power_sums(std::span<const double> values, double centre) {
-  return HWY_DYNAMIC_DISPATCH(centred_lanes)(values.data(), values.size(), centre);
+  return ENTROSIM_DISPATCH(centred_lanes)(values.data(), values.size(), centre);
 }
 
 std::size_t keep_by_level(std::span<const double> values, const double* levels, double threshold,
                           bool above, Levelled kept) {
-  return HWY_DYNAMIC_DISPATCH(keep_lanes)(values, levels, threshold, above, kept);
+  return ENTROSIM_DISPATCH(keep_lanes)(values, levels, threshold, above, kept);
 }
 
 }  // namespace entrosim
