@@ -128,8 +128,7 @@ void ExactProbability::add_range(Steps range, Sum& sum) const {
       by_letter[x] = 0;
       for (std::int64_t s = std::max(others.first, range.low - own);
            s <= std::min(others.last(), range.high - own); ++s) {
-        by_letter[x] += tilt.law[x] * others.weights[static_cast<std::size_t>(s - others.first)] *
-                        std::exp(theta * (aim - as_real(s + own)));
+        by_letter[x] += tilt.law[x] * others[s] * std::exp(theta * (aim - as_real(s + own)));
       }
     }
     if (sum_of(by_letter) > 1e15 * cutoff) break;

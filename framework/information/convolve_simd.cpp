@@ -23,7 +23,7 @@ void convolve_lanes(const Window& signal, const Window& kernel, double scale, Wi
     const std::int64_t to = std::min(kernel.last(), start + tile - 1 - signal.first);
     auto s0 = hn::Zero(d), s1 = s0, s2 = s0, s3 = s0;
     for (std::int64_t k = from; k <= to; ++k) {
-      const auto weight = hn::Set(d, kernel.weights[static_cast<std::size_t>(k - kernel.first)]);
+      const auto weight = hn::Set(d, kernel[k]);
       const double* const x = padded.data() + (tile + start - k - signal.first);
       s0 = hn::MulAdd(weight, hn::LoadU(d, x), s0);
       s1 = hn::MulAdd(weight, hn::LoadU(d, x + lanes), s1);

@@ -1,6 +1,7 @@
 #include "information/count_limits.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/numbers.hpp"
 #include "random/multinomial.hpp"
@@ -16,6 +17,12 @@ bool CountLimits::feasible() const {
     most = std::min(n, most + range.most);
   }
   return most == n;
+}
+
+std::vector<double> CountLimits::probabilities_after() const {
+  std::vector<double> after(probabilities.size());
+  std::partial_sum(probabilities.rbegin(), probabilities.rend() - 1, after.rbegin() + 1);
+  return after;
 }
 
 std::vector<Excursion> excursions(const CountLimits& limits) {

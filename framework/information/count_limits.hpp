@@ -24,6 +24,8 @@ struct CountLimits {
 
   /// Whether any counts that sum to n lie in their ranges.
   bool feasible() const;
+  /// For each bin, the probability of all that come after it.
+  std::vector<double> probabilities_after() const;
 };
 
 /// One bin's count being too low, or too high.

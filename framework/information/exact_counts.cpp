@@ -28,6 +28,8 @@ namespace {
 
 /// Windows end at this share of their largest weight, which a normal law reaches at ±10σ.
 constexpr double negligible_weight = 1e-22;
+/// Weights beside a sharp peak are tiny, yet carry all its variance, so this many more stay.
+constexpr int spare_weights = 2;
 
 /// The law of N_j given N_j ∈ R_j, and `log_scale` = ln P[N_j ∈ R_j].
 struct Restricted {
@@ -50,9 +52,7 @@ Restricted restricted_poisson(double mean, CountRange range) {
   for (double weight = 1; law.last() < range.most && weight >= negligible_weight;) {
     law.weights.push_back(weight *= mean / as_real(law.last() + 1));
   }
-  const double total = sum_of(law.weights);
-  const double scale = 1 / total;
-  for (double& weight : law.weights) weight *= scale;
+  const double total = law.normalise();
   return {std::move(law), poisson_log_pmf(peak, mean) + std::log(total)};
 }
 
@@ -62,30 +62,10 @@ Window zeros(std::int64_t first, std::int64_t last) {
 }
 
 /// Σ weight·f(k).
-template <class Function>
-double expectation(const Window& law, const Function& f) {
+double expectation(const Window& law, const auto& f) {
   double sum = 0;
-  std::int64_t k = law.first;
-  for (const double weight : law.weights) sum += weight * f(k++);
+  for (std::int64_t k = law.first; k <= law.last(); ++k) sum += law[k] * f(as_real(k));
   return sum;
-}
-
-/// Cuts from all windows, which share their indices, the ends where the first is negligible.
-void trim(std::span<Window> windows) {
-  constexpr int margin = 2;  // weights beside a sharp peak are tiny, yet carry all its variance
-  const std::vector<double>& mass = windows[0].weights;
-  if (mass.empty()) return;
-  const double floor = negligible_weight * std::ranges::max(mass);
-  const auto matters = [&](double weight) { return weight >= floor; };
-  const auto front =
-      std::max<std::ptrdiff_t>(0, std::ranges::find_if(mass, matters) - mass.begin() - margin);
-  const auto back = std::max<std::ptrdiff_t>(
-      0, std::find_if(mass.rbegin(), mass.rend(), matters) - mass.rbegin() - margin);
-  for (Window& window : windows) {
-    window.weights.erase(window.weights.end() - back, window.weights.end());
-    window.weights.erase(window.weights.begin(), window.weights.begin() + front);
-    window.first += front;
-  }
 }
 
 /// The factors of (2) that belong to one excursion X of bin j.
@@ -96,10 +76,7 @@ struct ExcursionTerm {
   double mean;             // E M = n·(1 − p_j)
 
   /// The t at which Σ_{i≠j} N_i has the mean E[M | X], or ½ if that is more, so that t > 0.
-  double own_tilt() const {
-    const double expected = expectation(points, [](std::int64_t m) { return as_real(m); });
-    return std::max(expected, 0.5) / mean;
-  }
+  double own_tilt() const { return std::max(expectation(points, std::identity()), 0.5) / mean; }
 
   /// r(m) for each m in `points`.
   std::vector<double> likelihood_ratios(double tilt) const {
@@ -121,9 +98,7 @@ double sum_of_terms(const CountLimits& limits, std::span<const ExcursionTerm> gr
                     double log_unit) {
   constexpr double log_negligible = -100;  // h < e⁻¹⁰⁰ is nothing, even magnified 10⁸ times
   const double scale = tilt * as_real(limits.n);
-  std::vector<double> later(limits.probabilities.size());  // the probability of the bins after j
-  for (std::size_t j = later.size() - 1; j-- > 0;)
-    later[j] = later[j + 1] + limits.probabilities[j + 1];
+  const std::vector<double> later = limits.probabilities_after();
 
   Window inside{0, {1}};  // the law of the sum of the bins so far, all in range
   double log_inside = 0;  // ln P[they are all in range]
@@ -133,10 +108,7 @@ double sum_of_terms(const CountLimits& limits, std::span<const ExcursionTerm> gr
     for (; bin < excursion.bin; ++bin) {
       const Restricted next =
           restricted_poisson(scale * limits.probabilities[bin], limits.ranges[bin]);
-      Window sum = zeros(inside.first + next.law.first, inside.last() + next.law.last());
-      add_convolution(inside, next.law, 1, sum);
-      inside = std::move(sum);
-      trim({&inside, 1});
+      inside = convolved(inside, next.law, negligible_weight, spare_weights);
       log_inside += next.log_scale;
       if (log_inside < log_negligible) return total;
     }
@@ -189,9 +161,9 @@ Tilted tilted_to_sum(const CountLimits& limits) {
       result.bins.push_back(
           restricted_poisson(result.tilt * n * limits.probabilities[j], limits.ranges[j]));
       const Window& law = result.bins.back().law;
-      const double mean = expectation(law, [](std::int64_t k) { return as_real(k); });
+      const double mean = expectation(law, std::identity());
       excess += mean;
-      variance += expectation(law, [&](std::int64_t k) { return square(as_real(k) - mean); });
+      variance += expectation(law, [&](double k) { return square(k - mean); });
     }
     if (square(excess) <= variance + variance_slack || above - below < narrowest_bracket)
       return result;
@@ -213,7 +185,7 @@ struct CentredTerms {
                const std::function<double(std::size_t, std::int64_t)>& term) {
     std::vector<double> mean_counts;  // each less its window's first count
     long double means = 0;
-    auto spare = static_cast<long double>(n);  // n less the counts' means
+    long double spare = as_real(n);  // n less the counts' means
     double covariance = 0;
     double variance = 0;
     for (const Restricted& bin : tilted.bins) {
@@ -222,10 +194,9 @@ struct CentredTerms {
       values.reserve(weights.size());
       double mean = 0;
       double count = 0;
-      for (std::size_t i = 0; i < weights.size(); ++i) {
-        values.push_back(term(terms.size(), bin.law.first + static_cast<std::int64_t>(i)));
-        mean += weights[i] * values[i];
-        count += weights[i] * as_real(i);
+      for (std::int64_t k = bin.law.first; k <= bin.law.last(); ++k) {
+        mean += bin.law[k] * values.emplace_back(term(terms.size(), k));
+        count += bin.law[k] * as_real(k - bin.law.first);
       }
       for (std::size_t i = 0; i < weights.size(); ++i) {
         values[i] -= mean;
@@ -235,7 +206,7 @@ struct CentredTerms {
       terms.push_back(std::move(values));
       mean_counts.push_back(count);
       means += mean;
-      spare = spare - static_cast<long double>(bin.law.first) - count;
+      spare = spare - as_real(bin.law.first) - count;
     }
     const double slope = variance > 0 ? covariance / variance : 0;
     for (std::size_t j = 0; j < terms.size(); ++j) {
@@ -267,8 +238,7 @@ double log_probability_outside(const CountLimits& limits) {
   for (const auto& [bin, tail] : all) {
     if (tail.log_probability() < largest + std::log(omitted_share / as_real(all.size()))) continue;
     Window points = tail.window(tail_cutoff);
-    points.first = limits.n - points.last();
-    std::ranges::reverse(points.weights);
+    points.mirror(limits.n);
     waiting.push_back(
         {bin, tail.log_probability(), std::move(points), as_real(limits.n) * chances[bin].q});
   }
@@ -323,7 +293,7 @@ RestrictedMoments moments_inside(const CountLimits& limits,
       }
     }
     moments = std::move(next);
-    trim(moments);
+    trim(moments, negligible_weight, spare_weights);
     log_scale += tilted.bins[j].log_scale;
   }
   const double mass = moments[0].weights.at(0);  // only the sum n is left

@@ -31,8 +31,7 @@ struct TypeWalk {
       return;
     }
     check_interruption();
-    const std::int64_t mode =
-        std::min(rest, static_cast<std::int64_t>(as_real(rest + 1) * chain[depth].p));
+    const std::int64_t mode = binomial_mode(rest, chain[depth]);
     for (const std::int64_t direction : {1, -1}) {
       for (std::int64_t k = direction > 0 ? mode : mode - 1; k >= 0 && k <= rest; k += direction) {
         const double so_far = log_probability + binomial_log_pmf(k, rest, chain[depth]);
@@ -44,21 +43,6 @@ struct TypeWalk {
     count = 0;
   }
 };
-
-Window convolved(const Window& a, const Window& b, double cutoff) {
-  check_interruption();
-  Window sum{a.first + b.first, std::vector<double>(a.weights.size() + b.weights.size() - 1)};
-  add_convolution(a, b, 1, sum);
-  const auto matters = [floor = cutoff * std::ranges::max(sum.weights)](double weight) {
-    return weight >= floor;
-  };
-  sum.weights.erase(std::find_if(sum.weights.rbegin(), sum.weights.rend(), matters).base(),
-                    sum.weights.end());
-  const auto first = std::ranges::find_if(sum.weights, matters);
-  sum.first += first - sum.weights.begin();
-  sum.weights.erase(sum.weights.begin(), first);
-  return sum;
-}
 
 }  // namespace
 
@@ -125,6 +109,7 @@ Window Lattice::law_of_sum(std::int64_t n, std::span<const double> law, double c
     one.weights[static_cast<std::size_t>(steps[x])] += law[x];
   Window sum{0, {1}};
   for (auto bit = std::bit_floor(static_cast<std::uint64_t>(n)); bit > 0; bit /= 2) {
+    check_interruption();
     sum = convolved(sum, sum, cutoff);
     if ((static_cast<std::uint64_t>(n) & bit) != 0) sum = convolved(sum, one, cutoff);
   }

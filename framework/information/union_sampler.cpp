@@ -1,6 +1,7 @@
 #include "information/union_sampler.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include "core/numbers.hpp"
 
@@ -28,12 +29,9 @@ UnionSampler::UnionSampler(const CountLimits& limits)
       log_total_(log_sum_exp(log_probabilities(excursions_))),
       choice_(in_proportion(log_probabilities(excursions_), log_total_)),
       before_(limits.probabilities.size()),
-      later_(limits.probabilities.size()) {
-  const std::span<const double> p = limits.probabilities;
-  for (std::size_t j = 1; j < p.size(); ++j) {
-    before_[j] = before_[j - 1] + p[j - 1];
-    later_[p.size() - 1 - j] = later_[p.size() - j] + p[p.size() - j];
-  }
+      later_(limits.probabilities_after()) {
+  std::partial_sum(limits.probabilities.begin(), limits.probabilities.end() - 1,
+                   before_.begin() + 1);
 }
 
 double UnionSampler::score(Stream stream, std::int64_t realization) const {

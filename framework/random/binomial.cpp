@@ -18,7 +18,7 @@ double stirling_error(std::int64_t k) {
     std::array<double, 32> errors{};
     long double log_factorial = 0;
     for (std::size_t i = 1; i < errors.size(); ++i) {
-      const auto x = static_cast<long double>(i);
+      const long double x = as_real(i);
       log_factorial += std::log(x);
       errors[i] = static_cast<double>(log_factorial - x * std::log(x) + x -
                                       std::log(2 * std::numbers::pi_v<long double> * x) / 2);
@@ -38,14 +38,9 @@ double binomial_ratio(std::int64_t k, std::int64_t n, Chance chance) {
   return as_real(n - k) * chance.p / (as_real(k + 1) * chance.q);
 }
 
-std::int64_t binomial_mode(std::int64_t n, Chance chance) {
-  return std::min(n, static_cast<std::int64_t>(as_real(n + 1) * chance.p));
-}
-
-/// The weights of k ≥ `least` relative to the largest of them, which is at `peak`.
-Window relative_weights(std::int64_t least, std::int64_t peak, std::int64_t n, Chance chance,
-                        double cutoff) {
-  Window window{peak, {}};
+/// The law given k ≥ `least`, down to `cutoff` times its largest probability.
+Window window_from(std::int64_t least, std::int64_t n, Chance chance, double cutoff) {
+  Window window{std::max(least, binomial_mode(n, chance)), {}};
   window.weights.reserve(128);
   window.weights.push_back(1);
   for (double weight = 1; window.first > least; --window.first) {
@@ -59,12 +54,7 @@ Window relative_weights(std::int64_t least, std::int64_t peak, std::int64_t n, C
     if (weight < cutoff) break;
     window.weights.push_back(weight);
   }
-  return window;
-}
-
-Window normalised(Window window) {
-  const double scale = 1 / sum_of(window.weights);
-  for (double& weight : window.weights) weight *= scale;
+  window.normalise();
   return window;
 }
 
@@ -167,8 +157,18 @@ double binomial_log_pmf(std::int64_t k, std::int64_t n, Chance chance) {
          std::log(two_pi * x * (trials - x) / trials) / 2;
 }
 
+std::int64_t binomial_mode(std::int64_t n, Chance chance) {
+  return std::min(n, static_cast<std::int64_t>(as_real(n + 1) * chance.p));
+}
+
+double Window::normalise() {
+  const double total = sum_of(weights);
+  for (const double scale = 1 / total; double& weight : weights) weight *= scale;
+  return total;
+}
+
 Window binomial_window(std::int64_t n, Chance chance, double cutoff) {
-  return normalised(relative_weights(0, binomial_mode(n, chance), n, chance, cutoff));
+  return window_from(0, n, chance, cutoff);
 }
 
 template <class Engine>
@@ -193,12 +193,8 @@ BinomialTail::BinomialTail(std::int64_t edge, std::int64_t n, Chance chance, boo
               : std::log1p(-std::exp(log_falling_tail(n - edge_ + 1, n, chance.flipped())))) {}
 
 Window BinomialTail::window(double cutoff) const {
-  const std::int64_t peak = std::max(edge_, binomial_mode(n_, chance_));
-  Window law = normalised(relative_weights(edge_, peak, n_, chance_, cutoff));
-  if (mirrored_) {
-    law.first = n_ - law.last();
-    std::ranges::reverse(law.weights);
-  }
+  Window law = window_from(edge_, n_, chance_, cutoff);
+  if (mirrored_) law.mirror(n_);
   return law;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -23,12 +24,22 @@ double deviance(double k, double mean);
 double poisson_log_pmf(std::int64_t k, double mean);
 double binomial_log_pmf(std::int64_t k, std::int64_t n, Chance chance);
 
+std::int64_t binomial_mode(std::int64_t n, Chance chance);
+
 /// Weights of the consecutive integers from `first`.
 struct Window {
   std::int64_t first = 0;
   std::vector<double> weights;
 
   std::int64_t last() const { return first + std::ssize(weights) - 1; }
+  double operator[](std::int64_t k) const { return weights[static_cast<std::size_t>(k - first)]; }
+  /// Turns the weights of k into those of n − k.
+  void mirror(std::int64_t n) {
+    first = n - last();
+    std::ranges::reverse(weights);
+  }
+  /// Scales the weights to sum to 1, and returns the sum that they had.
+  double normalise();
 };
 
 /// The binomial probabilities that are at least `cutoff` times the largest, scaled to sum to 1.
