@@ -8,7 +8,6 @@
 
 #include "core/error.hpp"
 #include "distributions/numerical.hpp"
-#include "statistics/improper.hpp"
 
 namespace entrosim {
 namespace {

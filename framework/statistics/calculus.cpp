@@ -43,24 +43,22 @@ struct Panel {
   }
 };
 
-std::vector<Panel> first_panels(const RealFunction& f, std::span<const double> knots) {
+}  // namespace
+
+void for_each_piece(std::span<const double> knots, const std::function<void(double, double)>& piece,
+                    const std::function<void(double, double, double)>& tail) {
   std::vector<double> finite;
   std::ranges::copy_if(knots, std::back_inserter(finite),
                        [](double x) { return std::isfinite(x); });
   if (finite.empty()) finite.push_back(0);
-  std::vector<Panel> panels;
   for (std::size_t i = 1; i < finite.size(); ++i) {
-    if (finite[i] > finite[i - 1]) panels.push_back(Panel{}.part(f, finite[i - 1], finite[i]));
+    if (finite[i] > finite[i - 1]) piece(finite[i - 1], finite[i]);
   }
   const double spread = finite.back() - finite.front();
   const double scale = spread > 0 ? spread : std::max(1.0, std::abs(finite.front()));
-  if (knots.front() == -infinity)
-    panels.push_back(Panel{0, 1, finite.front(), -scale}.part(f, 0, 1));
-  if (knots.back() == infinity) panels.push_back(Panel{0, 1, finite.back(), scale}.part(f, 0, 1));
-  return panels;
+  if (knots.front() == -infinity) tail(finite.front(), -1, scale);
+  if (knots.back() == infinity) tail(finite.back(), 1, scale);
 }
-
-}  // namespace
 
 Integral integrate(const RealFunction& f, std::span<const double> knots, double tolerance) {
   check_interruption();
@@ -75,7 +73,10 @@ Integral integrate(const RealFunction& f, std::span<const double> knots, double 
     open.push_back(panel);
     std::ranges::push_heap(open, {}, &Panel::error);
   };
-  for (const Panel& panel : first_panels(f, knots)) add(panel);
+  const auto add_piece = [&](double a, double b) { add(Panel{}.part(f, a, b)); };
+  for_each_piece(knots, add_piece, [&](double knot, double side, double scale) {
+    add(Panel{0, 1, knot, side * scale}.part(f, 0, 1));
+  });
   for (std::size_t left = 1500 + 8 * knots.size();
        left > 0 && !open.empty() && error > tolerance * magnitude + 1e-305; --left) {
     std::ranges::pop_heap(open, {}, &Panel::error);
@@ -101,12 +102,10 @@ Integral integrate(const RealFunction& f, std::span<const double> knots, double 
 
 double find_root(const RealFunction& f, double a, double b) {
   boost::uintmax_t iterations = 4000;
-  const auto adjacent = [](double x, double y) { return std::nextafter(x, y) == y; };
-  const boost::math::tools::eps_tolerance<double> close;
-  const auto [low, high] = boost::math::tools::toms748_solve(
-      f, a, b,
-      [&, near = close](double x, double y) mutable { return near(x, y) || adjacent(x, y); },
-      iterations);
+  const auto close = [](double x, double y) {
+    return boost::math::tools::eps_tolerance<double>()(x, y) || std::nextafter(x, y) == y;
+  };
+  const auto [low, high] = boost::math::tools::toms748_solve(f, a, b, close, iterations);
   return std::abs(f(low)) <= std::abs(f(high)) ? low : high;
 }
 

@@ -1,5 +1,3 @@
-#include "statistics/improper.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -7,6 +5,7 @@
 #include <vector>
 
 #include "core/numbers.hpp"
+#include "statistics/calculus.hpp"
 
 namespace entrosim {
 namespace {
@@ -146,18 +145,9 @@ class Path {
 
 Integral integrate_improper(const WeightedFunction& g, std::span<const double> knots,
                             double tolerance) {
-  std::vector<double> finite;
-  std::ranges::copy_if(knots, std::back_inserter(finite),
-                       [](double x) { return std::isfinite(x); });
-  if (finite.empty()) finite.push_back(0);
   Path path(g);
-  for (std::size_t i = 1; i < finite.size(); ++i) {
-    if (finite[i] > finite[i - 1]) path.add_piece(finite[i - 1], finite[i]);
-  }
-  const double spread = finite.back() - finite.front();
-  const double scale = spread > 0 ? spread : std::max(1.0, std::abs(finite.front()));
-  if (knots.front() == -infinity) path.add_tail(finite.front(), -1, scale);
-  if (knots.back() == infinity) path.add_tail(finite.back(), 1, scale);
+  for_each_piece(knots, std::bind_front(&Path::add_piece, &path),
+                 std::bind_front(&Path::add_tail, &path));
   return path.integral(tolerance);
 }
 
