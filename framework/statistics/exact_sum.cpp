@@ -4,6 +4,8 @@
 #include <bit>
 #include <cmath>
 
+#include "core/numbers.hpp"
+
 // A finite double is m·2^e for integers m and e, with |m| < 2⁵³. Sums and products of doubles are
 // thus exactly Σ_i d_i·B^(l + i), with base B = 2³², integer digits d_i and l = `lowest_`. Write
 // e = 32·q + r with 0 ≤ r < 32. Then m·2^r has at most 84 bits, so m·2^e = (a₀ + a₁·B + a₂·B²)·B^q
@@ -31,7 +33,7 @@ void ExactSum::cover(int from, int to) {
     digits_.insert(digits_.begin(), static_cast<std::size_t>(lowest_ - from), 0);
     lowest_ = from;
   }
-  if (to - lowest_ > std::ssize(digits_)) digits_.resize(static_cast<std::size_t>(to - lowest_));
+  if (to > end_place()) digits_.resize(static_cast<std::size_t>(to - lowest_));
 }
 
 void ExactSum::carry() {
@@ -60,8 +62,7 @@ ExactSum& ExactSum::operator+=(double value) {
   const int exponent = std::max(biased, 1) - exponent_bias;                 // e
   const int place = exponent >> 5;                                          // q
   const int shift = exponent & 31;                                          // r
-  if (place < lowest_ || place + 3 > lowest_ + static_cast<int>(digits_.size()))
-    cover(place, place + 3);
+  if (place < lowest_ || place + 3 > end_place()) cover(place, place + 3);
 
   const std::int64_t upper = mantissa >> (digit_bits - shift);  // ⌊m·2^r/B⌋ = a₁ + a₂·B
   std::int64_t* const digit = digits_.data() + (place - lowest_);
@@ -74,7 +75,7 @@ ExactSum& ExactSum::operator+=(double value) {
 
 ExactSum& ExactSum::add(const ExactSum& other, std::int64_t sign) {
   if (other.digits_.empty()) return *this;
-  cover(other.lowest_, other.lowest_ + static_cast<int>(other.digits_.size()));
+  cover(other.lowest_, other.end_place());
   std::int64_t* digit = digits_.data() + (other.lowest_ - lowest_);
   for (const std::int64_t term : other.digits_) *digit++ += sign * term;
   terms_ += other.terms_;
@@ -111,10 +112,8 @@ long double ExactSum::value() const {
   ExactSum normal = *this;
   normal.carry();
   long double sum = 0;
-  for (const std::int64_t digit : normal.digits_)
-    sum = sum * 0x1p-32L + static_cast<long double>(digit);
-  const int highest = normal.lowest_ + static_cast<int>(normal.digits_.size()) - 1;
-  return std::ldexp(sum, digit_bits * highest);
+  for (const std::int64_t digit : normal.digits_) sum = sum * 0x1p-32L + as_real(digit);
+  return std::ldexp(sum, digit_bits * (normal.end_place() - 1));
 }
 
 void ExactSum::pack(Packer& out) const {

@@ -32,6 +32,8 @@ class ExactSum {
 
  private:
   ExactSum& add(const ExactSum& other, std::int64_t sign);
+  /// The place after the highest digit.
+  int end_place() const { return lowest_ + static_cast<int>(digits_.size()); }
   /// Makes room for the digits of weight 2^(32·from) up to, but without, 2^(32·to).
   void cover(int from, int to);
   /// Brings each digit into [−2³¹, 2³¹) and drops zeros at both ends. That form is unique.

@@ -1,6 +1,7 @@
 #include "statistics/probe.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "core/numbers.hpp"
@@ -15,11 +16,7 @@ bool Probe::differs_from(const Probe& other) const {
          rounding + noises * std::max(noise, other.noise);
 }
 
-std::vector<double> Probe::pack() const {
-  std::vector<double> packed{noise, settings};
-  packed.insert(packed.end(), values.begin(), values.end());
-  return packed;
-}
+std::vector<double> Probe::pack() const { return joined(std::array{noise, settings}, values); }
 
 Probe Probe::unpack(std::span<const double> packed) {
   return {{packed.begin() + 2, packed.end()}, packed[0], packed[1]};

@@ -62,7 +62,6 @@ void RestrictedTallies::add(std::span<const double> values, const PowerSums& all
   }
 
   list = values;
-
   for (std::size_t t = middle; t < thresholds_.size(); ++t) {
     if (!tallies[t]) continue;
     PowerSums inside = narrow(t, true);

@@ -55,9 +55,7 @@ Comparison Comparison::at_most(const Estimate& value, const Estimate& bound, dou
 }
 
 Comparison Comparison::at_least(const Estimate& value, const Estimate& bound, double rounding) {
-  const Estimate& smaller = bound;
-  const Estimate& larger = value;
-  return at_most(smaller, larger, rounding);
+  return at_most(bound, value, rounding);
 }
 
 Comparison Comparison::equal(const Estimate& a, const Estimate& b, double rounding) {
@@ -91,21 +89,9 @@ Comparison Comparison::share_equal(std::int64_t hits, std::int64_t trials, doubl
   return result.doubted_if(r < fewest_for_limits);
 }
 
-Comparison Comparison::assuming(bool met) const {
+Comparison Comparison::overruled_if(bool condition, Verdict verdict) const {
   Comparison result = *this;
-  if (!met) result.overruled_ = Verdict::assumption_not_met;
-  return result;
-}
-
-Comparison Comparison::vacuous_if(bool says_nothing) const {
-  Comparison result = *this;
-  if (says_nothing) result.overruled_ = std::max(overruled_, Verdict::vacuous);
-  return result;
-}
-
-Comparison Comparison::inconclusive_if(bool unreliable) const {
-  Comparison result = *this;
-  if (unreliable) result.overruled_ = std::max(overruled_, Verdict::inconclusive);
+  if (condition) result.overruled_ = std::max(overruled_, verdict);
   return result;
 }
 

@@ -24,10 +24,14 @@ class Comparison {
   static Comparison share_at_least(std::int64_t hits, std::int64_t trials, double bound);
   static Comparison share_equal(std::int64_t hits, std::int64_t trials, double probability);
 
-  Comparison assuming(bool met) const;
-  Comparison vacuous_if(bool says_nothing) const;
+  Comparison assuming(bool met) const { return overruled_if(!met, Verdict::assumption_not_met); }
+  Comparison vacuous_if(bool says_nothing) const {
+    return overruled_if(says_nothing, Verdict::vacuous);
+  }
   /// For estimates whose error bar cannot be trusted.
-  Comparison inconclusive_if(bool unreliable) const;
+  Comparison inconclusive_if(bool unreliable) const {
+    return overruled_if(unreliable, Verdict::inconclusive);
+  }
   /// For error bars that are sound but for their far tails: nothing is rejected, so a violation or
   /// an equality is inconclusive.
   Comparison doubted_if(bool few_realizations) const;
@@ -55,6 +59,8 @@ class Comparison {
   };
 
   static Comparison between(const Estimate& a, const Estimate& b);
+  /// Of several such verdicts, the last in the order of `Verdict` stands.
+  Comparison overruled_if(bool condition, Verdict verdict) const;
   bool significant(double level) const;
 
   bool equality_ = false;

@@ -22,8 +22,7 @@ Estimate conditional_mean(const Tally& tally, std::size_t index, double step) {
   const long double residual =
       std::max(0.0L, wwyy.value() - ratio * twice_wwy + ratio * ratio * ww.value());
   const auto value = static_cast<double>(ratio);
-  const auto effective =
-      static_cast<double>(weight * weight / ww.value());  // the hits that it is worth
+  const auto effective = static_cast<double>(weight * weight / ww.value());  // its worth in hits
   if (effective < fewest_for_limits)
     return Estimate{value, infinity}.without_limits(Withheld::few_realizations);
   const double se =
