@@ -88,9 +88,7 @@ DistributionPtr discrete_law(std::size_t dimension, const Atoms& atoms) {
       merged.probabilities.push_back(0);
     }
     merged.probabilities.back() += atoms.probabilities[i] / total;
-    for (std::size_t axis = 0; axis < dimension; ++axis) {
-      hull[axis] = {std::min(hull[axis].low, x[axis]), std::max(hull[axis].high, x[axis])};
-    }
+    for (std::size_t axis = 0; axis < dimension; ++axis) hull[axis].cover({x[axis], x[axis]});
   }
   return std::make_shared<Discrete>(std::move(hull), std::move(merged));
 }

@@ -1,8 +1,6 @@
 #include "distributions/distribution.hpp"
 
 #include "core/error.hpp"
-#include "distributions/numerical.hpp"
-#include "distributions/quadrature.hpp"
 #include "information/entropy.hpp"
 
 namespace entrosim {
@@ -12,10 +10,6 @@ double Sampler::tsallis(double order) const { return tsallis_from_renyi(renyi(or
 bool Distribution::has_mass_in(BoxView box) const {
   return has_volume(intersection(box, support_));
 }
-
-double Density::renyi(double order) const { return renyi_by_quadrature(*this, order); }
-
-double Density::least_density(BoxView box) const { return search_least_density(*this, box); }
 
 std::vector<DensityPtr> densities_of(std::span<const DistributionPtr> laws) {
   if (laws.empty()) throw ValueError("the list of laws is empty; give at least one");

@@ -92,7 +92,7 @@ class Density : public Distribution {
   /// Where the density peaks, bends or jumps along the next axis, given the `earlier` coordinates.
   virtual std::vector<double> knots(Point earlier) const = 0;
 
-  /// By default from a checked quadrature.
+  /// By default from a checked quadrature, in quadrature.cpp.
   double renyi(double order) const override;
   /// Whether ∫f^order over the box is infinite, by a heavy tail or a pole. No quadrature can tell
   /// that of a part whose weight is small.

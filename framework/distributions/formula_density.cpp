@@ -9,7 +9,6 @@
 #include "distributions/formula_gaps.hpp"
 #include "distributions/formula_knots.hpp"
 #include "distributions/inverse_cdf.hpp"
-#include "distributions/numerical.hpp"
 #include "distributions/quadrature.hpp"
 #include "distributions/registry.hpp"
 #include "geometry/partition.hpp"
@@ -98,7 +97,7 @@ class FormulaDensity final : public Density {
 
   /// A zero of the formula, such as sin(πx) at 1, comes out as mere rounding.
   double least_density(BoxView box) const override {
-    const double least = search_least_density(*this, box);
+    const double least = Density::least_density(box);
     return least * box[0].width() < 1e-13 ? 0 : least;
   }
 

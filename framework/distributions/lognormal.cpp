@@ -1,9 +1,7 @@
-#include <array>
 #include <cmath>
 
 #include "distributions/normal.hpp"
 #include "distributions/registry.hpp"
-#include "statistics/special.hpp"
 
 namespace entrosim {
 namespace {
@@ -13,14 +11,10 @@ class Lognormal final : public Univariate {
   Lognormal(double mu, double sigma) : Univariate({0, infinity}), log_(mu, sigma) {}
 
   double log_pdf(double x) const override {
-    return x > 0 ? log_.log_density(std::array{std::log(x)}) - std::log(x) : -infinity;
+    return x > 0 ? log_.log_pdf(std::log(x)) - std::log(x) : -infinity;
   }
-  double below(double x) const override {
-    return normal_cdf((std::log(x) - log_.mean()) / log_.sd());
-  }
-  double above(double x) const override {
-    return normal_cdf((log_.mean() - std::log(x)) / log_.sd());
-  }
+  double below(double x) const override { return log_.below(std::log(x)); }
+  double above(double x) const override { return log_.above(std::log(x)); }
 
   double renyi(double order) const override {
     return log_.renyi(order) + log_.mean() + square(log_.sd()) * (1 - order) / (2 * order);

@@ -38,9 +38,14 @@ class Mixture final : public Density {
     });
   }
 
-  double mass(BoxView box) const override { return averaged(box, &Distribution::mass); }
+  double mass(BoxView box) const override {
+    double sum = 0;
+    for (std::size_t i = 0; i < weights_.size(); ++i)
+      sum += weights_[i] * components_[i]->mass(box);
+    return sum;
+  }
   bool has_mass_in(BoxView box) const override {
-    return averaged(box, &Distribution::has_mass_in) > 0;
+    return std::ranges::any_of(components_, [&](const auto& law) { return law->has_mass_in(box); });
   }
 
   double rarest_component() const override {
@@ -75,15 +80,6 @@ class Mixture final : public Density {
   }
 
  private:
-  template <class Method>
-  double averaged(BoxView box, Method method) const {
-    double sum = 0;
-    for (std::size_t i = 0; i < weights_.size(); ++i) {
-      sum += weights_[i] * static_cast<double>((*components_[i].*method)(box));
-    }
-    return sum;
-  }
-
   std::vector<DensityPtr> components_;
   std::vector<double> weights_;
   std::vector<double> log_weights_;
@@ -129,10 +125,7 @@ DistributionPtr mixture_of(const std::vector<DistributionPtr>& laws,
     if (checked("weights", weights[i], Allowed::at_least(0)) == 0) continue;
     components.push_back(laws[i]);
     shares.push_back(weights[i]);
-    for (std::size_t axis = 0; axis < dimension; ++axis) {
-      const Interval side = laws[i]->support()[axis];
-      hull[axis] = {std::min(hull[axis].low, side.low), std::max(hull[axis].high, side.high)};
-    }
+    for (std::size_t axis = 0; axis < dimension; ++axis) hull[axis].cover(laws[i]->support()[axis]);
     if (const Atoms* own = laws[i]->atoms()) {
       atoms.underflowed = atoms.underflowed || own->underflowed;
       atoms.points.insert(atoms.points.end(), own->points.begin(), own->points.end());

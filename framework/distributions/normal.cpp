@@ -4,8 +4,6 @@
 #include <numbers>
 
 #include "distributions/registry.hpp"
-#include "random/gaussian.hpp"
-#include "statistics/special.hpp"
 
 namespace entrosim {
 namespace {
@@ -35,17 +33,5 @@ Normal::Normal(double mean, double sd)
       mean_(checked("mean", mean)),
       sd_(checked("sd", sd, positive)),
       log_norm_(std::log(root_two_pi * sd)) {}
-
-double Normal::log_pdf(double x) const { return -square((x - mean_) / sd_) / 2 - log_norm_; }
-
-double Normal::below(double x) const { return normal_cdf((x - mean_) / sd_); }
-
-double Normal::above(double x) const { return normal_cdf((mean_ - x) / sd_); }
-
-double Normal::renyi(double order) const { return log_norm_ + renyi_excess(order) / 2; }
-
-void Normal::sample(RandomEngine& engine, std::span<double> points) const {
-  draw_normals(engine, mean_, sd_, points);
-}
 
 }  // namespace entrosim

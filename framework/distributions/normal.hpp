@@ -1,6 +1,8 @@
 #pragma once
 
 #include "distributions/univariate.hpp"
+#include "random/gaussian.hpp"
+#include "statistics/special.hpp"
 
 namespace entrosim {
 
@@ -11,16 +13,17 @@ class Normal final : public Univariate {
   double mean() const { return mean_; }
   double sd() const { return sd_; }
 
+  double log_pdf(double x) const override { return -square((x - mean_) / sd_) / 2 - log_norm_; }
+  double below(double x) const override { return normal_cdf((x - mean_) / sd_); }
+  double above(double x) const override { return normal_cdf((mean_ - x) / sd_); }
   std::vector<Gaussian> gaussians() const override { return {{1, {mean_}, {{sd_ * sd_}}}}; }
-  void sample(RandomEngine& engine, std::span<double> points) const override;
-  double renyi(double order) const override;
+  void sample(RandomEngine& engine, std::span<double> points) const override {
+    draw_normals(engine, mean_, sd_, points);
+  }
+  double renyi(double order) const override { return log_norm_ + renyi_excess(order) / 2; }
   std::vector<double> knots(Point /*earlier*/) const override { return knots_around(mean_, sd_); }
 
  private:
-  double log_pdf(double x) const override;
-  double below(double x) const override;
-  double above(double x) const override;
-
   double mean_;
   double sd_;
   double log_norm_;

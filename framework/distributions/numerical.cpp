@@ -57,10 +57,10 @@ void require_few_dimensions(const Density& law) {
                   law.dimension()));
 }
 
-double search_least_density(const Density& law, BoxView box) {
-  require_few_dimensions(law);
-  std::vector<double> x(law.dimension());
-  return nested_minimum(law, box, x, 0);
+double Density::least_density(BoxView box) const {
+  require_few_dimensions(*this);
+  std::vector<double> x(dimension());
+  return nested_minimum(*this, box, x, 0);
 }
 
 double marginal_quantile(const Distribution& law, std::size_t axis, Chance share) {

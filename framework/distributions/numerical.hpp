@@ -15,8 +15,6 @@ std::vector<double> knots_within(const Density& law, Interval range, Point earli
 /// Throws ValueError if the law has more than three.
 void require_few_dimensions(const Density& law);
 
-double search_least_density(const Density& law, BoxView box);
-
 /// The point on an axis with probability `share.p` below it and `share.q` above.
 double marginal_quantile(const Distribution& law, std::size_t axis, Chance share);
 

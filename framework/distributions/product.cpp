@@ -103,11 +103,10 @@ class Product final : public Density {
 
  private:
   /// The product of a method's values, each factor given its own axes of the box.
-  template <class Method>
-  double multiplied(BoxView box, Method method) const {
+  double multiplied(BoxView box, auto method) const {
     double product = 1;
     for (const DensityPtr& factor : factors_) {
-      const auto value = static_cast<double>((*factor.*method)(box.first(factor->dimension())));
+      const double value = (*factor.*method)(box.first(factor->dimension()));
       if (value == 0) return 0;
       product *= value;
       box = box.subspan(factor->dimension());
@@ -129,16 +128,15 @@ DistributionPtr product_of_atoms(std::span<const DistributionPtr> factors) {
           "this discrete product has too many points to list; use fewer symbols or dimensions");
     }
     Atoms next{{}, {}, joint.underflowed || own.underflowed};
-    for (std::size_t i = 0; i < joint.probabilities.size(); ++i) {
-      for (std::size_t j = 0; j < own.probabilities.size(); ++j) {
-        const auto out = std::back_inserter(next.points);
-        std::ranges::copy(Point(joint.points).subspan(i * dimension, dimension), out);
-        std::ranges::copy(Point(own.points).subspan(j * factor->dimension(), factor->dimension()),
-                          out);
-        next.probabilities.push_back(joint.probabilities[i] * own.probabilities[j]);
-        if (joint.probabilities[i] > 0 && own.probabilities[j] > 0 &&
-            !std::isnormal(next.probabilities.back()))
-          next.underflowed = true;
+    for (std::size_t i = 0; const double p : joint.probabilities) {
+      const Point head = Point(joint.points).subspan(i++ * dimension, dimension);
+      for (std::size_t j = 0; const double q : own.probabilities) {
+        const Point tail =
+            Point(own.points).subspan(j++ * factor->dimension(), factor->dimension());
+        next.points.insert(next.points.end(), head.begin(), head.end());
+        next.points.insert(next.points.end(), tail.begin(), tail.end());
+        next.probabilities.push_back(p * q);
+        if (p > 0 && q > 0 && !std::isnormal(p * q)) next.underflowed = true;
       }
     }
     joint = std::move(next);

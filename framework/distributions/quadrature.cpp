@@ -98,14 +98,14 @@ double checked_integral(const Density& law, const DensityTerm& term, const Densi
   return accepted(integral_of(law, term, other), milder_law);
 }
 
-double renyi_by_quadrature(const Density& law, double order) {
-  if (law.power_diverges(order, law.support())) return divergent_renyi(order);
-  const double shannon = checked_integral(law, [](Point, double log_f, double log_weight) {
+double Density::renyi(double order) const {
+  if (power_diverges(order, support())) return divergent_renyi(order);
+  const double shannon = checked_integral(*this, [](Point, double log_f, double log_weight) {
     return -log_f * std::exp(log_f + log_weight);
   });
   if (order == 1) return shannon;
   const Integral gap = (std::abs(order - 1) < 0.1 ? gap_near_shannon : gap_far_from_shannon)(
-      law, order - 1, shannon);
+      *this, order - 1, shannon);
   return accepted({shannon + gap.value, gap.error}, milder_order);
 }
 

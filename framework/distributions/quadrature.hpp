@@ -14,8 +14,6 @@ using DensityTerm = std::function<double(Point x, double log_density, double log
 double checked_integral(const Density& law, const DensityTerm& term,
                         const Density* other = nullptr);
 
-double renyi_by_quadrature(const Density& law, double order);
-
 /// Rényi's entropy from `mean_log_density`(a), the mean of ln f under the density f^a/∫f^a. That is
 /// the slope of ln ∫f^a, so the entropy is minus its average from a = 1 to the order. Unlike
 /// ln ∫f^α/(1 − α), this loses no digits as α nears 1.

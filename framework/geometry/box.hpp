@@ -16,6 +16,8 @@ struct Interval {
   Interval within(Interval other) const {
     return {std::max(low, other.low), std::min(high, other.high)};
   }
+  /// Grows to hold the other.
+  void cover(Interval other) { *this = {std::min(low, other.low), std::max(high, other.high)}; }
   friend bool operator==(Interval, Interval) = default;
 };
 

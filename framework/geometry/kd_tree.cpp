@@ -99,13 +99,13 @@ std::pair<std::size_t, double> KdTree::sort_widest(const PointSet& points, std::
   std::size_t widest = 0;
   double width = -1;
   double other_width = 0;
-  const std::size_t stride =
-      slots.size() / 24 + 1;  // a few points tell, and are blind to an outlier
+  // A few points tell, and are blind to an outlier.
+  const std::size_t stride = slots.size() / 24 + 1;
   for (std::size_t axis = 0; axis < dimension; ++axis) {
     Interval span{infinity, -infinity};
     for (std::size_t i = 0; i < slots.size(); i += stride) {
       const double x = points[slots[i]][axis];
-      span = {std::min(span.low, x), std::max(span.high, x)};
+      span.cover({x, x});
     }
     const double own = span.high * scale - span.low * scale;
     other_width = std::max(other_width, std::min(own, width));
@@ -131,15 +131,13 @@ void KdTree::fit_boxes() {
     for (std::size_t axis = 0; axis < dimension; ++axis) {
       Interval& side = boxes[node * dimension + axis];
       if (nodes[node].right != 0) {
-        const Interval left = boxes[(node + 1) * dimension + axis];
-        const Interval right = boxes[nodes[node].right * dimension + axis];
-        side = {std::min(left.low, right.low), std::max(left.high, right.high)};
+        side = boxes[(node + 1) * dimension + axis];
+        side.cover(boxes[nodes[node].right * dimension + axis]);
         continue;
       }
       side = {infinity, -infinity};
-      for (const double x : std::span(at(nodes[node].first) + axis * leaf_size, leaf_size)) {
-        side = {std::min(side.low, x), std::max(side.high, x)};
-      }
+      for (const double x : std::span(at(nodes[node].first) + axis * leaf_size, leaf_size))
+        side.cover({x, x});
     }
   }
 }

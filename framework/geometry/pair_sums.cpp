@@ -43,8 +43,7 @@ void SortedColumns::assign(const PointSet& points) {
 void PairSums::assign(const PointSet& points) {
   points_ = points;
   span_ = {infinity, -infinity};
-  for (const double x : points.coordinates)
-    span_ = {std::min(span_.low, x), std::max(span_.high, x)};
+  for (const double x : points.coordinates) span_.cover({x, x});
   is_sorted_ = false;
   bands_.clear();
   clusters_.clear();
@@ -91,8 +90,8 @@ const PairSums::Band& PairSums::band_of(double v) {
   const std::size_t first_cluster = clusters_.size();
   const double n = as_real(points_.size());
   if (frequencies_for(span_.width(), root_v) <= std::min(n / 2, 300.0)) {
-    add_cluster(points_.coordinates, 0, span_.width(), root_v,
-                true);  // so cheap that it needs no sort
+    // So cheap that it needs no sort.
+    add_cluster(points_.coordinates, 0, span_.width(), root_v, true);
     return bands_.emplace_back(Band{exponent, first_cluster, clusters_.size()});
   }
   const std::span<const double> x = sorted().first_axis();
