@@ -29,8 +29,8 @@ double log_lanes(std::span<const double> values) {
   const auto mantissa_bits = hn::BitCast(d, hn::Set(du, (std::uint64_t{1} << 52) - 1));
   double sum = 0;
   while (values.size() >= lanes) {
-    const std::size_t size =
-        std::min(values.size() / lanes, std::size_t{120}) * lanes;  // the product stays below 2⁹⁶⁰
+    // The product stays below 2⁹⁶⁰.
+    const std::size_t size = std::min(values.size() / lanes, std::size_t{120}) * lanes;
     auto product = hn::Set(d, 1);
     auto exponents = hn::Zero(du);
     auto ordinary = hn::Eq(product, product);

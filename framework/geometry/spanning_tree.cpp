@@ -44,7 +44,7 @@ std::span<const Edge> SpanningTree::by_boruvka(const PointSet& points) {
     relabel();
     search_partners(tree_, forest_);
     for (std::uint32_t slot = 0; slot < tree_.size; ++slot) {
-      double& shortest = forest_.shortest[static_cast<std::size_t>(forest_.component[slot])];
+      double& shortest = forest_.shortest_of(slot);
       if (forest_.distance[slot] != shortest || forest_.partner[slot] < 0) continue;
       const auto partner = static_cast<std::uint32_t>(forest_.partner[slot]);
       const auto [low, high] = std::minmax({root(slot), root(partner)});
@@ -67,20 +67,19 @@ void SpanningTree::relabel() {
   forest_.shortest.assign(tree_.size, infinity);
   for (std::uint32_t slot = 0; slot < tree_.size; ++slot) {
     std::int64_t& partner = forest_.partner[slot];
-    const std::int64_t own = forest_.component[slot];
     const bool foreign =
-        forest_.component[partner < 0 ? slot : static_cast<std::size_t>(partner)] != own;
+        forest_.component[partner < 0 ? slot : static_cast<std::size_t>(partner)] !=
+        forest_.component[slot];
     partner = foreign ? partner : -1;
-    double& shortest = forest_.shortest[static_cast<std::size_t>(own)];
+    double& shortest = forest_.shortest_of(slot);
     shortest = std::min(shortest, foreign ? forest_.distance[slot] : infinity);
   }
   for (std::size_t index = tree_.nodes.size(); index-- > 0;) {
     const KdTree::Node& node = tree_.nodes[index];
     const std::int64_t own = forest_.component[node.first];
+    const auto leaf = std::span(forest_.component).subspan(node.first, KdTree::leaf_size);
     const bool whole =
-        node.right == 0 ? std::ranges::count(
-                              std::span(forest_.component).subspan(node.first, KdTree::leaf_size),
-                              own) == KdTree::leaf_size
+        node.right == 0 ? std::ranges::count(leaf, own) == KdTree::leaf_size
                         : forest_.of_node[index + 1] == own && forest_.of_node[node.right] == own;
     forest_.of_node[index] = whole ? own : Forest::mixed;
   }

@@ -21,6 +21,10 @@ struct Forest {
   AlignedVector<std::int64_t> partner;    // the nearest slot of another component; −1 if not known
   AlignedVector<double> distance;         // to the partner, or else a lower bound on that
   std::vector<double> shortest;           // by component: its shortest known edge out
+
+  double& shortest_of(std::size_t slot) {
+    return shortest[static_cast<std::size_t>(component[slot])];
+  }
 };
 
 /// Finds the partner of each slot that has none and could lower its component's `shortest`.

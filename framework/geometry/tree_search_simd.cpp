@@ -89,10 +89,9 @@ struct Queries {
 template <class Search>
 void for_all_queries(const KdTree& tree, const Search& search) {
   for (std::uint32_t node = 0; node < tree.nodes.size(); ++node) {
+    if (tree.nodes[node].right != 0) continue;
     const std::size_t first = tree.nodes[node].first;
-    for (std::size_t slot = first;
-         tree.nodes[node].right == 0 && slot < first + leaf_size && slot < tree.size;
-         slot += lanes) {
+    for (std::size_t slot = first; slot < first + leaf_size && slot < tree.size; slot += lanes) {
       if (tree.dimension == 2 && !tree.torus) {
         search(Queries<2>{tree, node, slot});
       } else if (tree.dimension == 3 && !tree.torus) {
@@ -215,8 +214,7 @@ void partners(const Queries<D> queries, Forest& forest) {
   hn::Store(hn::IfThenElse(hn::And(looks, hn::Lt(best, within)), best, hn::Set(d, infinity)), d,
             found.data());
   for (std::size_t lane = 0; lane < lanes; ++lane) {
-    double& shortest =
-        forest.shortest[static_cast<std::size_t>(forest.component[queries.slot + lane])];
+    double& shortest = forest.shortest_of(queries.slot + lane);
     shortest = std::min(shortest, found[lane]);
   }
 }

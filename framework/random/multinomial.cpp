@@ -127,13 +127,13 @@ void Multinomial::Sampler::draw_directly(std::size_t bin) {
 
 void Multinomial::Sampler::draw_from_tables() {
   const std::span<std::uint64_t> words(words_);
-  const std::size_t quarter = static_cast<std::size_t>(block_size(law_->n_, law_->bins_)) /
-                              4;  // a counter serves four draws
+  // A counter serves four draws.
+  const std::size_t quarter = static_cast<std::size_t>(block_size(law_->n_, law_->bins_)) / 4;
   tabulated_.resize(law_->bins_ * padded_);
   const std::span<std::int32_t> rest = std::span(tabulated_).last(padded_);
   const auto n = static_cast<std::int32_t>(law_->n_);
-  for (std::size_t i = 0; i < rest.size(); i += 16)
-    std::fill_n(&rest[i], 16, n);  // -O2 vectorises this
+  // -O2 vectorises this.
+  for (std::size_t i = 0; i < rest.size(); i += 16) std::fill_n(&rest[i], 16, n);
   for (std::size_t bin = 0; const BinomialTable& table : law_->tables()) {
     std::int32_t* const counts = &tabulated_[bin * padded_];
     stream_.across(first_, table_lane(bin), words.first(quarter), words.subspan(quarter, quarter));
