@@ -73,17 +73,15 @@ Union read_union(const Node& node, const Distribution& law) {
   node.allow_only(std::vector<std::string>{"mean", "statistic", "all", "any"}, "the event");
   Union whole{{}};
   for (const Node& entry : node.children) {
-    Union own = entry.key == "all"   ? Union{{}}
-                : entry.key == "any" ? Union{}
-                                     : read_condition(entry, law);
-    for (const Node& item :
-         entry.key == "all" || entry.key == "any" ? entry.items() : std::span<const Node>{}) {
-      const Union part = read_union(item, law);
-      if (entry.key == "all") {
-        own = intersected(own, part, item);
-      } else {
-        own.insert(own.end(), part.begin(), part.end());
-      }
+    Union own;
+    if (entry.key == "all") {
+      own = Union{{}};
+      for (const Node& item : entry.items()) own = intersected(own, read_union(item, law), item);
+    } else if (entry.key == "any") {
+      for (const Node& item : entry.items())
+        std::ranges::copy(read_union(item, law), std::back_inserter(own));
+    } else {
+      own = read_condition(entry, law);
     }
     whole = intersected(whole, own, entry);
   }

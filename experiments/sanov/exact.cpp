@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <tuple>
 #include <utility>
 
@@ -47,8 +48,7 @@ class ExactProbability::Sum {
   }
 
   ExactEvent result() const {
-    long double total = 0;
-    for (const long double sum : by_letter_) total += sum;
+    const long double total = std::accumulate(by_letter_.begin(), by_letter_.end(), 0.0L);
     if (!(total > 0)) return {-infinity, {}};
     ExactEvent found{std::min(0.0, log_scale_ + static_cast<double>(std::log(total))), {}};
     for (const long double sum : by_letter_)
@@ -68,11 +68,11 @@ ExactProbability::ExactProbability(const Event& event, std::span<const double> l
       lattice_(Lattice::of(event.pieces[0].constraints[0].values, law)),
       ranges_(lattice_ranges()) {}
 
-std::optional<std::vector<ExactProbability::Steps>> ExactProbability::lattice_ranges() const {
+std::optional<std::vector<CountRange>> ExactProbability::lattice_ranges() const {
   if (!lattice_) return std::nullopt;
   const double n = as_real(n_);
   const std::vector<double>& first = event_->pieces[0].constraints[0].values;
-  std::vector<Steps> ranges;
+  std::vector<CountRange> ranges;
   for (const Piece& piece : event_->pieces) {
     double low = 0;
     double high = n * as_real(std::ranges::max(lattice_->steps));
@@ -90,11 +90,11 @@ std::optional<std::vector<ExactProbability::Steps>> ExactProbability::lattice_ra
     if (low <= high)
       ranges.push_back({static_cast<std::int64_t>(low), static_cast<std::int64_t>(high)});
   }
-  std::ranges::sort(ranges, {}, &Steps::low);
-  std::vector<Steps> disjoint;
-  for (const Steps range : ranges) {
-    if (disjoint.empty() || range.low > disjoint.back().high) disjoint.push_back(range);
-    disjoint.back().high = std::max(disjoint.back().high, range.high);
+  std::ranges::sort(ranges, {}, &CountRange::least);
+  std::vector<CountRange> disjoint;
+  for (const CountRange range : ranges) {
+    if (disjoint.empty() || range.least > disjoint.back().most) disjoint.push_back(range);
+    disjoint.back().most = std::max(disjoint.back().most, range.most);
   }
   return disjoint;
 }
@@ -112,11 +112,11 @@ double ExactProbability::operations() const {
 
 // Tilt the letters so that the sum is typically the range's point nearest to its mean. Then, with
 // the other n − 1 letters summed, each value of the first letter leaves a range for them.
-void ExactProbability::add_range(Steps range, Sum& sum) const {
+void ExactProbability::add_range(CountRange range, Sum& sum) const {
   const double n = as_real(n_);
   const std::vector<double> steps(lattice_->steps.begin(), lattice_->steps.end());
   const double top = n * std::ranges::max(steps);
-  const double aim = std::clamp(n * dot(law_, steps), as_real(range.low), as_real(range.high));
+  const double aim = std::clamp(n * dot(law_, steps), as_real(range.least), as_real(range.most));
   const Constraint typical{steps, top == 0 ? 0 : std::clamp(aim, 0.25, top - 0.25) / n, true};
   const Projection tilt = i_projection(law_, {&typical, 1});
   const double theta = tilt.theta[0];
@@ -126,8 +126,8 @@ void ExactProbability::add_range(Steps range, Sum& sum) const {
     for (std::size_t x = 0; x < law_.size(); ++x) {
       const std::int64_t own = lattice_->steps[x];
       by_letter[x] = 0;
-      for (std::int64_t s = std::max(others.first, range.low - own);
-           s <= std::min(others.last(), range.high - own); ++s) {
+      for (std::int64_t s = std::max(others.first, range.least - own);
+           s <= std::min(others.last(), range.most - own); ++s) {
         by_letter[x] += tilt.law[x] * others[s] * std::exp(theta * (aim - as_real(s + own)));
       }
     }
@@ -139,7 +139,7 @@ void ExactProbability::add_range(Steps range, Sum& sum) const {
 ExactEvent ExactProbability::compute() const {
   Sum sum(law_.size());
   if (on_lattice()) {
-    for (const Steps range : *ranges_) add_range(range, sum);
+    for (const CountRange range : *ranges_) add_range(range, sum);
     return sum.result();
   }
   const double n = as_real(n_);
@@ -165,8 +165,8 @@ double log_bahadur_rao(const Event& event, std::span<const double> law, std::int
     double variance = 0;
     for (std::size_t x = 0; x < law.size(); ++x)
       variance += projection.law[x] * square(constraint.values[x] - constraint.target);
-    double log_tail = -std::log(
-        *binding);  // of ∫ e^(−θs) ds beyond the target, or the sum over the lattice there
+    // Of ∫ e^(−θs) ds beyond the target, or the sum over the lattice there.
+    double log_tail = -std::log(*binding);
     if (const auto lattice = Lattice::of(constraint.values, law)) {
       const double target = target_in_steps(constraint, lattice->origin, lattice->span, n);
       const double overshoot = std::ceil(target - constraint.allowance(n) / lattice->span) - target;

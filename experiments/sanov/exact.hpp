@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "information/count_limits.hpp"
 #include "information/types.hpp"
 #include "sanov/event.hpp"
 
@@ -28,21 +29,17 @@ class ExactProbability {
   ExactEvent compute() const;
 
  private:
-  struct Steps {  // a range of the lattice sum
-    std::int64_t low;
-    std::int64_t high;
-  };
   class Sum;
 
   bool on_lattice() const;
-  std::optional<std::vector<Steps>> lattice_ranges() const;
-  void add_range(Steps range, Sum& sum) const;
+  std::optional<std::vector<CountRange>> lattice_ranges() const;
+  void add_range(CountRange range, Sum& sum) const;
 
   const Event* event_;
   std::span<const double> law_;
   std::int64_t n_;
   std::optional<Lattice> lattice_;
-  std::optional<std::vector<Steps>> ranges_;  // disjoint
+  std::optional<std::vector<CountRange>> ranges_;  // of the lattice sum; disjoint
 };
 
 /// ln of the Bahadur–Rao approximation, summed over the pieces. NaN unless just one constraint
