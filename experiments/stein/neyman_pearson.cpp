@@ -32,6 +32,22 @@ constexpr double most_types = 1e7;           // 160 MB of pairs to sort
 constexpr double operations_per_type = 200;  // to list and sort one, in multiplications
 constexpr double most_lattice_operations = 1e11;  // keeps a convolution to the order of a minute
 
+/// A law given that the log ratio is finite, and ln of the chance that it is in all n draws.
+struct FinitePart {
+  std::vector<double> law;
+  double log_probability;
+
+  FinitePart(std::span<const double> whole, std::span<const double> log_ratios, std::int64_t n) {
+    double infinite_mass = 0;
+    for (std::size_t x = 0; x < whole.size(); ++x) {
+      if (std::abs(log_ratios[x]) < infinite_ratio) law.push_back(whole[x]);
+      if (std::abs(log_ratios[x]) == infinite_ratio) infinite_mass += whole[x];
+    }
+    log_probability = as_real(n) * std::log1p(-infinite_mass);
+    for (const double total = sum_of(law); double& chance : law) chance /= total;
+  }
+};
+
 }  // namespace
 
 Hypotheses::Hypotheses(std::span<const double> null, std::span<const double> alternative)
@@ -67,8 +83,8 @@ double Test::rejection(double log_ratio) const {
   return log_ratio > threshold + tolerance ? 1 : log_ratio < threshold - tolerance ? 0 : share;
 }
 
-NeymanPearson::NeymanPearson(const Hypotheses& hypotheses, std::int64_t n)
-    : hypotheses_(&hypotheses), n_(n) {
+BestTest::BestTest(const Hypotheses& hypotheses, std::int64_t n, double level)
+    : hypotheses_(&hypotheses), n_(n), level_(level) {
   // On two symbols the types are the lattice, and cheaper to list.
   if (std::isfinite(hypotheses.divergence) && hypotheses.p0.size() > 2)
     lattice_ = Lattice::of(hypotheses.log_ratios, hypotheses.p0);
@@ -78,18 +94,18 @@ NeymanPearson::NeymanPearson(const Hypotheses& hypotheses, std::int64_t n)
     lattice_.reset();
 }
 
-double NeymanPearson::log_floor() const {
+double BestTest::log_floor() const {
   return count_types(n_, hypotheses_->p0, -infinity) <= few_types ? -infinity : log_type_cutoff;
 }
 
-double NeymanPearson::operations() const {
+double BestTest::operations() const {
   if (lattice_) return lattice_->operations(n_, lattice_cutoff);
   const double types = count_types(n_, hypotheses_->p0, log_floor());
   return types <= most_types ? operations_per_type * types : infinity;
 }
 
 /// Pairs of a value l of L and the logarithm of its P₀-mass, by descending l. An l may repeat.
-std::vector<std::pair<double, double>> NeymanPearson::law_of_ratio() const {
+std::vector<std::pair<double, double>> BestTest::law_of_ratio() const {
   std::vector<std::pair<double, double>> law;
   if (lattice_) {
     const Window sum = lattice_->law_of_sum(n_, hypotheses_->p0, lattice_cutoff);
@@ -114,50 +130,36 @@ std::vector<std::pair<double, double>> NeymanPearson::law_of_ratio() const {
 // Let Δ(L) be the absolute difference between its chance to reject and the best test's. Both have
 // size α, so β exceeds (1) by E₀[Δ(L)·|e^L − e^c|]. That is a share of about s²/2 if L has a nearly
 // flat density around c, and nil if L lies on a lattice much coarser than s.
-Test NeymanPearson::smoothed_test(double level) const {
+Test BestTest::smoothed_test() const {
   constexpr double least_noise = 1e-4;  // the least s: β grows with s, the work with 1/s
   constexpr double few_symbols = 10;    // more symbols, or a variance above 1, add work and raise s
-  std::vector<double> ratios;
-  std::vector<double> negated;
-  std::array<std::vector<double>, 2> laws;
-  std::array<double, 2> infinite_mass{};
-  for (std::size_t x = 0; x < hypotheses_->p0.size(); ++x) {
-    const std::array chances{hypotheses_->p0[x], hypotheses_->p1[x]};
-    const double ratio = hypotheses_->log_ratios[x];
-    for (std::size_t law = 0; law < 2; ++law) {
-      if (std::abs(ratio) < infinite_ratio) laws[law].push_back(chances[law]);
-      if (std::abs(ratio) == infinite_ratio) infinite_mass[law] += chances[law];
-    }
-    if (std::abs(ratio) == infinite_ratio) continue;
-    ratios.push_back(ratio);
-    negated.push_back(-ratio);
-  }
-  std::array<double, 2> log_p_finite{};
-  for (std::size_t law = 0; law < 2; ++law) {
-    log_p_finite[law] = as_real(n_) * std::log1p(-infinite_mass[law]);
-    const double total = sum_of(laws[law]);
-    for (double& chance : laws[law]) chance /= total;
-  }
-  const double p0_finite = std::exp(log_p_finite[0]);
-  if (p0_finite <= level)
-    return {-infinite_ratio, (level - p0_finite) / (1 - p0_finite), 0, 0, -infinity};
+  std::vector<double> ratios = hypotheses_->log_ratios;
+  const FinitePart null(hypotheses_->p0, ratios, n_);
+  const FinitePart alternative(hypotheses_->p1, ratios, n_);
+  std::erase_if(ratios, [](double ratio) { return std::abs(ratio) == infinite_ratio; });
+  std::vector<double> negated(ratios.size());
+  std::ranges::transform(ratios, negated.begin(), std::negate());
+  const double p0_finite = std::exp(null.log_probability);
+  if (p0_finite <= level_)
+    return {-infinite_ratio, (level_ - p0_finite) / (1 - p0_finite), 0, 0, -infinity};
 
   double variance = 0;
-  const double mean = dot(laws[0], ratios);
-  for (std::size_t x = 0; x < ratios.size(); ++x) variance += laws[0][x] * square(ratios[x] - mean);
+  const double mean = dot(null.law, ratios);
+  for (std::size_t x = 0; x < ratios.size(); ++x)
+    variance += null.law[x] * square(ratios[x] - mean);
   const double noise = least_noise * std::sqrt(std::max(1.0, variance) *
                                                std::max(1.0, as_real(ratios.size()) / few_symbols));
-  const double size = level / p0_finite;
-  const double threshold = size <= 0.5
-                               ? SmoothedSum(ratios, laws[0], n_, noise).upper_quantile(size)
-                               : -SmoothedSum(negated, laws[0], n_, noise).upper_quantile(1 - size);
+  const double size = level_ / p0_finite;
+  const double threshold =
+      size <= 0.5 ? SmoothedSum(ratios, null.law, n_, noise).upper_quantile(size)
+                  : -SmoothedSum(negated, null.law, n_, noise).upper_quantile(1 - size);
   return {threshold, 0.5, 0, noise,
-          log_p_finite[1] + SmoothedSum(negated, laws[1], n_, noise).log_tail(-threshold)};
+          alternative.log_probability +
+              SmoothedSum(negated, alternative.law, n_, noise).log_tail(-threshold)};
 }
 
 // Rejects values of L from the top until the next, c, would take the size past α. `share` is γ.
-Test NeymanPearson::test(double level) const {
-  if (std::isinf(operations())) return smoothed_test(level);
+Test BestTest::listed_test() const {
   const double n = as_real(n_);
   double largest = 0;
   for (const double own : hypotheses_->log_ratios)
@@ -170,11 +172,11 @@ Test NeymanPearson::test(double level) const {
     long double mass = 0;
     for (; atom != law.end() && atom->first >= threshold - tolerance; ++atom)
       mass += std::exp(atom->second);
-    if (rejected + mass <= level && atom != law.end()) {
+    if (rejected + mass <= level_ && atom != law.end()) {
       rejected += mass;
       continue;
     }
-    const auto share = static_cast<double>(std::clamp((level - rejected) / mass, 0.0L, 1.0L));
+    const auto share = static_cast<double>(std::clamp((level_ - rejected) / mass, 0.0L, 1.0L));
     std::vector<double> accepted{threshold + static_cast<double>(std::log((1 - share) * mass))};
     for (; atom != law.end(); ++atom) accepted.push_back(atom->first + atom->second);
     return {threshold, share, tolerance, 0,

@@ -73,42 +73,33 @@ struct Test {
   TestSummary summary() const { return {threshold, share, loss(), log_beta}; }
 };
 
-/// The most powerful test of each level, from the law of the log ratio under P₀. Only its bulk
+/// The most powerful test of one level, from the law of the log ratio under P₀. Only its bulk
 /// matters, even for a β far below the range of doubles: β = E₀[ratio; accepted], and no accepted
 /// sample has a ratio above the threshold's.
-class NeymanPearson {
+class BestTest {
  public:
-  NeymanPearson(const Hypotheses& hypotheses, std::int64_t n);
+  BestTest(const Hypotheses& hypotheses, std::int64_t n, double level);
 
   /// Infinite where the log ratio has too many values to list.
   double operations() const;
   /// There, the test is a smoothed one. Its level and β are still exact.
-  Test test(double level) const;
-  Test smoothed_test(double level) const;
+  bool is_smoothed() const { return std::isinf(operations()); }
+  double bytes() const { return is_smoothed() ? 1e7 : operations() / 5; }
+  /// Finds the test on first use.
+  const Test* operator->() const {
+    return &found_.get([&] { return is_smoothed() ? smoothed_test() : listed_test(); });
+  }
+  Test smoothed_test() const;
 
  private:
+  Test listed_test() const;
   std::vector<std::pair<double, double>> law_of_ratio() const;
   double log_floor() const;
 
   const Hypotheses* hypotheses_;
   std::int64_t n_;
-  std::optional<Lattice> lattice_;
-};
-
-/// The most powerful test of one level, found on first use.
-class BestTest : public NeymanPearson {
- public:
-  BestTest(const Hypotheses& hypotheses, std::int64_t n, double level)
-      : NeymanPearson(hypotheses, n), level_(level) {}
-
-  bool is_smoothed() const { return std::isinf(operations()); }
-  double bytes() const { return is_smoothed() ? 1e7 : operations() / 5; }
-  const Test* operator->() const {
-    return &found_.get([&] { return test(level_); });
-  }
-
- private:
   double level_;
+  std::optional<Lattice> lattice_;
   Lazy<Test> found_;
 };
 

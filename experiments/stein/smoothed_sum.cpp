@@ -15,10 +15,6 @@ constexpr double log_negligible = 32;
 
 }  // namespace
 
-SmoothedSum::SmoothedSum(std::span<const double> values, std::span<const double> law,
-                         std::int64_t n, double noise)
-    : values_(values), law_(law), n_(as_real(n)), noise_(noise) {}
-
 SmoothedSum::Tilt SmoothedSum::tilted(double theta) const {
   const long double top = std::ranges::max(values_);
   Tilt tilt{};
@@ -37,8 +33,7 @@ SmoothedSum::Tilt SmoothedSum::tilted(double theta) const {
   return tilt;
 }
 
-template <class Excess>
-double SmoothedSum::tilt_where(const Excess& excess) const {
+double SmoothedSum::tilt_where(const auto& excess) const {
   const auto at = [&](double theta) { return excess(theta, tilted(theta)); };
   double theta = 1 / std::sqrt(n_ * tilted(0).variance + square(noise_));
   // A rare, large value can make even that tilt too strong.

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "core/numbers.hpp"
+
 namespace entrosim::stein {
 
 /// S = X₁ + … + Xₙ + s·Z, for independent X on finitely many values and a standard normal Z.
@@ -18,7 +20,8 @@ class SmoothedSum {
  public:
   /// `law` is positive, and sums to 1.
   SmoothedSum(std::span<const double> values, std::span<const double> law, std::int64_t n,
-              double noise);
+              double noise)
+      : values_(values), law_(law), n_(as_real(n)), noise_(noise) {}
 
   /// ln P[S > c].
   double log_tail(double c) const;
@@ -44,8 +47,7 @@ class SmoothedSum {
 
   Tilt tilted(double theta) const;
   /// The θ at which an increasing `excess` is zero, but no nearer to the pole at 0 than 1/sd(S).
-  template <class Excess>
-  double tilt_where(const Excess& excess) const;
+  double tilt_where(const auto& excess) const;
   double period(double theta, const Tilt& tilt) const;
   Contour contour(double theta) const;
 

@@ -98,10 +98,9 @@ TEST(Stein, TheSmoothedTestIsAsGoodAsTheExactOne) {
       for (double& p : law) p /= total;
     }
     const stein::Hypotheses hypotheses(laws[0], laws[1]);
-    const stein::NeymanPearson tests(hypotheses, 5 + 4 * round);
-    const double level = std::array{0.05, 1e-9, 0.9}[round % 3];
-    const double exact = tests.test(level).log_beta;
-    const stein::Test smoothed = tests.smoothed_test(level);
+    const stein::BestTest best(hypotheses, 5 + 4 * round, std::array{0.05, 1e-9, 0.9}[round % 3]);
+    const double exact = best->log_beta;
+    const stein::Test smoothed = best.smoothed_test();
     EXPECT_TRUE(close(smoothed.log_beta, exact, 0, smoothed.loss())) << round;
   }
 }
