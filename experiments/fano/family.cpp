@@ -110,18 +110,8 @@ NormalFamily::NormalFamily(Arguments& arguments) {
   }
 }
 
-double Separation::fano(double n, double kl) const {
-  return std::max(0.0, 1 - (n * kl + std::numbers::ln2) / std::log(k));
-}
-
-double Separation::recovery_threshold(double delta) const {
-  return (std::log(k / 2) - delta * std::log(k)) / kl_max;
-}
-
-double least_size(double threshold) { return std::max(0.0, std::floor(threshold)) + 1; }
-
 Separation separation_of(const NormalFamily& family, std::span<const std::size_t> members) {
-  Separation found{0, 0, infinity};
+  Separation found;
   for (std::size_t i = 0; i < members.size(); ++i)
     found = with_member(found, family, members.first(i), members[i]);
   return found;
@@ -149,7 +139,7 @@ Subfamily best_subfamily(const NormalFamily& family,
         members.pop_back();
       }
     };
-    extend({0, 0, infinity}, 0);
+    extend({}, 0);
     return best;
   }
   for (std::size_t centre = 0; centre < family.size(); ++centre) {
@@ -157,8 +147,7 @@ Subfamily best_subfamily(const NormalFamily& family,
       return std::pair(family.kl[centre][other] + family.kl[other][centre], other);
     });
     members.clear();
-    for (Separation so_far{0, 0, infinity}; const std::size_t added : all)
-      so_far = join_with(so_far, added);
+    for (Separation so_far; const std::size_t added : all) so_far = join_with(so_far, added);
   }
   return best;
 }

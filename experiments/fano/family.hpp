@@ -1,11 +1,12 @@
 #pragma once
 
 #include <functional>
-#include <string>
+#include <numbers>
 #include <vector>
 
 #include "config/arguments.hpp"
 #include "core/matrix.hpp"
+#include "core/numbers.hpp"
 
 /// After Brofos, "Information-Theoretic Limits for Density Estimation".
 namespace entrosim::fano {
@@ -38,14 +39,18 @@ struct NormalFamily {
 
 /// What Fano's inequality needs of k members.
 struct Separation {
-  double k;
-  double kl_max;  // β
-  double alpha;   // the least 2H²
+  double k = 0;
+  double kl_max = 0;        // β
+  double alpha = infinity;  // the least 2H²
 
   /// F(c) = max(0, 1 − (n·c + ln 2)/ln k).
-  double fano(double n, double kl) const;
+  double fano(double n, double kl) const {
+    return std::max(0.0, 1 - (n * kl + std::numbers::ln2) / std::log(k));
+  }
   /// What n must exceed for the worst error to be below δ, or the worst L1 risk.
-  double recovery_threshold(double delta) const;
+  double recovery_threshold(double delta) const {
+    return (std::log(k / 2) - delta * std::log(k)) / kl_max;
+  }
   double estimation_threshold(double delta_l1) const {
     return recovery_threshold(2 * delta_l1 / alpha);
   }
@@ -54,7 +59,7 @@ struct Separation {
 Separation separation_of(const NormalFamily& family, std::span<const std::size_t> members);
 
 /// The least n that exceeds a threshold.
-double least_size(double threshold);
+inline double least_size(double threshold) { return std::max(0.0, std::floor(threshold)) + 1; }
 
 struct Subfamily {
   std::vector<std::size_t> members;

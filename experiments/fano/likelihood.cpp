@@ -80,10 +80,6 @@ Candidate::Candidate(Member truth, Member own, double n)
       constant(n * ((excess > -0.5 ? std::log1p(excess) : std::log(truth.variance / own.variance)) -
                     square(own.mean - truth.mean) / own.variance)) {}
 
-double MaximumLikelihoodRisks::bayes_error() const {
-  return sum_of(errors) / as_real(errors.size());
-}
-
 MaximumLikelihoodRisks exact_risks(const NormalFamily& family, double n, bool with_l1) {
   MaximumLikelihoodRisks risks;
   for (std::size_t truth = 0; truth < family.size(); ++truth) {

@@ -24,7 +24,7 @@ struct MaximumLikelihoodRisks {
   std::vector<double> errors;    // under each member
   std::vector<double> l1_risks;  // likewise
 
-  double bayes_error() const;
+  double bayes_error() const { return sum_of(errors) / as_real(errors.size()); }
 };
 
 /// For a given z each member wins on an interval of w, so these are integrals over z alone.

@@ -70,32 +70,4 @@ Bounds::Bounds(const Model& model, double rho, double delta)
   for (const double p : model.bins.probabilities) inverse_sum_ += 1 / p;
 }
 
-double Bounds::log_bernstein(double eta, double width) const {
-  return std::log(2 / width) - n_ * rho_ * width * square(eta) / (2 * (1 + eta / 3));
-}
-
-double Bounds::log_probability_on_grid(double eta) const {
-  return log_bernstein(eta, square(std::log(n_)) / n_);
-}
-
-double Bounds::restricted_bias_lower(double eta, double outside) const {
-  return c_plus(eta) * miller_bias() - a_ * std::sqrt(outside);
-}
-
-double Bounds::restricted_bias_upper(double eta, double outside) const {
-  return c_minus(eta) * miller_bias() + (c_minus(eta) / (rho_ * delta_) + a_) * std::sqrt(outside);
-}
-
-double Bounds::variance() const { return 9 * square(std::log(n_)) / (4 * n_); }
-
-double Bounds::largest_step() const { return (2 * std::log(n_) + log_width_ratio_) / n_; }
-
-double Bounds::chi4() const {
-  return (square(bins_) - 1 + (inverse_sum_ - square(bins_) - 2 * bins_ + 2) / n_) / square(n_);
-}
-
-double Bounds::restricted_variance(double eta) const {
-  return square(a_ + c_plus(eta) / 2 * std::sqrt(chi4()));
-}
-
 }  // namespace entrosim::histogram
