@@ -6,9 +6,9 @@
 
 namespace entrosim {
 
-void build_alias_table(std::span<const double> probabilities, std::span<std::uint64_t> table) {
+AliasTable::AliasTable(std::span<const double> probabilities, std::size_t columns)
+    : table_(columns) {
   constexpr std::uint64_t one = std::uint64_t{1} << 63;
-  const std::size_t columns = table.size();
   const int bits = std::countr_zero(columns);
   const std::uint64_t capacity = one >> bits;
 
@@ -25,13 +25,13 @@ void build_alias_table(std::span<const double> probabilities, std::span<std::uin
   std::size_t light = 0;
   std::size_t heavy = columns;
   for (std::uint32_t i = 0; i < columns; ++i) {
-    table[i] = i;  // a full column is its own alias
+    table_[i] = i;  // a full column is its own alias
     order[weights[i] < capacity ? light++ : --heavy] = i;
   }
   while (light > 0) {
     const std::uint32_t column = order[--light];
     const std::uint32_t donor = order[heavy];
-    table[column] = weights[column] << (bits + 1) | donor;
+    table_[column] = weights[column] << (bits + 1) | donor;
     weights[donor] -= capacity - weights[column];
     if (weights[donor] < capacity) order[light++] = order[heavy++];
   }

@@ -7,29 +7,22 @@
 
 namespace entrosim {
 
-/// Walker's alias method on one 64-bit word a draw. A table has 2^b columns. The word's low b bits
-/// pick a column, whose entry holds a threshold in its high bits and an alias in its low b bits.
-/// Probabilities are kept to 2⁻⁶³, in whole numbers that sum exactly to one.
-///
-/// `probabilities` sum to 1, and are no more than the columns of `table`.
-void build_alias_table(std::span<const double> probabilities, std::span<std::uint64_t> table);
-
-inline std::uint64_t alias_pick(const std::uint64_t* table, std::uint64_t mask,
-                                std::uint64_t word) {
-  const std::uint64_t entry = table[word & mask];
-  return ((word | mask) < entry ? word : entry) & mask;
-}
-
-/// Draws an index with given probabilities.
+/// Draws an index with given probabilities, by Walker's alias method on one 64-bit word a draw. A
+/// table has 2^b columns. The word's low b bits pick a column, whose entry holds a threshold in its
+/// high bits and an alias in its low b bits. Probabilities are kept to 2⁻⁶³, in whole numbers that
+/// sum exactly to one.
 class AliasTable {
  public:
+  /// `probabilities` sum to 1, and are no more than the columns.
+  AliasTable(std::span<const double> probabilities, std::size_t columns);
   explicit AliasTable(std::span<const double> probabilities)
-      : table_(std::bit_ceil(probabilities.size() | 1)) {
-    build_alias_table(probabilities, table_);
-  }
+      : AliasTable(probabilities, std::bit_ceil(probabilities.size() | 1)) {}
 
+  const std::vector<std::uint64_t>& entries() const { return table_; }
   std::size_t pick(std::uint64_t word) const {
-    return alias_pick(table_.data(), table_.size() - 1, word);
+    const std::uint64_t mask = table_.size() - 1;
+    const std::uint64_t entry = table_[word & mask];
+    return ((word | mask) < entry ? word : entry) & mask;
   }
 
  private:

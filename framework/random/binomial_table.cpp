@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "random/alias.hpp"
-
 namespace entrosim {
 
 BinomialTable::Shape::Shape(std::int64_t n, Chance reaching, Chance chance) : chance(chance) {
@@ -18,23 +16,22 @@ BinomialTable::Shape::Shape(std::int64_t n, Chance reaching, Chance chance) : ch
 BinomialTable::BinomialTable(const Shape& shape) : shape_(shape) {
   entries_.reserve(static_cast<std::size_t>(shape.entries()));
   for (std::int32_t row = 0; row < shape.rows; ++row) {
-    for (const std::uint64_t full : full_row(shape.first_row + row)) {
+    for (const AliasTable table = full_row(shape.first_row + row);
+         const std::uint64_t full : table.entries()) {
       entries_.push_back(static_cast<std::uint32_t>((full >> 32 & ~mask()) | (full & mask())));
     }
   }
   entries_.resize(static_cast<std::size_t>(shape.entries()), mask());
 }
 
-std::vector<std::uint64_t> BinomialTable::full_row(std::int32_t trials) const {
+AliasTable BinomialTable::full_row(std::int32_t trials) const {
   const Window law = binomial_window(trials, shape_.chance, 0x1p-64);
   std::vector<double> row(mask() + 1);
   // A count below the base wraps around, and so also lands in the last column.
   auto column = static_cast<std::size_t>(law.first - shape_.base(trials));
   for (const double probability : law.weights)
     row[std::min<std::size_t>(column++, mask())] += probability;
-  std::vector<std::uint64_t> table(row.size());
-  build_alias_table(row, table);
-  return table;
+  return {row, row.size()};
 }
 
 std::uint32_t BinomialTable::entry(std::int32_t trials, std::uint32_t word) const {
@@ -58,7 +55,7 @@ std::int64_t BinomialTable::finish(std::int32_t trials, std::uint32_t word,
     // Draw the 32 bits that lie between the word's threshold and its column.
     const std::uint64_t whole = std::uint64_t{word & ~mask()} << 32 |
                                 engine() >> 32 << shape_.column_bits | (word & mask());
-    const std::uint64_t column = alias_pick(full_row(trials).data(), mask(), whole);
+    const std::uint64_t column = full_row(trials).pick(whole);
     if (column != mask()) return base + static_cast<std::int64_t>(column);
   }
   const auto below = BinomialTail::at_most(base - 1, trials, shape_.chance);

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "random/alias.hpp"
 #include "random/binomial.hpp"
 
 namespace entrosim {
@@ -60,7 +61,7 @@ class BinomialTable {
   std::uint32_t mask() const { return static_cast<std::uint32_t>(shape_.columns() - 1); }
   std::uint32_t entry(std::int32_t trials, std::uint32_t word) const;
   /// The alias table of one row, with all 64 bits.
-  std::vector<std::uint64_t> full_row(std::int32_t trials) const;
+  AliasTable full_row(std::int32_t trials) const;
 
   Shape shape_;
   std::vector<std::uint32_t> entries_;  // the rows, then one that always escapes

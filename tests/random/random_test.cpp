@@ -103,8 +103,7 @@ TEST(Alias, EncodesEachProbabilityToFiftyBits) {
     }
     const double total = sum_of(p);
     for (double& x : p) x /= total;
-    std::vector<std::uint64_t> table(std::bit_ceil(p.size() | 1));
-    build_alias_table(p, table);
+    const std::vector<std::uint64_t> table = AliasTable(p).entries();
     const std::uint64_t mask = table.size() - 1;
     std::vector<long double> encoded(table.size());
     for (std::size_t column = 0; column < table.size(); ++column) {
