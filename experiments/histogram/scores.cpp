@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "binning/counts.hpp"
-#include "histogram/omega.hpp"
 
 namespace entrosim::histogram {
 

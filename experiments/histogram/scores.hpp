@@ -1,7 +1,6 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
 #include "core/aligned.hpp"
 #include "core/numbers.hpp"

@@ -1,13 +1,11 @@
 #include "stein/neyman_pearson.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "core/matrix.hpp"
 #include "core/numbers.hpp"
 #include "information/entropy.hpp"
-#include "statistics/special.hpp"
 #include "stein/smoothed_sum.hpp"
 
 // A sample with k_x copies of each symbol x has the log likelihood ratio L = Σ k_x·ln(P₁(x)/P₀(x)).

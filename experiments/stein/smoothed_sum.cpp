@@ -4,7 +4,6 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/numbers.hpp"
 #include "statistics/calculus.hpp"
 
 namespace entrosim::stein {

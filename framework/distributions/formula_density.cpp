@@ -6,8 +6,7 @@
 #include <numeric>
 
 #include "core/lazy.hpp"
-#include "distributions/formula_gaps.hpp"
-#include "distributions/formula_knots.hpp"
+#include "distributions/formula_survey.hpp"
 #include "distributions/inverse_cdf.hpp"
 #include "distributions/quadrature.hpp"
 #include "distributions/registry.hpp"

@@ -1,11 +1,10 @@
-#include "distributions/formula_gaps.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <deque>
 #include <numeric>
 
 #include "core/numbers.hpp"
+#include "distributions/formula_survey.hpp"
 #include "distributions/quadrature.hpp"
 
 namespace entrosim {

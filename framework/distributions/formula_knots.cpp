@@ -1,12 +1,10 @@
-#include "distributions/formula_knots.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <utility>
 
 #include "core/error.hpp"
-#include "core/numbers.hpp"
+#include "distributions/formula_survey.hpp"
 #include "statistics/calculus.hpp"
 
 namespace entrosim {

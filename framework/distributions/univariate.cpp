@@ -1,6 +1,5 @@
 #include "distributions/univariate.hpp"
 
-#include <array>
 #include <cmath>
 
 #include "distributions/numerical.hpp"

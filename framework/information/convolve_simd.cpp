@@ -1,6 +1,5 @@
 #include "information/convolve.hpp"
 
-#include <algorithm>
 #include <vector>
 
 #define HWY_TARGET_INCLUDE "information/convolve_simd.cpp"

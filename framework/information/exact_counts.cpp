@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "core/numbers.hpp"
 #include "information/convolve.hpp"
 #include "random/multinomial.hpp"
 

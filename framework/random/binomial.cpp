@@ -1,6 +1,5 @@
 #include "random/binomial.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <numbers>

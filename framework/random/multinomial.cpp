@@ -4,8 +4,6 @@
 #include <bit>
 #include <utility>
 
-#include "core/numbers.hpp"
-
 namespace entrosim {
 namespace {
 
