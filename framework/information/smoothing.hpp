@@ -5,6 +5,8 @@
 #include <numbers>
 #include <vector>
 
+#include "core/numbers.hpp"
+
 /// Tsallis's entropy S(v) = 1 − ∫f_v² of X + √v·N, after Martí, de Cabrera and Riba, "On the
 /// Estimation of Tsallis Entropy and a Novel Information Quantity Based on its Properties".
 namespace entrosim {
