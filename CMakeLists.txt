@@ -24,9 +24,7 @@ include(cmake/dependencies.cmake)
 include(cmake/generated.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS framework/*.cpp experiments/*.cpp)
-if(ENTROSIM_MPI AND MPI_C_FOUND)
-  list(FILTER sources EXCLUDE REGEX "communicator_without_mpi")
-else()
+if(NOT (ENTROSIM_MPI AND MPI_C_FOUND))
   list(FILTER sources EXCLUDE REGEX "communicator_mpi")
 endif()
 

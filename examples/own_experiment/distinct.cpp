@@ -49,7 +49,7 @@ const Registry<Experiment>::Add distinct(
                "the number of different symbols in a sample",
                {{"distribution", "", "a discrete law"}, {"n", "", "a grid of sample sizes"}}},
      .grids = {"n"},
-     .summary = {{{"symbols", "symbols_exact"}, ""}},
+     .summary = {{{"symbols", "symbols_exact"}}},
      .example = {"distribution: {type: zipf, size: 20}", "n: [10, 100]", "realizations: 1e4"},
      .make = series_of<Distinct, DistinctCell>});
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "core/lazy.hpp"
 #include "core/limits.hpp"
+#include "core/lists.hpp"
 #include "distributions/numerical.hpp"
 #include "distributions/registry.hpp"
 #include "estimators/read_estimators.hpp"
@@ -25,10 +26,8 @@ struct Accuracy : CommonSettings {
     arguments.remember("distribution", law.identity);
     if (arguments.has("partition")) partition = arguments.node("partition");
     if (arguments.has("epsilon")) epsilons = read_grid(arguments.node("epsilon"), positive);
-    if (arguments.has("baseline")) {
-      baseline = std::ranges::find(labels, read_choice(arguments.node("baseline"), labels)) -
-                 labels.begin();
-    }
+    if (arguments.has("baseline"))
+      baseline = index_in(labels, read_choice(arguments.node("baseline"), labels));
     if (arguments.has("bounds"))
       bounds = read_user_bounds(arguments.node("bounds"), labels, !epsilons.empty());
   }
@@ -40,8 +39,7 @@ struct Accuracy : CommonSettings {
   /// Each cell gives its estimators' RMSE.
   void conclude(std::span<const std::vector<Estimate>> cells, const Recorder& out) const {
     for (std::size_t e = 0; e < labels.size(); ++e) {
-      std::vector<Estimate> rmse;
-      for (const std::vector<Estimate>& cell : cells) rmse.push_back(cell[e]);
+      const auto rmse = mapped(cells, [&](const std::vector<Estimate>& cell) { return cell[e]; });
       put_rate(out.at("estimator", labels[e]), rmse_rate, sizes, rmse);
     }
   }
@@ -82,15 +80,12 @@ class AccuracyCell {
   }
 
   std::vector<Estimate> report(const Outcomes& found, const Recorder& cell) const {
-    std::vector<ErrorSummary> errors;
-    for (const Row& row : rows_) errors.push_back(row.errors(found, step(row)));
-    std::vector<Estimate> rmse;
+    const auto errors = mapped(rows_, [&](const Row& row) { return row.errors(found, step(row)); });
     for (std::size_t e = 0; e < rows_.size(); ++e) {
       const Recorder out = rows_[e].place(cell);
       out.put({"truth", "the value that the estimator is scored against", 1}, rows_[e].truth);
       errors[e].put(out);
       report_bounds(rows_[e], errors[e], found, out);
-      rmse.push_back(errors[e].rmse);
       if (!errors[e].bias.known()) continue;
       for (std::size_t i = 0; i < accuracy_.epsilons.size(); ++i) {
         out.at("epsilon", accuracy_.epsilons[i])
@@ -100,7 +95,7 @@ class AccuracyCell {
       if (accuracy_.baseline && *accuracy_.baseline != e)
         report_paired(rows_[e], errors[e], errors[*accuracy_.baseline], found, out);
     }
-    return rmse;
+    return mapped(errors, &ErrorSummary::rmse);
   }
 
   Replay replay(std::int64_t realization) const {
@@ -271,8 +266,8 @@ const Registry<Experiment>::Add accuracy_experiment(
         "your own claims: a list of {quantity, at_most or at_least, and perhaps estimator}",
         InKey::never}}},
      {"n", "epsilon"},
-     {{{"truth", "bias", "variance", "rmse", "mse_difference", "failures"}, ""},
-      {{"rmse_rate"}, ""},
+     {{{"truth", "bias", "variance", "rmse", "mse_difference", "failures"}},
+      {{"rmse_rate"}},
       {{"p_error"}, "n"}},
      {"distribution: normal", "n: {from: 100, to: 1600, factor: 2}",
       "estimators: [vasicek, knn, {type: plugin, partition: {bins: scott}}]", "baseline: knn",

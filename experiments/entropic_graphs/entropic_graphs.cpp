@@ -3,6 +3,7 @@
 #include "binning/read_partition.hpp"
 #include "config/yaml.hpp"
 #include "core/limits.hpp"
+#include "core/lists.hpp"
 #include "distributions/numerical.hpp"
 #include "distributions/registry.hpp"
 #include "entropic_graphs/lengths.hpp"
@@ -120,9 +121,8 @@ struct Graphs : CommonSettings {
   void put_rates(std::size_t index, std::span<const std::vector<Summary>> cells,
                  const Recorder& out) const {
     const auto fit = [&](const Recorder& place, const Quantity& rate, Estimate Summary::* field) {
-      std::vector<Estimate> values;
-      for (const std::vector<Summary>& cell : cells) values.push_back(cell[index].*field);
-      return put_rate(place, rate, sizes, values);
+      return put_rate(place, rate, sizes,
+                      mapped(cells, [&](const auto& cell) { return cell[index].*field; }));
     };
     fit(out.at("estimator", "plugin"), rmse_rate, &Summary::plugin_rmse);
     const auto error = fit(out.at("estimator", graph_name), rmse_rate, &Summary::graph_rmse);
@@ -227,10 +227,9 @@ class GraphCell {
 
   std::vector<Summary> report(const Outcomes& found, const Recorder& cell) const {
     if (m_ > 1) cell.put({"cells_per_axis", "m, of the partition approximation"}, as_real(m_));
-    std::vector<Summary> summaries;
-    for (const AtGamma& own : by_gamma_)
-      summaries.push_back(report_gamma(own, found, cell.at("gamma", own.gamma)));
-    return summaries;
+    return mapped(by_gamma_, [&](const AtGamma& own) {
+      return report_gamma(own, found, cell.at("gamma", own.gamma));
+    });
   }
 
   Replay replay(std::int64_t realization) const { return draws_.replay(realization); }
@@ -291,11 +290,10 @@ const Registry<Experiment>::Add entropic_graphs_experiment(
        {"partition", "", "the bins of the plug-in to compare with; by default n^(1/(d+2)) an axis",
         InKey::never}}},
      {"n", "gamma"},
-     {{{"alpha", "truth", "beta", "normalized_length_limit", "r1", "r2", "length_variance_rate"},
-       ""},
-      {{"cells_per_axis", "normalized_length", "normalized_length_exact", "length_variance"}, ""},
-      {{"bias", "rmse", "failures"}, ""},
-      {{"rmse_rate"}, ""}},
+     {{{"alpha", "truth", "beta", "normalized_length_limit", "r1", "r2", "length_variance_rate"}},
+      {{"cells_per_axis", "normalized_length", "normalized_length_exact", "length_variance"}},
+      {{"bias", "rmse", "failures"}},
+      {{"rmse_rate"}}},
      {"distribution: {type: beta, a: 2, b: 2, dimension: 2}", "n: {from: 128, to: 2048, factor: 2}",
       "graph: mst", "gamma: 1", "realizations: 200"},
      series_of<Graphs, GraphCell>});

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/lists.hpp"
 #include "distributions/registry.hpp"
 #include "random/binomial.hpp"
 #include "statistics/calculus.hpp"
@@ -93,7 +94,7 @@ NormalFamily::NormalFamily(Arguments& arguments) {
           "the family's members are normal laws on the line; write {type: normal, mean: M, "
           "variance: S}");
     const Member member{parts[0].mean[0], parts[0].covariance[0][0]};
-    if (std::ranges::find(members, member) != members.end())
+    if (contains(members, member))
       item.fail("this member repeats an earlier one, and no rule could tell them apart; remove it");
     members.push_back(member);
   }

@@ -296,10 +296,9 @@ const Registry<Experiment>::Add fano_experiment(
        {"delta_l1", "1e-6", "the L1 risk that is sought", InKey::never}}},
      {"n"},
      {{{"kl_max", "kl_mean", "alpha", "l1_min", "n_recovery", "n_estimation",
-        "n_recovery_subfamily", "n_estimation_subfamily", "n_bayes"},
-       ""},
-      {{"worst_error_lower_bound", "error_lower_bound", "bayes_error", "l1_risk_lower_bound"}, ""},
-      {{"error", "worst_error", "l1_risk"}, ""}},
+        "n_recovery_subfamily", "n_estimation_subfamily", "n_bayes"}},
+      {{"worst_error_lower_bound", "error_lower_bound", "bayes_error", "l1_risk_lower_bound"}},
+      {{"error", "worst_error", "l1_risk"}}},
      {"family: [{type: normal, mean: 0}, {type: normal, mean: 0.2, variance: 1.1}, {type: normal, "
       "mean: -0.1, variance: 1.3}]",
       "n: [2, 20, 200]", "delta: 0.1", "realizations: 1e4"},

@@ -154,7 +154,7 @@ Replay HistogramCell::replay(std::int64_t realization) const {
       sampler.occupied(static_cast<int>(realization % block));
   std::vector<double> counts(model.size());
   for (const auto [bin, count] : occupied) counts[bin] = as_real(count);
-  Replay replayed = Replay::of({{"probability", model.bins.probabilities}, {"count", counts}});
+  Replay replayed{{{"probability", model.bins.probabilities}, {"count", counts}}};
   for (const ScoredEstimator& own : estimators)
     replayed.remarks.push_back(own.remark(
         histogram, [&] { return own.estimator->of_counts()->estimate(counts_of(occupied)); }));

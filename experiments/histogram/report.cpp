@@ -32,19 +32,19 @@ constexpr Quantity sampling_bias{"sampling_bias", "the mean estimate less H_M", 
 class CellReport {
  public:
   CellReport(const HistogramCell& cell, const Outcomes& found)
-      : cell_(&cell),
-        model_(&cell.model),
-        found_(&found),
+      : cell_(cell),
+        model_(cell.model),
+        found_(found),
         assumptions_(*cell.histogram.law, cell.partition.object.get(), cell.model),
         bounds_(cell.model, assumptions_.rho, assumptions_.delta),
-        least_mean_(std::ranges::min(model_->means)),
-        step_(rare_point_step(model_->bins, model_->n, 1)) {
-    for (std::size_t j = 0; j < model_->size(); ++j)
-      mean_slope_ += model_->bins.probabilities[j] * std::abs(model_->slopes[j]);
+        least_mean_(std::ranges::min(model_.means)),
+        step_(rare_point_step(model_.bins, model_.n, 1)) {
+    for (std::size_t j = 0; j < model_.size(); ++j)
+      mean_slope_ += model_.bins.probabilities[j] * std::abs(model_.slopes[j]);
   }
 
   void facts(const Recorder& out) const {
-    out.put({"bins", "D, the number of bins"}, as_real(model_->bins.total));
+    out.put({"bins", "D, the number of bins"}, as_real(model_.bins.total));
     out.put({"approximation_error",
              "H_M - H, where H_M is the entropy of the law's projection on the bins", 1},
             approximation_error());
@@ -62,16 +62,16 @@ class CellReport {
     if (!assumptions_.a1.empty()) out.note("assumption A1 is not met: " + assumptions_.a1);
     if (!assumptions_.a2.empty()) out.note("assumption A2 is not met: " + assumptions_.a2);
     if (!assumptions_.a3.empty()) out.note("assumption A3 is not met: " + assumptions_.a3);
-    cell_->histogram.note_if_costly(exact_operations(model_->n, model_->bins.probabilities), out);
+    cell_.histogram.note_if_costly(exact_operations(model_.n, model_.bins.probabilities), out);
   }
 
   void estimators(const Recorder& cell) const {
-    for (const ScoredEstimator& own : cell_->estimators) {
+    for (const ScoredEstimator& own : cell_.estimators) {
       const Recorder out = own.place(cell);
-      const double step = own.rare_step(model_->bins, model_->n);
-      own.errors(*found_, step).put(out, false);
-      out.put(sampling_bias, found_->moments(own.stored, step).mean());
-      const std::optional<ExactMoments> exact = (*found_)[cell_->unrestricted];
+      const double step = own.rare_step(model_.bins, model_.n);
+      own.errors(found_, step).put(out, false);
+      out.put(sampling_bias, found_.moments(own.stored, step).mean());
+      const std::optional<ExactMoments> exact = found_[cell_.unrestricted];
       if (!is_plugin(own) || !exact) continue;
       const double bias = exact->mean + (own.centre - own.truth.value);
       out.put({"sampling_bias_exact", "the mean estimate less H_M", 1}, exact->mean);
@@ -85,14 +85,14 @@ class CellReport {
   void plugin_claims(const Recorder& out) const {
     constexpr Quantity by_kl{"sampling_bias_controlled",
                              "the plug-in's sampling bias as the mean of -KL, by Eq. (8)", 1};
-    const TwoMoments exact = TwoMoments::of((*found_)[cell_->unrestricted]);
-    const TwoMoments simulated = unrestricted(cell_->error);
-    const TwoMoments controlled = unrestricted(cell_->minus_kl);
+    const TwoMoments exact = TwoMoments::of(found_[cell_.unrestricted]);
+    const TwoMoments simulated = unrestricted(cell_.error);
+    const TwoMoments controlled = unrestricted(cell_.minus_kl);
     out.put(by_kl, controlled.mean);
     check_agreement(out, by_kl, {controlled.mean, controlled.few}, exact.mean);
     check_agreement(out, sampling_bias, {simulated.mean, simulated.few}, exact.mean);
     check_agreement(out, {"variance", "", 2}, {simulated.variance, simulated.few}, exact.variance);
-    if (found_->has(cell_->chi4)) fourth_moment(out);
+    if (found_.has(cell_.chi4)) fourth_moment(out);
     const TwoMoments& best = exact.mean.known() ? exact : simulated;
     if (!best.mean.known()) return;
     const auto at_most = [&](double bound) {
@@ -105,16 +105,15 @@ class CellReport {
   }
 
   void at_eta(std::size_t index, const Recorder& cell) const {
-    const double eta = cell_->histogram.etas[index];
+    const double eta = cell_.histogram.etas[index];
     const Recorder out = cell.at("eta", eta);
-    const HistogramCell::AtEta& own = cell_->by_eta[index];
-    const std::optional<ExactMoments> exact = (*found_)[own.exact];
-    ProbabilityByMethod probability{(*found_)[own.outside]};
+    const HistogramCell::AtEta& own = cell_.by_eta[index];
+    const std::optional<ExactMoments> exact = found_[own.exact];
+    ProbabilityByMethod probability{found_[own.outside]};
     if (exact) probability.log_exact = exact->log_outside;
-    if (found_->has(own.weight)) {
-      probability.importance =
-          UnionSampler(omega_limits(model_->n, model_->bins.probabilities, eta))
-              .result(found_->tally(own.weight));
+    if (found_.has(own.weight)) {
+      probability.importance = UnionSampler(omega_limits(model_.n, model_.bins.probabilities, eta))
+                                   .result(found_.tally(own.weight));
     }
     probability.put(out, {"p_omega_c", "P[some |k_j/n - p_j| > eta p_j]"});
     const double outside = probability_used(probability, eta, out);
@@ -144,24 +143,24 @@ class CellReport {
 
   /// A law that is its own projection must not show the rounding of two entropies as an error.
   double approximation_error() const {
-    const double difference = model_->projection_entropy - cell_->histogram.entropy;
-    return std::abs(difference) < 1e-14 * (1 + std::abs(model_->projection_entropy)) ? 0
-                                                                                     : difference;
+    const double difference = model_.projection_entropy - cell_.histogram.entropy;
+    return std::abs(difference) < 1e-14 * (1 + std::abs(model_.projection_entropy)) ? 0
+                                                                                    : difference;
   }
 
   TwoMoments unrestricted(Statistic statistic) const {
-    const Moments moments = found_->moments(statistic, step_);
+    const Moments moments = found_.moments(statistic, step_);
     return TwoMoments::of(moments, moments.count());
   }
 
   /// A bin adds up to (1/(n·p) + 2D + 1)/n² to E (χ²)² however small p is, and the simulation
   /// misses the share of bins that it hardly ever hits.
   void fourth_moment(const Recorder& out) const {
-    const Moments moments = found_->moments(cell_->chi4, model_->size() == 1 ? 0 : missing);
+    const Moments moments = found_.moments(cell_.chi4, model_.size() == 1 ? 0 : missing);
     double unseen = 0;
-    for (const double mean : model_->means) {
+    for (const double mean : model_.means) {
       if (mean * moments.count() >= 100) continue;
-      unseen += (1 / mean + 2 * as_real(model_->size()) + 1) / square(as_real(model_->n));
+      unseen += (1 / mean + 2 * as_real(model_.size()) + 1) / square(as_real(model_.n));
     }
     Estimate chi4 = moments.mean().clamped(0, infinity);
     chi4.high += unseen;
@@ -205,13 +204,13 @@ class CellReport {
 
   void restricted_moments(double eta, const HistogramCell::AtEta& own, const TwoMoments& exact,
                           double outside, const Recorder& out) const {
-    const Share misses = (*found_)[own.outside];
+    const Share misses = found_[own.outside];
     const std::int64_t inside = misses.trials - misses.hits;
     // Where Ω is the rarer event, each visit is a step. On Ω, KL ≤ χ² ≤ η², and the linear part of
     // Eq. (8) is at most η·Σ p·|ln(p/w) + H_M|.
     const double step = inside < misses.hits ? eta * (eta + mean_slope_) : step_;
     const TwoMoments simulated =
-        TwoMoments::of(found_->moments(own.restricted, step), as_real(inside));
+        TwoMoments::of(found_.moments(own.restricted, step), as_real(inside));
     put_with_exact(out, {"restricted_bias", "the mean of (plug-in - H_M) 1[Omega]", 1},
                    {simulated.mean, simulated.few}, exact.mean.value);
     put_with_exact(out, {"restricted_variance", "the variance of (plug-in - H_M) 1[Omega]", 2},
@@ -229,7 +228,7 @@ class CellReport {
             spread);
     const TwoMoments& best = exact.mean.known() ? exact : simulated;
     if (!best.mean.known()) return;
-    const bool applies = regular() && model_->size() >= 2;
+    const bool applies = regular() && model_.size() >= 2;
     out.judge({"prop_3_1_lower", "restricted_bias >= restricted_bias_lower_bound", 1},
               Comparison::at_least(best.mean, lower).doubted_if(best.few).assuming(applies));
     out.judge({"prop_3_1_upper", "restricted_bias <= restricted_bias_upper_bound", 1},
@@ -239,9 +238,9 @@ class CellReport {
         Comparison::at_most(best.variance, spread, 1e-28).doubted_if(best.few).assuming(regular()));
   }
 
-  const HistogramCell* cell_;
-  const Model* model_;
-  const Outcomes* found_;
+  const HistogramCell& cell_;
+  const Model& model_;
+  const Outcomes& found_;
   Assumptions assumptions_;
   Bounds bounds_;
   double least_mean_;  // n·min p

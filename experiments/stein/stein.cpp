@@ -86,10 +86,10 @@ struct SteinCell {
   }
 
   Replay replay(std::int64_t realization) const {
-    return Replay::of({{"p0", stein.laws.p0},
-                       {"p1", stein.laws.p1},
-                       {"count_under_p0", under_p0.counts(realization)},
-                       {"count_under_p1", under_p1.counts(realization)}});
+    return {{{"p0", stein.laws.p0},
+             {"p1", stein.laws.p1},
+             {"count_under_p0", under_p0.counts(realization)},
+             {"count_under_p1", under_p1.counts(realization)}}};
   }
 
   const Stein& stein;
@@ -109,8 +109,8 @@ const Registry<Experiment>::Add stein_experiment(
        {"level", "0.05", "the chance of rejecting p0 when it is true"},
        {"n", "", "a grid of sample sizes"}}},
      {"n"},
-     {{{"rate_limit"}, ""},
-      {{"size", "beta", "beta_importance", "beta_exact", "rate_exact", "rate_second_order"}, ""}},
+     {{{"rate_limit"}},
+      {{"size", "beta", "beta_importance", "beta_exact", "rate_exact", "rate_second_order"}}},
      {"p0: [0.5, 0.5]", "p1: [0.2, 0.8]", "level: 0.05", "n: [10, 100, 1000]",
       "methods: [monte_carlo, exact, importance]", "realizations: 1e5"},
      series_of<Stein, SteinCell>});

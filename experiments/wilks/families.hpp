@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <vector>
 
 #include "distributions/registry.hpp"
 #include "information/i_projection.hpp"

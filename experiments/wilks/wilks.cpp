@@ -1,3 +1,4 @@
+#include "core/lists.hpp"
 #include "information/entropy.hpp"
 #include "information/types.hpp"
 #include "scoring/agreement.hpp"
@@ -47,17 +48,12 @@ struct Wilks : CommonSettings {
           .put({"critical_value", "the point of chi^2 with that chance above it"},
                critical_values[i]);
     }
-    std::vector<Estimate> errors;
-    std::vector<Estimate> means;
-    for (const Summary& cell : cells) {
-      errors.push_back(cell.theta_rmse);
-      means.push_back(cell.mean_statistic);
-    }
+    const std::vector<Estimate> errors = mapped(cells, &Summary::theta_rmse);
     put_rate(out, {"theta_rmse_rate", "the slope of log theta_rmse in log n, which tends to -1/2"},
              sizes, errors);
     judge_approach(out, {"consistent", "theta_rmse falls as n grows"}, errors, 0);
-    judge_approach(out, {"wilks", "mean_statistic nears degrees_of_freedom as n grows"}, means,
-                   degrees);
+    judge_approach(out, {"wilks", "mean_statistic nears degrees_of_freedom as n grows"},
+                   mapped(cells, &Summary::mean_statistic), degrees);
   }
 
   Named<Distribution> law;
@@ -200,9 +196,9 @@ const Registry<Experiment>::Add wilks_experiment(
        {"n", "", "a grid of sample sizes"},
        {"level", "0.05", "a grid of nominal levels", InKey::never}}},
      {"n", "level"},
-     {{{"degrees_of_freedom", "theta_rmse_rate"}, ""},
-      {{"mean_statistic", "mean_statistic_exact", "theta_rmse", "on_boundary"}, ""},
-      {{"size", "size_exact"}, ""}},
+     {{{"degrees_of_freedom", "theta_rmse_rate"}},
+      {{"mean_statistic", "mean_statistic_exact", "theta_rmse", "on_boundary"}},
+      {{"size", "size_exact"}}},
      {"distribution: [0.2, 0.3, 0.5]", "n: [10, 30, 100]", "hypothesis: simple",
       "level: [0.01, 0.05, 0.1]", "realizations: 1e5"},
      series_of<Wilks, WilksCell>});

@@ -92,7 +92,7 @@ Results as_results(const DataTable& data, std::span<const DataEstimate> estimate
     out.put({"estimate", "the standard error leaves out bias"}, own);
     for (const auto& [name, value] : own.details) out.put({name, ""}, value);
   }
-  return {"estimate", "", {builder.take()}, {{{"estimate"}, ""}}};
+  return {"estimate", "", {builder.take()}, {{{"estimate"}}}};
 }
 
 std::vector<double> draw(const Sampler& law, std::size_t n, std::int64_t seed) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/lists.hpp"
 #include "engine/continuation.hpp"
 #include "storage/study_file.hpp"
 
@@ -12,8 +13,7 @@ namespace {
 std::size_t chosen_label(const std::vector<Label>& labels, const std::string& typed,
                          const std::string& option) {
   if (typed.empty() && labels.size() == 1) return 0;
-  std::vector<std::string> texts(labels.size());
-  std::ranges::transform(labels, texts.begin(), label_text);
+  const std::vector<std::string> texts = mapped(labels, label_text);
   auto found = std::ranges::find(texts, typed);
   if (found == texts.end() && !typed.empty() && !std::holds_alternative<std::string>(labels[0])) {
     const double number = read_number(Node::scalar(option, typed, Location::in(option + typed)));
@@ -35,8 +35,7 @@ Replay replay(const std::string& file, const CellChoice& cell, std::int64_t real
   if (const std::string conflict = compare_work(study, stored.work).conflict; !conflict.empty())
     throw InputError(Location::in(file), conflict + "; replay it with the version that wrote it");
 
-  std::vector<Label> names;
-  for (const Case& one : study.cases()) names.emplace_back(one.name());
+  const auto names = mapped(study.cases(), [](const Case& one) -> Label { return one.name(); });
   const std::size_t in_case = chosen_label(names, cell.case_name, "--case");
   std::size_t point = 0;
   for (const Axis& axis : study.cases()[in_case].swept()) {
@@ -51,9 +50,7 @@ Replay replay(const std::string& file, const CellChoice& cell, std::int64_t real
       study.series(),
       [&](const PlannedSeries& own) { return own.in_case == in_case && own.point == point; });
   const auto cells = std::span(study.cells()).subspan(series.first_cell, series.cells);
-  std::vector<Label> sizes;
-  for (const PlannedCell& own : cells) sizes.emplace_back(own.n);
-
+  const auto sizes = mapped(cells, [](const PlannedCell& own) -> Label { return own.n; });
   const PlannedCell& chosen = cells[chosen_label(sizes, cell.n, "--n")];
   const std::optional<Replay> replayed =
       study.open(chosen.series, chosen.n).cell->replay(realization);

@@ -5,6 +5,8 @@
 
 #include <iostream>
 
+#include "core/lists.hpp"
+
 namespace entrosim {
 
 int exit_status_of(const std::function<void()>& command) {
@@ -60,11 +62,10 @@ void MergeCommand::execute() const {
 
 void ReplayCommand::execute() const {
   const Replay replayed = replay(file, cell, realization);
-  RowWriter writer(std::cout, Format::csv, replayed.columns);
-  for (auto row = replayed.sample.begin(); row != replayed.sample.end();
-       row += std::ssize(replayed.columns)) {
-    writer.write({row, row + std::ssize(replayed.columns)});
-  }
+  RowWriter writer(std::cout, Format::csv, mapped(replayed.sample, &Table::value_type::first));
+  for (std::size_t row = 0; row < replayed.sample[0].second.size(); ++row)
+    writer.write(
+        mapped(replayed.sample, [&](const auto& column) -> Label { return column.second[row]; }));
   std::cout.flush();
   for (const std::string& remark : replayed.remarks) std::cerr << remark << "\n";
 }

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "config/registry.hpp"
 #include "core/polymorphic.hpp"
 #include "geometry/box.hpp"

@@ -1,7 +1,5 @@
 #include "binning/counts.hpp"
 
-#include <cmath>
-
 #include "core/allowed.hpp"
 
 namespace entrosim {

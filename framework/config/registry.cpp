@@ -4,8 +4,6 @@
 
 #include <boost/algorithm/string/predicate.hpp>
 
-#include "core/text.hpp"
-
 namespace entrosim {
 
 const Node& type_of(const Node& component, std::string_view kind) {

@@ -97,10 +97,13 @@ struct Claim : Labelled {
   bool is_self_check() const { return name.starts_with("agree_"); }
 };
 
-/// Columns of equal length that a figure draws: a density, a sample, the edges of a graph.
+/// Named columns of equal length.
+using Table = std::vector<std::pair<std::string, std::vector<double>>>;
+
+/// What a figure draws: a density, a sample, the edges of a graph.
 struct FigureData {
   std::string name;
-  std::vector<std::pair<std::string, std::vector<double>>> columns;
+  Table columns;
 };
 
 /// An index on each axis of a case.
@@ -134,7 +137,7 @@ struct CaseResults {
 /// table shows the first of `quantities` that the case has.
 struct SummaryTable {
   std::vector<std::string> quantities;
-  std::string across;
+  std::string across{};
 };
 
 struct Results {

@@ -41,8 +41,9 @@ int Communicator::fair_threads() {
 
 std::unique_ptr<Communicator> launched_ranks() {
   if (!launched_as_several()) return std::make_unique<Communicator>();
-  std::unique_ptr<Communicator> ranks = mpi_ranks();
-  if (ranks) return ranks;
+#ifdef ENTROSIM_HAS_MPI
+  return mpi_ranks();
+#endif
   throw InputError(
       "this build has no MPI, so each rank would repeat the whole study; rebuild with MPI "
       "installed, or use --shard I/N and 'entrosim merge'");

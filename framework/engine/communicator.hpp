@@ -32,7 +32,7 @@ class Communicator : public Polymorphic {
 /// Throws InputError if the program was started as several ranks but was built without MPI.
 std::unique_ptr<Communicator> launched_ranks();
 
-/// Defined by the MPI part of the build, or by its stand-in, which returns null.
+/// Defined only in a build with MPI.
 std::unique_ptr<Communicator> mpi_ranks();
 
 }  // namespace entrosim

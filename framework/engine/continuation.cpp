@@ -4,6 +4,8 @@
 
 #include <unordered_map>
 
+#include "core/lists.hpp"
+
 namespace entrosim {
 namespace {
 
@@ -13,8 +15,7 @@ using Planned = std::unordered_map<std::string_view, std::vector<const PlannedTa
 std::string key_difference(const std::string& stored, const Planned& planned) {
   const std::vector<std::string> fields = split(stored, "; ");
   const auto absent_from = [](const std::vector<std::string>& all, std::vector<std::string> some) {
-    std::erase_if(
-        some, [&](const std::string& field) { return std::ranges::find(all, field) != all.end(); });
+    std::erase_if(some, [&](const std::string& field) { return contains(all, field); });
     return some;
   };
   std::optional<std::pair<std::size_t, std::string_view>> nearest;

@@ -11,19 +11,8 @@ namespace entrosim {
 
 /// The realization that `replay` redoes, and what came of it.
 struct Replay {
-  std::vector<std::string> columns;
-  std::vector<double> sample;  // row after row
-  std::vector<std::string> remarks;
-
-  /// From named columns of one length.
-  static Replay of(const std::vector<std::pair<std::string, std::vector<double>>>& named) {
-    Replay table;
-    for (const auto& column : named) table.columns.push_back(column.first);
-    for (std::size_t row = 0; row < named[0].second.size(); ++row) {
-      for (const auto& column : named) table.sample.push_back(column.second[row]);
-    }
-    return table;
-  }
+  Table sample;
+  std::vector<std::string> remarks{};
 };
 
 /// One sample size of a series. It is immutable, and cheap to make: the engine makes it once to

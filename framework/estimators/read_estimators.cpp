@@ -4,6 +4,7 @@
 
 #include "binning/read_partition.hpp"
 #include "config/yaml.hpp"
+#include "core/lists.hpp"
 #include "estimators/counts.hpp"
 
 namespace entrosim {
@@ -98,7 +99,7 @@ std::vector<std::string> estimator_labels(const Node& list) {
   std::vector<std::string> labels;
   for (const Node& estimator : list.items()) {
     std::string label = label_among(estimator, list.items());
-    if (std::ranges::find(labels, label) != labels.end()) {
+    if (contains(labels, label)) {
       estimator.fail(
           fmt::format("two estimators are labelled '{}'; remove one, or give it a 'name'", label));
     }

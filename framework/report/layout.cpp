@@ -6,8 +6,6 @@
 #include <functional>
 #include <set>
 
-#include "core/text.hpp"
-
 namespace entrosim {
 namespace {
 

@@ -7,7 +7,6 @@
 
 #include "information/entropy.hpp"
 #include "statistics/rate.hpp"
-#include "statistics/special.hpp"
 
 namespace entrosim {
 

@@ -43,10 +43,12 @@ Workload PointDraws::workload(std::span<const Buffers> needs) const {
 Replay PointDraws::replay(std::int64_t realization) const {
   Observation observation;
   draw(realization, observation);
-  const std::span<const double> points = observation.sample().points().coordinates;
-  Replay replayed{{}, {points.begin(), points.end()}, {}};
-  for (std::size_t axis = 1; axis <= law_->dimension(); ++axis)
-    replayed.columns.push_back(fmt::format("x{}", axis));
+  Replay replayed;
+  for (std::size_t axis = 0; axis < law_->dimension(); ++axis) {
+    std::vector<double>& column =
+        replayed.sample.emplace_back(fmt::format("x{}", axis + 1), n_).second;
+    for (std::size_t i = 0; i < n_; ++i) column[i] = observation.sample().points()[i][axis];
+  }
   return replayed;
 }
 

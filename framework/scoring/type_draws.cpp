@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/lists.hpp"
+
 namespace entrosim {
 
 Named<Distribution> read_finite_law(Arguments& arguments, const std::string& name) {
@@ -102,9 +104,8 @@ std::vector<double> TypeDraws::counts(std::int64_t realization) const {
 }
 
 Replay TypeDraws::replay(std::int64_t realization, const Axis& letters) const {
-  std::vector<double> values;
-  for (const Label& label : letters.labels) values.push_back(std::get<double>(label));
-  return Replay::of({{"x", values}, {"count", counts(realization)}});
+  const auto values = mapped(letters.labels, [](const Label& x) { return std::get<double>(x); });
+  return {{{"x", values}, {"count", counts(realization)}}};
 }
 
 }  // namespace entrosim

@@ -1,6 +1,6 @@
 #include "storage/format_1.hpp"
 
-#include <algorithm>
+#include "core/lists.hpp"
 
 namespace entrosim::format_1 {
 
@@ -22,7 +22,7 @@ void upgrade_work(StudyFile& file, const Study& study) {
   for (const PlannedCell& cell : study.cells()) {
     for (const PlannedTask& task : cell.tasks) {
       std::vector<std::int64_t>& known = targets[task.key];
-      if (std::ranges::count(known, task.realizations) > 0) continue;
+      if (contains(known, task.realizations)) continue;
       places[task.key + (known.empty() ? "" : "; copy=" + std::to_string(known.size()))] = {
           task.key, task.realizations};
       known.push_back(task.realizations);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/interruption.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 
 namespace entrosim {
@@ -14,19 +15,15 @@ using hdf5::Object;
 using Draft = hdf5::Writer::Draft;
 using Texts = std::vector<std::string>;
 
-template <class Item>
-Texts names_of(const std::vector<Item>& items) {
-  Texts names;
-  for (const Item& item : items) names.push_back(item.name);
-  return names;
+Texts names_of(const auto& items) {
+  return mapped(items, [](const auto& item) { return item.name; });
 }
 
 Draft* write_axis(Draft& group, const Axis& axis) {
   return std::visit(
       [&]<class T>(const T& /*first*/) {
-        std::vector<T> values;
-        for (const Label& label : axis.labels) values.push_back(std::get<T>(label));
-        return &group.add_scale(axis.name, values);
+        return &group.add_scale(
+            axis.name, mapped(axis.labels, [](const Label& own) { return std::get<T>(own); }));
       },
       axis.labels.front());
 }
@@ -172,8 +169,8 @@ CaseResults read_case(const Object& group, const std::string& name) {
              source.get<std::string>("long_name"),
              source.get<std::string>("units"),
              {axes.begin(), axes.end()}};
-    require(
-        std::ranges::all_of(array.axes, [&](std::size_t a) { return a < results.axes.size(); }));
+    require(std::ranges::is_sorted(array.axes) &&
+            (axes.empty() || array.axes.back() < results.axes.size()));
     read(values, array, source);
   };
   for (const std::string& own : group.list<std::string>("quantities")) {

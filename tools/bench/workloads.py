@@ -60,6 +60,13 @@ def uniform(bins: str, settings: str, threads: int = 1) -> Ours:
     )
 
 
+def cases(count: int) -> Budget:
+    own = ", ".join(f"c{index}: {{seed: {index}}}" for index in range(count))
+    config = "distribution: uniform, partition: {bins: 4}, n: 50, eta: [0.3, 0.6], realizations: 100"
+    name = f"{count:,} cases of one `histogram` cell, two threads"
+    return Budget(name, Ours(f"{{{config}, cases: {{{own}}}}}", threads=2))
+
+
 def sweep(cells: str) -> Budget:
     seeds = f"{{from: 1, to: {cells}, step: 1}}"
     settings = f"n: 100, eta: [0.2, 0.5, 0.8], realizations: 1000, sweep: {{seed: {seeds}}}"
@@ -165,6 +172,7 @@ BUDGETS = [
     Budget("S₂, n = 1e6, 10 realizations", on_samples("tsallis_kernel, v: 0.1", 10**6, 1, 10)),
     sweep("1e4"),
     sweep("1e5"),
+    cases(1000),
     *(
         Budget(
             f"`merge` of {shards:,} shards of the paper's study at 1e7",

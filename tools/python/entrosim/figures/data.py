@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-# A result file keeps sketches for this many points of a sweep.
+# A result file keeps figure data for this many points of a sweep.
 MOST_VIEWS = 12
 KEPT_ATTRIBUTES = ("long_name", "units", "flag_values", "flag_meanings")
 
@@ -38,7 +38,7 @@ class Case:
     quantities: list[str]
     claims: list[str]
     notes: str
-    sketches: dict[str, dict[str, Floats]]
+    figure_data: dict[str, dict[str, Floats]]
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,8 @@ class View:
     def numbers(self, axis: str) -> Floats:
         return np.array(self.labels(axis), dtype=np.float64)
 
-    def sketch(self, name: str) -> dict[str, Floats]:
-        return self.case.sketches.get(f"{name}_{self.point}", {})
+    def figure_data(self, name: str) -> dict[str, Floats]:
+        return self.case.figure_data.get(f"{name}_{self.point}", {})
 
     def curve(self, name: str, along: str, **indices: int) -> Curve:
         """All NaN if there is no such quantity. Axes that it does not have are ignored."""
@@ -123,13 +123,13 @@ def _read_case(name: str, group: h5py.Group) -> Case:
             own = group[dataset].attrs
             arrays[dataset] = (axes, np.array(group[dataset]))
             attributes[dataset] = {key: own[key] for key in KEPT_ATTRIBUTES if key in own}
-    sketches = {
+    figure_data = {
         title: {column: np.array(values) for column, values in table.items()}
         for title, table in group.get("figure", {}).items()
     }
     labels = {axis: _labels(group[axis]) for axis in names}
     swept, notes = names[: group.attrs["swept_axes"]], group.attrs.get("notes", "")
-    return Case(name, labels, swept, arrays, attributes, quantities, claims, notes, sketches)
+    return Case(name, labels, swept, arrays, attributes, quantities, claims, notes, figure_data)
 
 
 def read_study(source: Path | IO[bytes]) -> Study:

@@ -12,9 +12,9 @@ from .data import Study, View
 
 
 def _graph(axes: Axes, view: View) -> list[Line2D]:
-    sketch = view.sketch("graph")
-    starts = np.column_stack([sketch["x0"], sketch["y0"]])
-    ends = np.column_stack([sketch["x1"], sketch["y1"]])
+    drawn = view.figure_data("graph")
+    starts = np.column_stack([drawn["x0"], drawn["y0"]])
+    ends = np.column_stack([drawn["x1"], drawn["y1"]])
     # An edge that wraps around the torus is drawn out of both faces.
     wraps = np.round(ends - starts) * view.number("on_torus")
     segments = np.concatenate(

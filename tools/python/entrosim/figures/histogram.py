@@ -17,14 +17,14 @@ PAPER_ETAS = (0.65, 0.70, 0.75)
 
 
 def _law(axes: Axes, view: View) -> list[Line2D]:
-    density, edges = view.sketch("density"), view.sketch("x_edges")
+    density, edges = view.figure_data("density"), view.figure_data("x_edges")
     bins = view.curve("bins", "n").value
     when = "" if np.nanmin(bins) == np.nanmax(bins) else f" at $n$ = {view.labels('n')[0]}"
     if not density:
-        sketch = view.sketch("bins")
-        axes.plot(sketch["bin"], sketch["probability"], ".", color=style.PALETTE[0])
+        drawn = view.figure_data("bins")
+        axes.plot(drawn["bin"], drawn["probability"], ".", color=style.PALETTE[0])
         axes.set(xlabel=f"bin{when}", ylabel="probability")
-        if len(sketch["bin"]) > 50:
+        if len(drawn["bin"]) > 50:
             axes.set(xscale="log", yscale="log")
         else:
             axes.set_ylim(bottom=0)
@@ -35,7 +35,7 @@ def _law(axes: Axes, view: View) -> list[Line2D]:
         axes.figure.colorbar(image, ax=axes, label="density")
         for edge in edges.get("edge", [])[1:-1]:
             axes.axvline(edge, color="white", linewidth=0.5)
-        for edge in view.sketch("y_edges").get("edge", [])[1:-1]:
+        for edge in view.figure_data("y_edges").get("edge", [])[1:-1]:
             axes.axhline(edge, color="white", linewidth=0.5)
         axes.set(xlabel="$x_1$", ylabel="$x_2$")
     else:
@@ -63,8 +63,8 @@ def _probability(axes: Axes, view: View) -> list[Line2D]:
         look = style.look(index, len(sizes))
         colour = look["color"]
         simulated, weighted, exact, bound = (
-            view.curve(f"log10_p_omega_c{route}", "eta", n=index)
-            for route in ("", "_importance", "_exact", "_bound")
+            view.curve(f"log10_p_omega_c{method}", "eta", n=index)
+            for method in ("", "_importance", "_exact", "_bound")
         )
         unseen = np.isneginf(simulated.value)
         lone = "_" if len(etas) == 1 else None

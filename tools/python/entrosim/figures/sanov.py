@@ -22,8 +22,8 @@ def _laws(axes: Axes, view: View) -> list[Line2D]:
     axes.bar(left, law, width, color="#BBBBBB", label="sampled law")
     axes.bar(right, projection, width, color=style.PALETTE[5], label="I-projection")
     last = len(view.labels("n")) - 1
-    for route in ("_exact", "_importance", ""):
-        if given := view.curve(f"conditional{route}", "x", n=last):
+    for method in ("_exact", "_importance", ""):
+        if given := view.curve(f"conditional{method}", "x", n=last):
             label = f"given the event, $n$ = {view.labels('n')[last]}"
             style.error_bars(axes, right, given, color="black", marker="o", label=label)
             break
@@ -32,18 +32,18 @@ def _laws(axes: Axes, view: View) -> list[Line2D]:
     return []
 
 
-def routes(axes: Axes, view: View, name: str) -> list[Line2D]:
-    """One number against n, by each route that gave it."""
+def by_method(axes: Axes, view: View, name: str) -> list[Line2D]:
+    """One number against n, by each method that gave it."""
     sizes = view.numbers("n")
     keys = []
     if exact := view.curve(f"{name}_exact", "n"):
         axes.plot(sizes, exact.value, color="black", marker="_" if len(sizes) == 1 else None)
         keys.append(style.key("exact", color="black"))
-    for route, label, look in (
+    for method, label, look in (
         ("", "simulated, with 95% limits", SIMULATED),
         ("_importance", "importance sampling", WEIGHTED),
     ):
-        if curve := view.curve(name + route, "n"):
+        if curve := view.curve(name + method, "n"):
             style.error_bars(axes, sizes, curve, **look)
             keys.append(style.key(label, **look))
     style.size_axis(axes, sizes)
@@ -51,7 +51,7 @@ def routes(axes: Axes, view: View, name: str) -> list[Line2D]:
 
 
 def probability(axes: Axes, view: View, name: str, label: str) -> list[Line2D]:
-    keys = routes(axes, view, f"log10_{name}")
+    keys = by_method(axes, view, f"log10_{name}")
     simulated = view.curve(f"log10_{name}", "n")
     if (unseen := np.isneginf(simulated.value)).any():
         look: dict[str, Any] = {"marker": "v", "color": style.PALETTE[0], "fillstyle": "none"}
@@ -63,7 +63,7 @@ def probability(axes: Axes, view: View, name: str, label: str) -> list[Line2D]:
 
 
 def rate(axes: Axes, view: View) -> list[Line2D]:
-    keys = routes(axes, view, "rate")
+    keys = by_method(axes, view, "rate")
     if np.isfinite(limit := view.number("rate_limit")):
         axes.axhline(limit, color=style.GREY, linestyle=":")
     axes.set_ylabel(f"rate ({view.units})")

@@ -19,10 +19,10 @@ def _entropy(axes: Axes, view: View) -> list[Line2D]:
 
 
 def _tangent(axes: Axes, view: View) -> list[Line2D]:
-    sketch = view.sketch("tangent")
-    if not sketch:
+    drawn = view.figure_data("tangent")
+    if not drawn:
         return []
-    noise, entropy = sketch["v"], sketch["s2"]
+    noise, entropy = drawn["v"], drawn["s2"]
     middle = len(noise) // 2 - 1
     root, k = noise[middle], view.labels("k")[0]
     pure = 1 / (4 * np.sqrt(np.pi) * root**1.5)

@@ -6,7 +6,7 @@ from matplotlib.lines import Line2D
 
 from . import style
 from .data import Curve, Study, View
-from .sanov import routes
+from .sanov import by_method
 
 
 def _sizes(axes: Axes, view: View) -> list[Line2D]:
@@ -26,14 +26,14 @@ def _sizes(axes: Axes, view: View) -> list[Line2D]:
 def _mean(axes: Axes, view: View) -> list[Line2D]:
     axes.axhline(view.number("degrees_of_freedom"), color=style.GREY, linestyle=":")
     axes.set_ylabel("mean of the statistic")
-    return routes(axes, view, "mean_statistic")
+    return by_method(axes, view, "mean_statistic")
 
 
 def _estimate(axes: Axes, view: View) -> list[Line2D]:
     sizes, errors = view.numbers("n"), view.curve("theta_rmse", "n")
     if not errors:
         return []
-    routes(axes, view, "theta_rmse")
+    by_method(axes, view, "theta_rmse")
     axes.plot(sizes, errors.value[-1] * (sizes / sizes[-1]) ** -0.5, "--", color=style.GREY)
     axes.set_ylabel(r"RMSE of $\hat\theta$")
     style.log_axis(axes)
