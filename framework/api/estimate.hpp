@@ -18,7 +18,7 @@ DataEstimate estimate(const Estimator& estimator, const PointSet& points,
                       const EstimateOptions& options = {});
 
 /// The same for each estimator of a list, as a config would give it.
-std::vector<DataEstimate> estimate(const Node& estimators, const DataTable& data,
+std::vector<DataEstimate> estimate(const Node& estimators, const DataTable& table,
                                    const EstimateOptions& options = {});
 
 /// For printing as a study's results are.

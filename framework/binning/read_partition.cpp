@@ -116,6 +116,7 @@ struct Axes {
 Axes read_axes(const Node& partition, const std::string& name, const Distribution* law,
                std::size_t dimension, const Variables& variables, double most) {
   Axes axes;
+  double bins = 1;
   Box covered(dimension, {-infinity, infinity});
   for (std::size_t axis = 0; axis < dimension; ++axis) {
     const Node settings = partition_axis(partition, axis, dimension);
@@ -125,7 +126,8 @@ Axes read_axes(const Node& partition, const std::string& name, const Distributio
                      arguments.identity().substr(std::string_view("partition").size());
     covered[axis] = own.rule ? own.range.value_or(covered[axis])
                              : Interval{own.edges.front(), own.edges.back()};
-    if (!own.rule && (most /= as_real(own.edges.size() - 1)) < 0.5) return axes;
+    bins *= own.rule ? 1 : as_real(own.edges.size() - 1);
+    if (bins > most) return axes;
   }
   if (law) require_cover(*law, covered);
   return axes;

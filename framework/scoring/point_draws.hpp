@@ -26,7 +26,7 @@ class PointDraws {
 
   /// Has the simulation call `score(observation, sheet)` on each sample; each thread has a copy.
   template <class Score>
-  void score(const TaskBuilder& simulation, Score score) const {
+  void score(const TaskBuilder& simulation, const Score& score) const {
     score_each(simulation, [this, score] {
       return [this, own = score, observation = Observation()](ScoreSheet& sheet) mutable {
         draw(sheet.realization(), observation);

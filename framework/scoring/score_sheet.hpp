@@ -63,7 +63,7 @@ class ScoreSheet {
 /// Gives a simulation its simulator. `make_scorer` is called once in each thread, and returns what
 /// ScoreSheet::fill takes, which may keep buffers.
 template <class MakeScorer>
-void score_each(const TaskBuilder& simulation, MakeScorer make_scorer) {
+void score_each(const TaskBuilder& simulation, const MakeScorer& make_scorer) {
   struct Scoring final : Simulator {
     explicit Scoring(const MakeScorer& make) : scorer(make()) {}
     void run(Block block, std::span<Tally* const> tallies) override {

@@ -50,7 +50,7 @@ class TypeDraws {
 
   /// Has the simulation call `score(counts, sheet)` on each sample; each thread has a copy.
   template <class Score>
-  void score(const TaskBuilder& simulation, Score score) const {
+  void score(const TaskBuilder& simulation, const Score& score) const {
     score_each(simulation, [this, score] {
       return [own = score, reader = Reader(*this)](ScoreSheet& sheet) mutable {
         own(reader.counts(sheet.realization()), sheet);

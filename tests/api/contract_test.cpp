@@ -57,7 +57,7 @@ class EveryEstimator : public testing::TestWithParam<std::string> {
   double on(const std::vector<double>& points, std::size_t d) const {
     Observation observation;
     observation.assign({points, d});
-    return make(points.size() / d, d)->apply(observation);
+    return make(std::ssize(PointSet{points, d}), d)->apply(observation);
   }
 
   /// Calls `check` with 60 points of whole coordinates, in each dimension that it takes.

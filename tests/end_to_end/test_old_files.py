@@ -71,7 +71,9 @@ def test_a_shard_that_format_1_dealt_out_differently_is_finished_by_its_advice()
 def test_files_of_format_2_show_what_they_showed_and_keep_each_target():
     with (FORMAT_2 / "finished.csv").open(newline="") as shown:
         assert rows(FORMAT_2 / "finished.h5") == list(csv.DictReader(shown))
-    shutil.copy(FORMAT_2 / "extended.h5", "study.h5")  # the same, then interrupted on its way to 1e12
+    shutil.copy(
+        FORMAT_2 / "extended.h5", "study.h5"
+    )  # the same, then interrupted on its way to 1e12
     assert "Unfinished study" in entrosim("show", "study.h5").stdout
     assert "already holds" in entrosim("run", FORMAT_2 / "study.yaml", "-o", "study.h5").stderr
     assert values("study.h5") == pytest.approx(values(FORMAT_2 / "finished.h5"), rel=1e-9)

@@ -36,7 +36,9 @@ def test_cases_that_differ_in_realizations_share_work_and_may_be_reordered_or_ra
         assert rows(RESULT) == rows("plain.h5")
 
 
-@pytest.mark.parametrize("mistake", ["realizations=1e12", "n=[40, 1e5]", "estimators=[knn, vasicek, kde]"])
+@pytest.mark.parametrize(
+    "mistake", ["realizations=1e12", "n=[40, 1e5]", "estimators=[knn, vasicek, kde]"]
+)
 def test_an_interrupted_extension_can_be_taken_back_and_is_kept(mistake):
     entrosim("run", write(STUDY + "realizations: 1000"))
     before = rows(RESULT)
@@ -111,7 +113,9 @@ class Reader:
 
     def sum(self):
         place = self.integer()
-        return sum(d * Fraction(2) ** (32 * (place + i)) for i, d in enumerate(self.list(self.integer)))
+        return sum(
+            d * Fraction(2) ** (32 * (place + i)) for i, d in enumerate(self.list(self.integer))
+        )
 
     def tally(self):
         realizations, failures = self.integer(), self.integer()
@@ -128,7 +132,13 @@ class Reader:
         return float((whole[1] + short[1]) / (whole[0] + short[0]))
 
     def slot(self):
-        return self.text(), self.integer(), self.integer(), self.integer(), Reader(self.text()).mean()
+        return (
+            self.text(),
+            self.integer(),
+            self.integer(),
+            self.integer(),
+            Reader(self.text()).mean(),
+        )
 
     def task(self):
         return self.text(), self.integer(), self.list(self.slot)

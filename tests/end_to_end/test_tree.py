@@ -8,7 +8,9 @@ from harness import ROOT
 def test_includes_run_one_way():
     table = (ROOT / "docs/architecture.md").read_text().split("\n## ")[0]
     order = re.findall(r"^\| `(\w+)` \|", table, re.MULTILINE)
-    assert sorted(order) == sorted(folder.name for folder in ROOT.glob("framework/*/") if folder.is_dir())
+    assert sorted(order) == sorted(
+        folder.name for folder in ROOT.glob("framework/*/") if folder.is_dir()
+    )
     for source in ROOT.glob("framework/*/**/*pp"):
         own = source.relative_to(ROOT).parts[1]
         for folder in re.findall(r'#include "(\w+)/', source.read_text()):

@@ -62,7 +62,9 @@ def uniform(bins: str, settings: str, threads: int = 1) -> Ours:
 
 def cases(count: int) -> Budget:
     own = ", ".join(f"c{index}: {{seed: {index}}}" for index in range(count))
-    config = "distribution: uniform, partition: {bins: 4}, n: 50, eta: [0.3, 0.6], realizations: 100"
+    config = (
+        "distribution: uniform, partition: {bins: 4}, n: 50, eta: [0.3, 0.6], realizations: 100"
+    )
     name = f"{count:,} cases of one `histogram` cell, two threads"
     return Budget(name, Ours(f"{{{config}, cases: {{{own}}}}}", threads=2))
 
