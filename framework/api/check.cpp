@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "engine/continuation.hpp"
 #include "engine/derive.hpp"
 #include "engine/pilot.hpp"
 #include "storage/continuing.hpp"
@@ -77,7 +76,7 @@ std::optional<std::int64_t> StudyToShare::finished_shard(const std::filesystem::
     throw InputError(
         where, fmt::format("the study was submitted with another --shards; give --shards {}, {}",
                            shard.shard_count, afresh));
-  if (const std::string conflict = compare_work(study_, shard.work).conflict; !conflict.empty())
+  if (const std::string conflict = conflict_with(study_, shard, file); !conflict.empty())
     throw InputError(where, fmt::format("{}; undo that change, choose another file with {}, {}",
                                         conflict, names_.output, afresh));
   if (shard.complete && shard.fingerprint == fingerprint_) return *shard.shards.begin();

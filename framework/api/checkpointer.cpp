@@ -24,7 +24,13 @@ Checkpointer::Checkpointer(const Study& study, WorkStore probes, const RunOption
     if (output_->exists() && !options.overwrite)
       file = read_for_continuing(options.output, study, options.names, superseded);
   }
-  if (const auto name = changed_function(study, file.probes, probes)) fail_changed_function(*name);
+  if (const auto change = find_change(study, file.probes, probes)) {
+    if (change->of_function) fail_changed_function(change->name);
+    throw InputError(Location::in(options.output.string()),
+                     fmt::format("its errors of '{}' were measured from another truth than "
+                                 "today's; raise that estimator's revision, {}",
+                                 change->name, options.names.elsewhere_or_afresh()));
+  }
   file.probes.merge(std::move(probes));
   const Shard shard = options.shard;
   const std::set<std::int64_t> own =

@@ -7,9 +7,9 @@
 namespace entrosim {
 
 Node Config::load() const {
-  Node config = text.empty()   ? load_yaml(or_shipped(path))
-                : path.empty() ? parse_yaml_value(text, "the config")
-                               : parse_yaml(text, path);
+  Node config = text.empty() && !path.empty() ? load_yaml(or_shipped(path))
+                : path.empty()                ? parse_yaml_value(text, "the config")
+                                              : parse_yaml(text, path);
   for (const std::string& assignment : overrides) apply_override(config, assignment);
   return config;
 }

@@ -36,7 +36,7 @@ class Union {
     if (shard.fingerprint != file.fingerprint) {
       throw InputError(
           where, fmt::format("it is not of the same study as {}; compare the two with 'entrosim "
-                             "show FILE --config', and run every shard with one config",
+                             "show FILE --config', and run every shard with one config and program",
                              first_));
     }
     if (shard.shard_count != file.shard_count) {
@@ -52,16 +52,20 @@ class Union {
     }
     require_same_truths(shard, path, names);
     if (caution.empty()) caution = doubt_on_truths(shard);
-    if (const auto name = changed_function(*study, shard.probes, file.probes)) {
+    if (const auto change = find_change(*study, shard.probes, file.probes)) {
       throw InputError(
-          where, fmt::format("the estimator '{}' behaved differently here than in {}; run every "
-                             "shard with one function, and give a changed one a new version",
-                             *name, first_));
+          where, fmt::format(
+                     "the estimator '{}' {} here than in {}; run every shard with {}", change->name,
+                     change->of_function ? "behaved differently" : "had another truth", first_,
+                     change->of_function ? "one function, and give a changed one a new version"
+                                         : "one program"));
     }
+    file.has_foreign_shares |= shard.has_foreign_shares;
     file.probes.merge(std::move(shard.probes));
     try {
       file.work.merge(std::move(shard.work));
     } catch (const InputError& error) {
+      if (file.has_foreign_shares) fail_foreign_shares(path);
       throw InputError(where,
                        fmt::format("it overlaps the other files ({}); leave it out", error.what()));
     }
@@ -128,9 +132,9 @@ Merged merge_shards(const std::vector<std::string>& paths, const MergeOptions& o
 
   const Study& study = *all.study;
   StudyFile& merged = all.file;
-  if (const std::string conflict = compare_work(study, merged.work).conflict;
-      !conflict.empty() && merged.shards.empty())
-    throw InputError(Location::in(all.first()), conflict + "; run the study afresh");
+  if (const WorkComparison found = compare_work(study, merged.work);
+      found.other_draws && merged.shards.empty())
+    throw InputError(Location::in(all.first()), found.conflict + "; run the study afresh");
   merged.complete = Agenda(study, merged.work).effort.none();
   const std::string done = merged.complete ? "" : share_done(study, merged.work);
   if (!merged.complete && !options.partial) {
@@ -141,7 +145,7 @@ Merged merge_shards(const std::vector<std::string>& paths, const MergeOptions& o
   start_slots(study, merged.work);
   if (target.exists() && !options.overwrite) {
     StudyFile present = read_for_continuing(output, study, options.names);
-    if (!merged.work.covers(present.work) || changed_function(study, present.probes, merged.probes))
+    if (!merged.work.covers(present.work) || find_change(study, present.probes, merged.probes))
       throw InputError(Location::in(output.string()), "it holds work that these shards lack; " +
                                                           options.names.elsewhere_or_afresh());
     require_replaceable(output, options.names);

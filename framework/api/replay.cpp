@@ -32,8 +32,9 @@ Replay replay(const std::string& file, const CellChoice& cell, std::int64_t real
   const StudyFile stored = read_study_file(file, Reading::work);
   const Threads threads;
   const Study study = study_of(stored, file, threads);
-  if (const std::string conflict = compare_work(study, stored.work).conflict; !conflict.empty())
-    throw InputError(Location::in(file), conflict + "; replay it with the version that wrote it");
+  if (const WorkComparison found = compare_work(study, stored.work); found.other_draws)
+    throw InputError(Location::in(file),
+                     found.conflict + "; replay it with the version that wrote it");
 
   const auto names = mapped(study.cases(), [](const Case& one) -> Label { return one.name(); });
   const std::size_t in_case = chosen_label(names, cell.case_name, "--case");

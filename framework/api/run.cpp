@@ -118,6 +118,7 @@ std::string Progress::text() const {
 }
 
 RunOutcome run_study(const Config& config, const RunOptions& options, const RunHooks& hooks) {
+  Shard::parse(fmt::format("{}/{}", options.shard.index, options.shard.count));  // or refuse it
   if (options.output.empty() && options.shard.count > 1)
     throw InputError("a shard is merged from its file; give " + options.names.output);
   Communicator alone;

@@ -18,12 +18,10 @@ void CheckCommand::execute() const {
     std::cout << fmt::format("{} already holds all of this work.\n", output);
     return;
   }
-  std::cout << fmt::format("To do{}: {} and {}.\nThat takes roughly {} on {}, and {} of memory.\n",
+  std::cout << fmt::format("To do{}: {}.\nThat takes roughly {} on {}, and {} of memory.\n",
                            outlook.resumes ? ", beyond what " + output + " holds" : "",
-                           counted(outlook.missing.realizations, "realization"),
-                           counted(outlook.missing.computations, "exact computation"),
-                           duration_text(outlook.seconds), counted(outlook.threads, "thread"),
-                           bytes_text(outlook.bytes));
+                           outlook.missing.text(), duration_text(outlook.seconds),
+                           counted(outlook.threads, "thread"), bytes_text(outlook.bytes));
   if (!outlook.shares.empty())
     std::cout
         << "Of that, with each estimator timed alone (together they share sorts and searches):\n";

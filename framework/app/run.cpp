@@ -31,14 +31,8 @@ std::string closing_line(const RunOutcome& outcome, const RunOptions& options, d
     return outcome.resumed || outcome.left_alone ? file + " already holds all of this work."
                                                  : "Wrote " + file + ", which has no work to hold.";
   }
-  std::vector<std::string> work;
-  if (outcome.done.realizations > 0)
-    work.push_back(counted(outcome.done.realizations, "realization"));
-  if (outcome.done.computations > 0) {
-    work.push_back(counted(outcome.done.computations, "exact computation"));
-  }
   return fmt::format("{} {}: {} in {}, on {}{}.", outcome.resumed ? "Added to" : "Wrote", file,
-                     join(work, " and "), duration_text(seconds),
+                     outcome.done.text(), duration_text(seconds),
                      ranks > 1 ? counted(ranks, "rank") + " of " : "",
                      counted(outcome.threads, "thread"));
 }

@@ -29,8 +29,8 @@ BinRulePtr bins_of_width(std::function<double(Sorted)> width) {
   return rule_of(
       [width = std::move(width)](Sorted sorted, Interval range, std::vector<double>& edges) {
         const double widest = width(sorted);
-        const double bins = widest > 0 ? std::ceil(range.width() / widest) : 1;
-        if (!(bins <= limit::bins))
+        const double bins = widest == 0 ? 1 : std::ceil(range.width() / widest);
+        if (!(bins >= 1 && bins <= limit::bins))
           throw ValueError(fmt::format(
               "the rule asks for {:.3g} bins, as outliers can make it; use sturges or sqrt", bins));
         equal_edges(range, std::llround(bins), edges);

@@ -28,6 +28,7 @@ BinRulePtr quantile_bins(std::int64_t bins);
 struct BinRuleKind {
   Description about;
   BinRulePtr rule;
+  int revision = 0;  // raise it when its edges change
 
   static constexpr std::string_view kind = "bin rule";
   static std::vector<Parameter> common_parameters() { return {}; }

@@ -39,6 +39,7 @@ const std::vector<double>& edges_for(const AxisBins& bins, const PointSet& point
         "all values of a coordinate are equal, so its bins have no width; give 'edges' or a "
         "'range'");
   bins.rule->place(sorted, range, work.edges);
+  if (work.edges.size() < 2) throw std::logic_error("a bin rule gave fewer than two edges");
   return work.edges;
 }
 
@@ -48,12 +49,14 @@ Binning::Binning(std::vector<AxisBins> axes, bool has_widths)
     : axes_(std::move(axes)), has_widths_(has_widths) {
   const auto sound = [](const AxisBins& axis) {
     return axis.edges.empty()
-               ? axis.rule != nullptr
+               ? axis.rule && !(axis.range && axis.range->empty())
                : axis.edges.size() > 1 && std::ranges::adjacent_find(
                                               axis.edges, std::greater_equal()) == axis.edges.end();
   };
   if (axes_.empty() || !std::ranges::all_of(axes_, sound))
-    throw ValueError("an axis has no bins; give it a rule, or at least two ascending edges");
+    throw ValueError(
+        "an axis has no bins; give it a rule and an ascending range, or at least two ascending "
+        "edges");
 }
 
 bool Binning::depends_on_sample() const {
@@ -111,6 +114,8 @@ Counts Binning::count(const PointSet& points, Workspace& work) const {
   counts.occupied = work.occupied;
   counts.log_widths = work.log_widths;
   if (by_distinct_points()) counts.bins = alphabet_ > 0 ? alphabet_ : as_real(work.occupied.size());
+  if (counts.bins < counts.seen())
+    throw ValueError("more symbols occur than the alphabet has; give a larger one");
   return counts;
 }
 

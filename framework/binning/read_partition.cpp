@@ -96,7 +96,9 @@ AxisBins read_axis(Arguments& arguments, const Distribution* law, std::size_t ax
 
   AxisBins bins;
   if (named) {
-    bins.rule = Registry<BinRuleKind>::find(arguments.node("bins")).rule;
+    const BinRuleKind& kind = Registry<BinRuleKind>::find(arguments.node("bins"));
+    bins.rule = kind.rule;
+    if (kind.revision > 0) arguments.remember("revision", std::to_string(kind.revision));
   } else {
     bins.rule =
         (given == "bins" ? equal_bins : quantile_bins)(arguments.integer(given, 1, limit::bins));

@@ -93,7 +93,9 @@ void Arguments::remember(const std::string& name, std::string normal_form) {
 std::string Arguments::keyed_value(const Parameter& parameter) const {
   const auto found = read_.find(parameter.name);
   const Node* given = given_->find(parameter.name);
-  std::string value = found != read_.end() ? found->second : given ? yaml_line(*given) : "";
+  std::string value = found != read_.end() ? found->second
+                      : given              ? yaml_line(*given)
+                                           : parameter.fallback;
   if (parameter.in_key == InKey::always) return value;
   if (parameter.in_key == InKey::never || !given || value == parameter.fallback) return "";
   try {

@@ -27,7 +27,7 @@ struct Parameter {
 
 /// The settings of one component, checked against its parameters. Every value that is read is
 /// remembered in a normal form, so that `1/4`, `0.25` and a default of 0.25 name the same thing.
-/// One that was given but not remembered enters the key as it was typed, so none can be left out.
+/// One that was not remembered enters the key as it was typed, so none can be left out.
 class Arguments {
  public:
   /// `node` is `name` or `{type: name, ...}`. Refuses unknown keys.

@@ -66,6 +66,9 @@ DistributionPtr discrete_law(std::size_t dimension, const Atoms& atoms) {
   for (const double p : atoms.probabilities) {
     if (!(p >= 0)) checked("probabilities", p, Allowed::at_least(0));
   }
+  for (const double x : atoms.points) {
+    if (!std::isfinite(x)) checked("values", x);
+  }
   const auto point = [&](std::size_t i) {
     return Point(atoms.points).subspan(i * dimension, dimension);
   };

@@ -55,6 +55,7 @@ Named<Sampler> read_sampler(const Node& node) {
         copies > 1)
       law = product_of(std::vector(copies, distribution_at(node, law)));
     if (arguments.has("truncate")) law = read_truncation(arguments, distribution_at(node, law));
+    if (kind.revision > 0) arguments.remember("revision", std::to_string(kind.revision));
     return Named<Sampler>{law, arguments.identity()};
   });
 }

@@ -9,6 +9,7 @@ namespace entrosim {
 struct DistributionKind {
   Description about;
   std::function<std::shared_ptr<const Sampler>(Arguments&)> make;
+  int revision = 0;  // raise it when its draws change
 
   static constexpr std::string_view kind = "distribution";
   static std::vector<Parameter> common_parameters();

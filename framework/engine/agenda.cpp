@@ -38,6 +38,12 @@ std::vector<MissingRange> missing_ranges(const PlannedTask& task, const WorkStor
 
 }  // namespace
 
+std::string Effort::text() const {
+  const std::string exact = counted(computations, "exact computation");
+  if (computations == 0) return counted(realizations, "realization");
+  return realizations == 0 ? exact : counted(realizations, "realization") + " and " + exact;
+}
+
 double Job::realizations() const {
   double sum = 0;
   for (const MissingRange& own : ranges) sum += as_real(own.range.size());

@@ -28,6 +28,8 @@ struct Effort {
   double computations = 0;
   double values = 0;  // that those realizations draw, by which progress is measured
 
+  /// "3,000 realizations and 2 exact computations".
+  std::string text() const;
   bool none() const { return realizations == 0 && computations == 0; }
   friend Effort operator+(const Effort& a, const Effort& b) {
     return {a.realizations + b.realizations, a.computations + b.computations, a.values + b.values};

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <set>
 #include <unordered_map>
 
 #include "core/lists.hpp"
@@ -68,24 +69,35 @@ WorkComparison compare_work(const Study& study, const WorkStore& stored) {
     if (tasks != planned.end() && tasks->second[0]->version != entry.version)
       return {
           "it was made by a version of entrosim whose draws differ, so it can be read but not "
-          "continued"};
+          "continued",
+          true};
     for (const auto& [slot, record] : entry.records) {
       const auto own = wanted.find(slot.part);
       if (own != wanted.end() && own->second.target >= slot.target) continue;
       found.has_surplus = true;
-      if (was_finished && !record.reported) continue;
-      if (tasks == planned.end()) return {key_difference(key, planned)};
-      if (own == wanted.end())
-        return {fmt::format(
+      if (!found.conflict.empty() || (was_finished && !record.reported)) continue;
+      if (tasks == planned.end()) {
+        found.conflict = key_difference(key, planned);
+      } else if (own == wanted.end()) {
+        found.conflict = fmt::format(
             "it holds work for {}, which the config no longer has (list it beside any new ones)",
-            slot.part)};
-      if (record.reported && !stored.holds(key, own->second)) {
-        return {fmt::format("it holds realizations up to {}, and the config asks for {}",
-                            grouped_text(slot.target), grouped_text(own->second.target))};
+            slot.part);
+      } else if (record.reported && !stored.holds(key, own->second)) {
+        found.conflict = fmt::format("it holds realizations up to {}, and the config asks for {}",
+                                     grouped_text(slot.target), grouped_text(own->second.target));
       }
     }
   }
   return found;
+}
+
+bool is_part_of(const Study& study, const Study& whole) {
+  std::set<std::pair<std::string_view, std::string>> beyond;
+  study.for_each_slot(
+      [&](const PlannedTask& task, const Slot& slot) { beyond.emplace(task.key, slot.part); });
+  whole.for_each_slot(
+      [&](const PlannedTask& task, const Slot& slot) { beyond.erase({task.key, slot.part}); });
+  return beyond.empty();
 }
 
 void start_slots(const Study& study, WorkStore& work) {

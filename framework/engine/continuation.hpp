@@ -10,11 +10,15 @@ struct WorkComparison {
   /// all that the last study finished there did or, if there was none, for every stored part. It
   /// may ask for fewer realizations only if they were asked for before, or none are reported yet.
   std::string conflict;
+  bool other_draws = false;  // is that reason
   /// Whether the file holds work beyond what the study asks for.
   bool has_surplus = false;
 };
 
 WorkComparison compare_work(const Study& study, const WorkStore& stored);
+
+/// Whether the first asks for no key and part that the second does not.
+bool is_part_of(const Study& study, const Study& whole);
 
 /// Gives each of the study's empty slots the work that it can start from.
 void start_slots(const Study& study, WorkStore& work);

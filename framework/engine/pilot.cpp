@@ -97,7 +97,7 @@ class Pilot {
         allowance_(pilot_seconds / std::min(pieces, 4.0)) {}
 
   /// From small n upwards by factors of 4, as far as the time allows.
-  Timing time(const Piece& piece) {
+  Timing time(const Piece& piece, bool in_haste) {
     const double size = piece.task->workload.size;
     std::int64_t divisor = 1;
     while (std::isfinite(size) &&
@@ -117,13 +117,15 @@ class Pilot {
         if (trial.size < size)
           seconds *= std::pow(size / trial.size, std::fmin(std::fmax(growth, 1.1), 2));
       }
+      const double rise = std::fmin(std::fmax(trial.timing[alone] / last.timing[alone], 4), 16);
       // Only single blocks take longer at the next n, and a long job is worth a longer pilot.
       const double next =
           spent +
-          4 * std::min(spent, trial.timing[alone] * as_real(3 + piece.task->estimators.size()));
-      if (!std::isnan(last.size) &&
-          next > std::clamp(guess[in_all] / 10, allowance_, 2 * pilot_seconds))
-        break;
+          rise * std::min(spent, trial.timing[alone] * as_real(3 + piece.task->estimators.size()));
+      const double allowed = in_haste
+                                 ? pilot_seconds / 10
+                                 : std::clamp(guess[in_all] / 10, allowance_, 2 * pilot_seconds);
+      if (!std::isnan(last.size) && next > allowed) break;
       last = trial;
     }
     return guess;
@@ -202,7 +204,7 @@ Forecast run_pilot(const Study& study, const Agenda& agenda, const Threads& thre
     Kind& kind = tried[piece->task->name];
     Timing timing = kind.timing;
     if (spent < pilot_seconds || piece < light || kind.weight == 0) {
-      spent += seconds_of([&] { timing = pilot.time(*piece); });
+      spent += seconds_of([&] { timing = pilot.time(*piece, spent > pilot_seconds); });
       forecast.longest = std::max(forecast.longest, timing[alone]);
       ++timed;
       if (piece >= light) kind.weight += piece->weight();

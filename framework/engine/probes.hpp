@@ -5,15 +5,23 @@
 
 #include "engine/study.hpp"
 
-/// A function that the calling program supplies can change in ways that no name or source shows.
-/// Its probe, what it returns on a fixed sample of each cell, is stored beside the work.
+/// Code can change in ways that no key shows. So beside an estimator's work lie the truth that its
+/// errors are measured from and, for a function that the calling program supplies, its probe: what
+/// it returns on a fixed sample of each cell.
 namespace entrosim {
 
-/// Under the keys and names of the parts that rest on such functions.
+/// Truths are right to eight digits.
+inline constexpr double truth_tolerance = 1e-7;
+
 WorkStore take_probes(const Study& study, const Threads& threads);
 
-/// The name of a function of the study for which the two have different probes.
-std::optional<std::string> changed_function(const Study& study, const WorkStore& first,
-                                            const WorkStore& second);
+struct Change {
+  std::string name;  // of the function, or else the estimator's label
+  bool of_function;  // or else of the truth
+};
+
+/// The first estimator of the study on which the two differ.
+std::optional<Change> find_change(const Study& study, const WorkStore& first,
+                                  const WorkStore& second);
 
 }  // namespace entrosim

@@ -108,8 +108,7 @@ void Scheduler::run_cell(const PlannedCell& planned, std::span<const Job> jobs) 
     }
     threads_->for_each(job.computed.size(), [&](std::size_t i) {
       guarded([&] {
-        Record record;
-        record.values = task.computations[job.computed[i]]();
+        const Record record = Record::of(task.computations[job.computed[i]]());
         WorkStore done;
         done.add(plan.key, plan.version, plan.slot({job.computed[i], 0}), record);
         hand_in(std::move(done), {0, 1, 0});

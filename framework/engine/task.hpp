@@ -49,6 +49,7 @@ struct Part {
 struct EstimatorPart {
   std::size_t part;
   std::string label;
+  double centre = missing;  // that its stored errors are measured from
   /// If the calling program supplies it: its name, and what it returns on a fixed sample.
   std::string function{};
   std::function<Probe()> probe{};  // null without the function

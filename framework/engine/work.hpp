@@ -19,6 +19,8 @@ struct Record {
   Tally short_tally;
   std::optional<std::vector<double>> values;  // of a computation
 
+  static Record of(std::vector<double> computed) { return {{}, {}, {}, {}, std::move(computed)}; }
+
   /// The union of the two. Throws InputError if they share a realization.
   void merge(Record other);
   RangeSet realizations() const;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/allowed.hpp"
 #include "estimands/estimand.hpp"
 
 namespace entrosim {
@@ -20,6 +21,8 @@ struct Renyi final : Estimand {
 
 }  // namespace
 
-EstimandPtr renyi_estimand(double order) { return std::make_shared<Renyi>(order); }
+EstimandPtr renyi_estimand(double order) {
+  return std::make_shared<Renyi>(checked("order", order, positive));
+}
 
 }  // namespace entrosim

@@ -4,7 +4,7 @@
 
 namespace entrosim {
 
-BinningPtr CountEstimator::binning() const {
+const BinningPtr& CountEstimator::binning() const {
   static const BinningPtr distinct_points = std::make_shared<Binning>();
   return distinct_points;
 }

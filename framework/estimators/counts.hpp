@@ -11,11 +11,11 @@ class CountEstimator : public Estimator {
   virtual double estimate(const Counts& counts) const = 0;
 
   const CountEstimator* of_counts() const final { return this; }
-  BinningPtr binning() const override;
+  const BinningPtr& binning() const override;
   Buffers buffers(std::size_t dimension) const final;
 
  private:
-  double evaluate(Observation& observation) const override {
+  double evaluate(Observation& observation) const final {
     return estimate(observation.counts(binning()));
   }
 };
@@ -27,16 +27,12 @@ class Binned final : public CountEstimator {
       : formula_(std::move(formula)), binning_(std::move(binning)) {}
 
   double estimate(const Counts& counts) const override { return formula_->estimate(counts); }
-  BinningPtr binning() const override { return binning_; }
+  const BinningPtr& binning() const override { return binning_; }
   EstimandPtr estimand() const override { return formula_->estimand(); }
   int revision() const override { return formula_->revision(); }
   void check(SampleShape shape) const override { formula_->check(shape); }
 
  private:
-  double evaluate(Observation& observation) const override {
-    return estimate(observation.counts(binning_));
-  }
-
   std::shared_ptr<const CountEstimator> formula_;
   BinningPtr binning_;
 };

@@ -16,6 +16,11 @@ double Estimator::apply_or_fail(Observation& observation) const {
   }
 }
 
+const BinningPtr& Estimator::binning() const {
+  static const BinningPtr none;
+  return none;
+}
+
 std::vector<Parameter> Method::common_parameters() {
   return {{"type", "", "the name of the estimator", InKey::never},
           {"name", "", "its label in the results", InKey::never},

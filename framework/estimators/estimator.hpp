@@ -63,7 +63,7 @@ class Estimator : public Polymorphic {
 
   /// Null unless it estimates from counts: its formula, and the bins that it counts in.
   virtual const CountEstimator* of_counts() const { return nullptr; }
-  virtual BinningPtr binning() const { return nullptr; }
+  virtual const BinningPtr& binning() const;
   /// Null unless the calling program supplies it.
   virtual const SuppliedEstimator* supplied() const { return nullptr; }
 

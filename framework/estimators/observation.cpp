@@ -77,7 +77,7 @@ std::span<double> Sample::scratch(std::size_t size) {
 }
 
 std::span<double> Observation::reset(std::size_t n, std::size_t dimension, bool torus) {
-  for (Binned& binned : binned_) binned.counts.reset();
+  for (Counted& counted : counted_) counted.counts.reset();
   return sample_.reset(n, dimension, torus);
 }
 
@@ -87,10 +87,10 @@ void Observation::assign(const PointSet& points) {
 }
 
 const Counts& Observation::counts(const BinningPtr& binning) {
-  const auto found = std::ranges::find(binned_, binning, &Binned::binning);
-  Binned& binned = found == binned_.end() ? binned_.emplace_back(Binned{binning}) : *found;
-  if (!binned.counts) binned.counts = binning->count(sample_.points(), binned.work);
-  return *binned.counts;
+  const auto found = std::ranges::find(counted_, binning, &Counted::binning);
+  Counted& counted = found == counted_.end() ? counted_.emplace_back(Counted{binning}) : *found;
+  if (!counted.counts) counted.counts = binning->count(sample_.points(), counted.work);
+  return *counted.counts;
 }
 
 }  // namespace entrosim

@@ -76,14 +76,14 @@ class Observation {
   const Counts& counts(const BinningPtr& binning);
 
  private:
-  struct Binned {
+  struct Counted {
     BinningPtr binning;
     Binning::Workspace work{};
     std::optional<Counts> counts{};
   };
 
   Sample sample_;
-  std::deque<Binned> binned_;
+  std::deque<Counted> counted_;
 };
 
 }  // namespace entrosim

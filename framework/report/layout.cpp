@@ -6,6 +6,8 @@
 #include <functional>
 #include <set>
 
+#include "core/lists.hpp"
+
 namespace entrosim {
 namespace {
 

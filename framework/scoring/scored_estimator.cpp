@@ -28,6 +28,7 @@ Probe probe_on(const PointDraws& draws, const SuppliedEstimator& estimator, int 
 void ScoredEstimator::declare(const TaskBuilder& simulation, const PointDraws* draws) {
   stored = simulation.part(part_name(), estimator->revision()).statistic();
   EstimatorPart& own = simulation.time_as(label, stored);
+  own.centre = centre;
   const SuppliedEstimator* supplied = estimator->supplied();
   if (!supplied) return;
   own.function = supplied->function.name;

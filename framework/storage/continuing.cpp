@@ -7,8 +7,17 @@
 #include "engine/agenda.hpp"
 #include "engine/continuation.hpp"
 #include "engine/derive.hpp"
+#include "engine/probes.hpp"
 
 namespace entrosim {
+
+std::string conflict_with(const Study& study, const StudyFile& file,
+                          const std::filesystem::path& path) {
+  WorkComparison found = compare_work(study, file.work);
+  const bool has_results = file.complete && file.shards.empty();
+  if (found.conflict.empty() || found.other_draws || has_results) return std::move(found.conflict);
+  return is_part_of(study, study_of(file, path, Threads())) ? "" : found.conflict;
+}
 
 StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study,
                               const OptionNames& names,
@@ -19,13 +28,15 @@ StudyFile read_for_continuing(const std::filesystem::path& path, const Study& st
   } catch (const InputError& error) {
     throw InputError(without_remedy(error) + "; " + names.elsewhere_or_afresh());
   }
+  bool redone = false;
   if (superseded) {
-    if (file.work.erase_parts(superseded)) file.complete = false;
+    redone = file.work.erase_parts(superseded);
     file.probes.erase_parts(superseded);
   }
-  if (const std::string conflict = compare_work(study, file.work).conflict; !conflict.empty())
+  if (const std::string conflict = conflict_with(study, file, path); !conflict.empty())
     throw InputError(Location::in(path.string()), conflict + "; " + names.elsewhere_or_afresh());
   require_same_truths(file, path, names);
+  if (redone) file.complete = false;
   return file;
 }
 
@@ -37,11 +48,14 @@ void require_shard(const StudyFile& file, const std::filesystem::path& path, Sha
                                         "own file, or replace this one with {}",
                                         shard.index, shard.count, names.overwrite));
   }
-  if (!file.has_foreign_shares) return;
-  throw InputError(
-      where,
-      "entrosim 0.1.0 shared out cases that differ only in 'realizations' by another rule; join "
-      "its shards with 'entrosim merge --partial', and finish that file with 'entrosim run'");
+  if (file.has_foreign_shares) fail_foreign_shares(path);
+}
+
+void fail_foreign_shares(const std::filesystem::path& path) {
+  throw InputError(Location::in(path.string()),
+                   "entrosim 0.1.0 shared out cases that differ only in 'realizations' by another "
+                   "rule; join only the shards that it wrote with 'entrosim merge --partial', and "
+                   "finish that file with 'entrosim run'");
 }
 
 void require_replaceable(const std::filesystem::path& path, const OptionNames& names) {
@@ -57,7 +71,7 @@ void require_replaceable(const std::filesystem::path& path, const OptionNames& n
 
 void require_same_truths(const StudyFile& file, const std::filesystem::path& path,
                          const OptionNames& names) {
-  if (file.program_version == build::version || !file.shards.empty()) return;
+  if (file.program_version != "0.1.0" || !file.shards.empty()) return;
   const std::optional<Results> stored = read_study_file(path, Reading::results).results;
   if (!stored || !stored->cases[0].quantity("truth")) return;
   const Threads threads;
@@ -65,7 +79,7 @@ void require_same_truths(const StudyFile& file, const std::filesystem::path& pat
   for (std::size_t c = 0; c < known.cases.size(); ++c) {
     const QuantityArray* then = stored->cases.at(c).quantity("truth");
     const QuantityArray* now = known.cases[c].quantity("truth");
-    if (!then || (now && largest_difference(then->value, now->value) < 1e-7)) continue;
+    if (!then || (now && largest_difference(then->value, now->value) < truth_tolerance)) continue;
     throw InputError(
         Location::in(path.string()),
         fmt::format("entrosim {} had a wrong truth in the case {}, so the errors that it stored "

@@ -8,6 +8,11 @@
 
 namespace entrosim {
 
+/// Why the study cannot go on from the file; empty if it can. A file that has no results to lose
+/// may also go back to any part of the study that it was last run for.
+std::string conflict_with(const Study& study, const StudyFile& file,
+                          const std::filesystem::path& path);
+
 /// The file's work, if the study can go on from it. Otherwise throws InputError, naming the
 /// difference. Parts that are `superseded` are left out.
 StudyFile read_for_continuing(const std::filesystem::path& path, const Study& study,
@@ -17,12 +22,13 @@ StudyFile read_for_continuing(const std::filesystem::path& path, const Study& st
 /// Throws InputError unless that shard can go on from the file.
 void require_shard(const StudyFile& file, const std::filesystem::path& path, Shard shard,
                    const OptionNames& names);
+[[noreturn]] void fail_foreign_shares(const std::filesystem::path& path);
 
 /// Throws InputError if replacing the result file would override its user: it is read-only, or
 /// holds what other programs added.
 void require_replaceable(const std::filesystem::path& path, const OptionNames& names);
 
-/// Throws InputError if the file's errors were measured from a truth that this version finds wrong.
+/// Throws InputError if 0.1.0, which stored no truths beside its work, measured from a wrong one.
 void require_same_truths(const StudyFile& file, const std::filesystem::path& path,
                          const OptionNames& names);
 

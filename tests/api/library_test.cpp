@@ -55,6 +55,7 @@ TEST(Library, RefusesBadValuesByName) {
       {[] { gamma_law(0); }, "'shape'"},
       {[] { mixture_of({normal_law(), normal_law()}, {1, 1}); }, "sum of the weights"},
       {[] { product_of({}); }, "empty"},
+      {[] { run_study(Config::yaml("n: 3"), {.shard = {0, 0}}); }, "not a shard"},
       {[] { CountTable({3, -1}); }, "'counts'"},
       {[] { CountTable({0, 0}); }, "sum of the counts"},
       {[] { CountTable({3, 1, 1}, 2); }, "'alphabet'"},
@@ -99,14 +100,19 @@ const Registry<BinRuleKind>::Add thirds_rule({{"thirds", "a third of the range",
                                                 return (sorted.back() - sorted.front()) / 2.5;
                                               })});
 
+// These stand for edits between two builds.
+double own_scale = 10;
+int own_revision = 0;
+
 struct EntropyPower final : Estimand {
   std::string key() const override { return "entropy_power"; }
   std::string description() const override { return "exp(entropy)/10"; }
-  Estimate truth(const Sampler& law) const override { return {std::exp(law.entropy()) / 10}; }
+  Estimate truth(const Sampler& law) const override {
+    return {std::exp(law.entropy()) / own_scale};
+  }
   bool has_units() const override { return false; }
 };
 
-int own_revision = 0;  // NOLINT(*-avoid-non-const-global-variables): it stands for an edit
 std::atomic<int> own_calls = 0;
 
 /// Its author reads `c` in a way that gives it no normal form, and added `later` after a release.
@@ -148,6 +154,7 @@ TEST(Keys, HoldEveryParameterButALaterOneAtItsDefault) {
     return read_estimator(yaml("{type: power_by_knn, " + more + "}"), {9, 1}).identity;
   };
   EXPECT_EQ(key("c: 2"), "power_by_knn(c=2)");
+  EXPECT_EQ(Arguments(yaml("mine"), "mine", {{"unread", "7", ""}}).identity(), "mine(unread=7)");
   EXPECT_EQ(key("c: 2, later: 0.5"), "power_by_knn(c=2)");
   EXPECT_EQ(key("c: 2, later: 1/4"), "power_by_knn(c=2, later=0.25)");
 }
@@ -209,6 +216,11 @@ TEST(Revisions, RedoThatEstimatorAloneAndKeepItsEarlierWork) {
   EXPECT_NEAR(revised.first, first.first + 1, 1e-12);
   EXPECT_EQ(revised.second, 100);
   EXPECT_EQ(bias_and_calls(0), std::pair(first.first, 0));
+  own_scale = 5;
+  EXPECT_THAT(refusal([&] { bias_and_calls(0); }), HasSubstr("another truth"));
+  EXPECT_EQ(bias_and_calls(2).second, 100);
+  own_scale = 10;
+  own_revision = 0;
   std::filesystem::remove(file);
 }
 

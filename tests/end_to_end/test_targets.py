@@ -57,6 +57,18 @@ def test_an_interrupted_extension_can_be_taken_back_and_is_kept(mistake):
     assert computed("study.yaml", "--set", "realizations=1500") == 1500 - 960
 
 
+def test_a_shard_that_finished_the_extension_can_be_taken_back_too():
+    shards = [["run", write(STUDY + "realizations: 1000"), "--shard", f"{i}/2"] for i in range(2)]
+    for shard in shards:
+        entrosim(*shard)
+    entrosim(*shards[0], "--set", "n=[40, 50]", "--set", "realizations=3000")
+    assert "seed=1" in refusal(*shards[0], "--set", "seed=1")
+    assert [computed(*shard[1:]) for shard in shards] == [0, 0]
+    entrosim("merge", *Path("results").glob("*shard*.h5"), "-o", RESULT)
+    entrosim("run", "study.yaml", "-o", "plain.h5")
+    assert rows(RESULT) == rows("plain.h5")
+
+
 def test_only_a_number_that_was_run_before_may_replace_a_larger_one():
     entrosim("run", write(STUDY + "realizations: 1000"))
     before = rows(RESULT)
