@@ -77,6 +77,11 @@ def contents(file):
     return found
 
 
+def without_history(file):
+    """`contents` less the stored work, which also keeps the targets of earlier runs."""
+    return {name: values for name, values in contents(file).items() if name != "entrosim/work"}
+
+
 def realizations_done(file):
     """0 while there is no file yet."""
     if not Path(file).exists():

@@ -13,6 +13,7 @@ from harness import (
     realizations_done,
     refusal,
     wait_until,
+    without_history,
     write,
 )
 
@@ -51,7 +52,7 @@ def test_a_frozen_config_runs_and_extends_under_any_name(result):
     )
     submit("--shards", 3, "-o", result, "--set", "realizations=9000")
     drain()
-    assert contents(result) == contents("plain.h5")
+    assert without_history(result) == without_history("plain.h5")
 
 
 def test_requeued_and_cancelled_tasks_lose_nothing():

@@ -18,6 +18,7 @@ from harness import (
     rows,
     start,
     wait_until,
+    without_history,
     write,
 )
 
@@ -150,9 +151,7 @@ def test_any_threads_shards_kills_and_extensions_give_the_same_bits(experiment, 
     if shards > 1:
         files = sorted(Path("results").glob("study.shard-*.h5"))
         entrosim("merge", *chance.sample(files, shards), "-o", RESULT)
-    # The stored work also keeps the records of the smaller targets.
-    stored = {"entrosim/work": None}
-    assert contents(RESULT) | stored == contents("plain.h5") | stored
+    assert without_history(RESULT) == without_history("plain.h5")
 
 
 def test_a_run_killed_again_and_again_loses_only_the_latest_work():
