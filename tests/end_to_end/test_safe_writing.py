@@ -151,14 +151,15 @@ def test_the_limit_of_cpu_time_saves_the_work():
     assert realizations_done(RESULT) > 0
 
 
+@pytest.mark.skipif("ENTROSIM_TEST_FLAGS" in os.environ, reason="it goes by the memory in use")
 def test_a_signal_during_a_long_last_write_keeps_the_work():
-    cases = ", ".join(f"c{index}: {{seed: {index}}}" for index in range(1000))
+    cases = ", ".join(f"c{index}: {{seed: {index}}}" for index in range(4000))
     with start("run", write(SMALL + f"cases: {{{cases}}}\n"), "--checkpoint-every", 1000) as run:
         # The arrays take much more memory than the work, and seconds to write.
         status = Path(f"/proc/{run.pid}/statm")
-        wait_until(lambda: int(status.read_text().split()[1]) * resource.getpagesize() > 110e6)
+        wait_until(lambda: int(status.read_text().split()[1]) * resource.getpagesize() > 180e6)
         began = time.monotonic()
         run.terminate()
         assert run.wait() == 128 + signal.SIGTERM
         assert time.monotonic() - began < 2
-    assert realizations_done(RESULT) == 6000 * 1000
+    assert realizations_done(RESULT) == 6000 * 4000
