@@ -39,6 +39,11 @@ struct Counts {
     return total;
   }
 
+  /// f_k, the number of bins that hold k points.
+  double seen_times(double k) const {
+    return sum([k](double count) { return count == k ? 1.0 : 0.0; });
+  }
+
   /// Σ k·f(k), with f looked up for small k.
   template <double (*f)(double)>
   double weighted_sum() const {

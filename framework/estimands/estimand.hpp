@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/allowed.hpp"
 #include "core/results.hpp"
 #include "distributions/distribution.hpp"
 
@@ -22,9 +23,13 @@ class Estimand : public Polymorphic {
   virtual bool has_units() const { return true; }
   /// Empty unless it is a Rényi entropy.
   virtual std::optional<double> renyi_order() const { return std::nullopt; }
+  /// A value that it can approach but not pass, if there is one.
+  virtual std::optional<double> end_of_range() const { return std::nullopt; }
 };
 
 using EstimandPtr = std::shared_ptr<const Estimand>;
+
+inline constexpr Allowed renyi_orders = Allowed::from_to(0, infinity);
 
 /// ln(∫f^α)/(1 − α), or Shannon's −∫f·ln f at α = 1; sums for a discrete law.
 EstimandPtr renyi_estimand(double order = 1);

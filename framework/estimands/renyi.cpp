@@ -13,7 +13,16 @@ struct Renyi final : Estimand {
   std::string description() const override {
     return order == 1 ? "Shannon entropy" : fmt::format("Renyi entropy of order {:.6g}", order);
   }
-  Estimate truth(const Sampler& law) const override { return {law.renyi(order)}; }
+  Estimate truth(const Sampler& law) const override {
+    if (order > 0 && order < infinity) return {law.renyi(order)};
+    const Atoms* atoms = law.as_distribution() ? law.as_distribution()->atoms() : nullptr;
+    if (!atoms || (order == 0 && atoms->underflowed))
+      throw ValueError(
+          "this law's entropy of order 0 or inf is not known; use an order in between");
+    const std::vector<double>& p = atoms->probabilities;
+    return {order == 0 ? std::log(std::ssize(p) - std::ranges::count(p, 0.0))
+                       : -std::log(std::ranges::max(p))};
+  }
   std::optional<double> renyi_order() const override { return order; }
 
   double order;
@@ -22,7 +31,7 @@ struct Renyi final : Estimand {
 }  // namespace
 
 EstimandPtr renyi_estimand(double order) {
-  return std::make_shared<Renyi>(checked("order", order, positive));
+  return std::make_shared<Renyi>(checked("order", order, renyi_orders));
 }
 
 }  // namespace entrosim

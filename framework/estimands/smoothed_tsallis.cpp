@@ -23,6 +23,7 @@ struct SmoothedTsallis final : Estimand {
     return {Tsallis2(smoothed_means(to_smooth(law), v), v, law.dimension()).value};
   }
   bool has_units() const override { return false; }
+  std::optional<double> end_of_range() const override { return 1; }
 
   double v;
 };
@@ -38,6 +39,7 @@ struct VarianceMeasure final : Estimand {
     return {measure_v(slope_roots(to_smooth(law), k).at(0), k)};
   }
   bool has_units() const override { return false; }
+  std::optional<double> end_of_range() const override { return 0; }
 
   double k;
 };

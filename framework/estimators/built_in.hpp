@@ -3,17 +3,20 @@
 #include "estimators/counts.hpp"
 #include "estimators/points/graphs.hpp"
 #include "estimators/points/neighbours.hpp"
+#include "estimators/points/rescaled.hpp"
 #include "estimators/points/tsallis_kernel.hpp"
 
 /// The built-in estimators, with the parameters of docs/components.md. Each formula is in the file
 /// of that name under counts/ or points/.
+
 namespace entrosim {
 
 class Plugin final : public CountEstimator {
  public:
-  explicit Plugin(double order = 1) : order_(checked("order", order, positive)) {}
+  explicit Plugin(double order = 1) : order_(checked("order", order, renyi_orders)) {}
   double estimate(const Counts& counts) const override;
   EstimandPtr estimand() const override { return renyi_estimand(order_); }
+  Needs needs() const override { return {.sample_size = false}; }
 
  private:
   double order_;
@@ -23,6 +26,7 @@ class Dirichlet final : public CountEstimator {
  public:
   explicit Dirichlet(double a) : a_(checked("a", a, Allowed::at_least(0))) {}
   double estimate(const Counts& counts) const override;
+  Needs needs() const override { return {.alphabet = true}; }
 
  private:
   double a_;
@@ -44,8 +48,13 @@ struct ChaoShen final : CountEstimator {
   double estimate(const Counts& counts) const override;
 };
 
+struct ChaoWangJost final : CountEstimator {
+  double estimate(const Counts& counts) const override;
+};
+
 struct Shrinkage final : CountEstimator {
   double estimate(const Counts& counts) const override;
+  Needs needs() const override { return {.alphabet = true}; }
 };
 
 /// From each point's distance to its k-th nearest other.

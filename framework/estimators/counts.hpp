@@ -31,6 +31,7 @@ class Binned final : public CountEstimator {
   EstimandPtr estimand() const override { return formula_->estimand(); }
   int revision() const override { return formula_->revision(); }
   void check(SampleShape shape) const override { formula_->check(shape); }
+  Needs needs() const override { return formula_->needs(); }
 
  private:
   std::shared_ptr<const CountEstimator> formula_;

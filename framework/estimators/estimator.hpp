@@ -21,8 +21,10 @@ struct SampleShape {
 struct Needs {
   bool density = false;          // they come from a law that has one
   bool distinct_points = false;  // it breaks down where they are tied, or nearly so
-  bool common_scale = false;     // it measures distances across the axes
+  bool common_scale = false;     // it is an entropy from distances across the axes
   std::size_t neighbours = 0;    // the largest k that it asks for
+  bool sample_size = true;       // of counts: their shares alone will not do
+  bool alphabet = false;         // of counts: the number of empty bins matters
 };
 
 /// The bytes a point that an estimate needs beyond the coordinates, by buffer. Estimators on one
@@ -38,6 +40,7 @@ class TieError : public ValueError {
 };
 
 class CountEstimator;
+class Rescaled;
 class SuppliedEstimator;
 
 /// An estimator is immutable and thread-safe. Derive from CountEstimator or PointEstimator.
@@ -58,12 +61,14 @@ class Estimator : public Polymorphic {
   double apply_or_fail(Observation& observation) const;
   /// The standard error that every estimate shares, from a constant known only by simulation.
   virtual double constant_error() const { return 0; }
-  /// For a user's data. Throws TieError if the estimate is defined on them, but misleading.
+  /// For a user's data.
   virtual Details details(Sample& /*sample*/) const { return {}; }
 
   /// Null unless it estimates from counts: its formula, and the bins that it counts in.
   virtual const CountEstimator* of_counts() const { return nullptr; }
   virtual const BinningPtr& binning() const;
+  /// Null unless it is another estimator with a setting of `rescale`.
+  virtual const Rescaled* rescaled() const { return nullptr; }
   /// Null unless the calling program supplies it.
   virtual const SuppliedEstimator* supplied() const { return nullptr; }
 

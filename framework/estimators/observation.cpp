@@ -1,6 +1,7 @@
 #include "estimators/observation.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/interruption.hpp"
 #include "geometry/line_kernels.hpp"
@@ -12,10 +13,21 @@ std::span<double> Sample::reset(std::size_t n, std::size_t dimension, bool torus
   coordinates_.resize(n * dimension);
   points_ = {coordinates_, dimension, torus};
   size_ = n;
-  is_sorted_ = has_pairs_ = false;
+  is_sorted_ = has_tree_ = has_pairs_ = false;
   searched_ = 0;
+  for (AlignedVector<double>& distances : alone_) distances.clear();
   edges_.reset();
   return coordinates_;
+}
+
+void Sample::assign(const PointSet& points) {
+  std::ranges::copy(points.coordinates,
+                    reset(points.size(), points.dimension, points.torus).begin());
+}
+
+void Sample::assign(const PointSet& points, std::span<const std::uint32_t> chosen) {
+  auto out = reset(chosen.size(), points.dimension, points.torus).begin();
+  for (const std::uint32_t i : chosen) out = std::ranges::copy(points[i], out).out;
 }
 
 std::span<double> Sample::line(std::size_t margin) {
@@ -41,23 +53,30 @@ std::span<const double> Sample::sorted(std::size_t margin) {
 }
 
 std::span<const double> Sample::neighbour_distances(std::size_t k) {
-  distances_.resize(std::max({distances_.size(), k + 1, expected_ + 1}));
+  ranked_.resize(std::max({ranked_.size(), k + 1, expected_ + 1}));
+  alone_.resize(ranked_.size());
+  if (!alone_[k].empty()) return std::span(alone_[k]).first(size_);
   if (dimension() == 1 && !points_.torus) {
     const std::span<double> values = line(k);
     std::fill_n(values.data() - k, k, -infinity);
     std::fill_n(values.data() + size_, k, infinity);
-    distances_[k].resize(size_);
-    neighbours_on_line(values.data(), k, distances_[k]);
-    return distances_[k];
+    alone_[k].resize(size_);
+    neighbours_on_line(values.data(), k, alone_[k]);
+    return alone_[k];
   }
-  const std::size_t slots = (size_ + KdTree::leaf_size - 1) / KdTree::leaf_size * KdTree::leaf_size;
+  if (!std::exchange(has_tree_, true)) tree_.build(points_);
+  const std::size_t slots = tree_.slots();
+  if (expected_ == 0) {
+    alone_[k].resize(slots);
+    search_neighbours(tree_, k, alone_[k]);
+    return std::span(alone_[k]).first(size_);
+  }
   if (searched_ < k) {
-    if (searched_ == 0) tree_.build(points_);
     searched_ = std::min(std::max(k, expected_), size_ - 1);
-    distances_[searched_].resize(searched_ * slots);
-    search_neighbours(tree_, searched_, distances_[searched_]);
+    ranked_[searched_].resize(searched_ * slots);
+    search_neighbours(tree_, searched_, ranked_[searched_]);
   }
-  return std::span(distances_[searched_]).subspan((k - 1) * slots, size_);
+  return std::span(ranked_[searched_]).subspan((k - 1) * slots, size_);
 }
 
 std::span<const Edge> Sample::spanning_tree() {
@@ -76,14 +95,23 @@ std::span<double> Sample::scratch(std::size_t size) {
   return std::span(scratch_).first(size);
 }
 
-std::span<double> Observation::reset(std::size_t n, std::size_t dimension, bool torus) {
+void Observation::forget_counts() {
   for (Counted& counted : counted_) counted.counts.reset();
+}
+
+std::span<double> Observation::reset(std::size_t n, std::size_t dimension, bool torus) {
+  forget_counts();
   return sample_.reset(n, dimension, torus);
 }
 
 void Observation::assign(const PointSet& points) {
-  std::ranges::copy(points.coordinates,
-                    reset(points.size(), points.dimension, points.torus).begin());
+  forget_counts();
+  sample_.assign(points);
+}
+
+void Observation::assign(const PointSet& points, std::span<const std::uint32_t> chosen) {
+  forget_counts();
+  sample_.assign(points, chosen);
 }
 
 const Counts& Observation::counts(const BinningPtr& binning) {

@@ -15,8 +15,12 @@ namespace entrosim {
 /// on first use. A Sample belongs to one thread, and reuses its buffers for the next points.
 class Sample {
  public:
-  /// Starts anew. Returns the room for the coordinates, one point after another.
+  /// Starts anew. Returns the room for the coordinates, one point after another, which holds the
+  /// last ones if the shape is the same.
   std::span<double> reset(std::size_t n, std::size_t dimension, bool torus = false);
+  /// Starts anew with a copy of all the points, or of those chosen.
+  void assign(const PointSet& points);
+  void assign(const PointSet& points, std::span<const std::uint32_t> chosen);
 
   const PointSet& points() const { return points_; }
   std::size_t size() const { return size_; }
@@ -54,8 +58,10 @@ class Sample {
 
   std::size_t expected_ = 0;
   std::size_t searched_ = 0;
+  bool has_tree_ = false;
   KdTree tree_;
-  std::vector<AlignedVector<double>> distances_;  // by the k that was searched for
+  std::vector<AlignedVector<double>> ranked_;  // to the first k neighbours, by the k searched for
+  std::vector<AlignedVector<double>> alone_;   // to the k-th alone; empty until it is asked for
 
   SpanningTree spanning_;
   std::optional<std::span<const Edge>> edges_;
@@ -70,12 +76,15 @@ class Observation {
   /// Starts anew, as Sample does.
   std::span<double> reset(std::size_t n, std::size_t dimension, bool torus = false);
   void assign(const PointSet& points);
+  void assign(const PointSet& points, std::span<const std::uint32_t> chosen);
 
   Sample& sample() { return sample_; }
   /// Valid until the next `reset`.
   const Counts& counts(const BinningPtr& binning);
 
  private:
+  void forget_counts();
+
   struct Counted {
     BinningPtr binning;
     Binning::Workspace work{};

@@ -36,6 +36,17 @@ void sort_ascending(std::span<std::uint64_t> values) {
   sorter()(values.data(), values.size(), hwy::SortAscending());
 }
 
+std::vector<std::uint32_t> ascending_order(std::span<const double> values) {
+  AlignedVector<hwy::K64V64> pairs(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    pairs[i] = {.value = i, .key = sortable(values[i])};
+  sorter()(pairs.data(), pairs.size(), hwy::SortAscending());
+  std::vector<std::uint32_t> order(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i)
+    order[i] = static_cast<std::uint32_t>(pairs[i].value);
+  return order;
+}
+
 double PointSet::squared_distance(std::size_t i, std::size_t j) const {
   double sum = 0;
   for (std::size_t axis = 0; axis < dimension; ++axis) {
@@ -62,11 +73,11 @@ void KdTree::build(const PointSet& points) {
   std::iota(order.begin(), order.end(), 0);
   keys_.resize(size);
   nodes.clear();
+  nodes.reserve(2 * slots() / leaf_size);
   divide(points, 0, size, 0, unsorted, 0);
 
-  const std::size_t slots = (size + leaf_size - 1) / leaf_size * std::size_t{leaf_size};
-  coordinates.resize(slots * dimension);
-  for (std::size_t slot = 0; slot < slots; ++slot) {
+  coordinates.resize(slots() * dimension);
+  for (std::size_t slot = 0; slot < slots(); ++slot) {
     const Point x = points[order[std::min<std::size_t>(slot, size - 1)]];
     double* const out = &coordinates[slot / leaf_size * leaf_size * dimension + slot % leaf_size];
     for (std::size_t axis = 0; axis < dimension; ++axis) out[axis * leaf_size] = x[axis] * scale;

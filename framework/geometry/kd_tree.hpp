@@ -26,6 +26,8 @@ struct PointSet {
 
 void sort_ascending(std::span<double> values);
 void sort_ascending(std::span<std::uint64_t> values);
+/// The index of the least value, then of the next, and so on. Equal ones come in any order.
+std::vector<std::uint32_t> ascending_order(std::span<const double> values);
 
 /// A k-d tree whose leaves are vectors: a search takes the eight points of a leaf through the tree
 /// together, one in each lane. It keeps its buffers from one build to the next.
@@ -43,6 +45,8 @@ struct KdTree {
 
   void build(const PointSet& points);
 
+  /// The size, rounded up to whole leaves.
+  std::size_t slots() const { return (size + leaf_size - 1) / leaf_size * std::size_t{leaf_size}; }
   /// Where the scaled coordinates of a slot start; those of its leaf's points are side by side, and
   /// the next axis is `leaf_size` further on.
   const double* at(std::size_t slot) const {

@@ -8,8 +8,8 @@
 /// The vector kernels behind neighbours and spanning trees.
 namespace entrosim {
 
-/// Writes each slot's distance to its j-th nearest other point at (j − 1)·slots + slot, for j up to
-/// k < size, where `slots` is the size rounded up to whole leaves.
+/// Writes each slot's distance to its j-th nearest other point, in a run of `tree.slots()` numbers
+/// for each j. The last run is for j = k < size, and there are as many as `distances` holds.
 void search_neighbours(const KdTree& tree, std::size_t k, std::span<double> distances);
 
 /// The state of Borůvka's algorithm, by slot. Distances are squared and scaled.

@@ -149,12 +149,12 @@ void nearest(const Queries<D> queries, std::size_t k, std::span<double> further,
           HWY_ATTR { return !hn::AllFalse(d, hn::Lt(queries.to_box(node), worst)); },
       scan);
 
-  const std::size_t slots = out.size() / k;
+  const std::size_t slots = queries.tree.slots();
+  const std::size_t first_kept = std::max<std::size_t>(k, 4) - out.size() / slots;
   const auto store = [&](std::size_t place, Real squared) HWY_ATTR {
-    if (place + k < 4) return;
-    const std::size_t rank = k < 4 ? place + k - 4 : place;
+    if (place < first_kept) return;
     hn::StoreU(hn::Mul(hn::Sqrt(squared), hn::Set(d, 1 / queries.tree.scale)), d,
-               &out[rank * slots + queries.slot]);
+               &out[(place - first_kept) * slots + queries.slot]);
   };
   store(0, b0);
   store(1, b1);

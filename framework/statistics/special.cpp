@@ -4,6 +4,7 @@
 #include <boost/math/special_functions/beta.hpp>
 #include <boost/math/special_functions/digamma.hpp>
 #include <boost/math/special_functions/erf.hpp>
+#include <boost/math/special_functions/expint.hpp>
 #include <boost/math/special_functions/gamma.hpp>
 #include <cmath>
 #include <numbers>
@@ -41,6 +42,13 @@ double log_beta(double a, double b) {
   const double ratio = small < 20 ? bm::tgamma_delta_ratio(std::max(a, b), small, InDouble()) : 0;
   return std::isnormal(ratio) ? log_gamma(small) + std::log(ratio)
                               : log_gamma(a) + log_gamma(b) - log_gamma(a + b);
+}
+
+double scaled_exponential_integral(double x) {
+  if (x < 500) return std::exp(x) * bm::expint(1, x, InDouble());
+  double series = 1;  // asymptotic, where E₁ would underflow
+  for (int r = 7; r > 0; --r) series = 1 - r * series / x;
+  return series / x;
 }
 
 double beta_lower(double a, double b, double x) { return bm::ibeta(a, b, x, InDouble()); }

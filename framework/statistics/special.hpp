@@ -16,6 +16,8 @@ double student_95(double degrees_of_freedom);
 double log_gamma(double x);
 double digamma(double x);
 double log_beta(double a, double b);
+/// e^x·E₁(x), for x > 0.
+double scaled_exponential_integral(double x);
 
 /// The regularised incomplete functions. `_upper` is 1 less the other, without cancellation.
 double beta_lower(double a, double b, double x);

@@ -34,6 +34,52 @@ TEST(CountEstimators, MatchTheRPackageEntropy) {
   EXPECT_NEAR(from_counts("dirichlet", counts), 1.556911, 1e-6);
 }
 
+// The values are from the formula in 50-digit arithmetic.
+TEST(ChaoWangJost, MatchesIndependentValuesOnEveryBranch) {
+  using Profile =
+      std::vector<std::pair<std::int64_t, std::size_t>>;  // a count, and how many have it
+  const std::vector<std::pair<Profile, double>> cases{
+      {{{5, 1}, {3, 1}, {2, 1}, {1, 3}}, 1.97465032485},
+      {{{7, 1}, {4, 1}, {2, 2}}, 1.35267343767},
+      {{{6, 1}, {3, 1}, {1, 3}}, 1.64573893395},
+      {{{1, 6}}, 3.25839340335},
+      {{{7, 1}}, 0},
+      {{{1, 1}}, 0},
+      {{{31, 1}, {14, 1}, {9, 1}, {6, 1}, {4, 2}, {3, 1}, {2, 3}, {1, 7}}, 2.298566424},
+      {{{1, 310}, {2, 52}, {3, 17}, {4, 6}, {7, 3}, {19, 1}, {60, 1}}, 6.50492449252},
+      {{{1, 999'000}, {2, 497}, {3, 2}}, 20.7282392727},
+      {{{1, 3}, {2, 1}, {4097, 1}, {399'999'995'898, 1}, {600'000'000'000, 1}}, 0.67301174662}};
+  for (const auto& [profile, expected] : cases) {
+    std::vector<std::int64_t> counts;
+    for (const auto& [count, symbols] : profile) counts.insert(counts.end(), symbols, count);
+    EXPECT_TRUE(close(ChaoWangJost().estimate(CountTable(counts)), expected, 1e-9, 1e-12));
+  }
+}
+
+TEST(ChaoWangJost, IsItsSeriesSummedTermByTerm) {
+  EXPECT_TRUE(rc::check([] {
+    const int f1 = *rc::gen::inRange(1, 60);
+    const int f2 = *rc::gen::inRange(1, 2000);
+    std::vector<std::int64_t> counts(f1, 1);
+    counts.insert(counts.end(), f2 / *rc::gen::element(1, 50) + 1, 2);
+    const CountTable table(counts);
+    const double n = Counts(table).n;
+    const double a = (n - f1) / ((n - 1) * f1 + n - f1);
+    long double expected = digamma(n) - (f1 * digamma(1) + (n - f1) * digamma(2)) / n;
+    for (int j = 1; j * a < 40; ++j) expected += f1 / n * std::pow(1 - a, j) / (n + j - 1);
+    RC_ASSERT(std::abs(ChaoWangJost().estimate(table) - expected) < 1e-11);
+  }));
+}
+
+TEST(Plugin, HasTheOrdersZeroAndInfinity) {
+  EXPECT_NEAR(from_counts("{type: plugin, order: 0}", {20, 10, 10, 0}), std::log(3), 1e-15);
+  EXPECT_NEAR(from_counts("{type: plugin, order: inf}", {20, 10, 10, 0}), std::log(2), 1e-15);
+  const DistributionPtr law = law_of("{type: zipf, size: 3}");
+  EXPECT_NEAR(renyi_estimand(0)->truth(*law).value, std::log(3), 1e-15);
+  EXPECT_NEAR(renyi_estimand(infinity)->truth(*law).value, std::log(11.0 / 6), 1e-15);
+  EXPECT_THAT(refusal([] { renyi_estimand(0)->truth(*law_of("normal")); }), HasSubstr("not known"));
+}
+
 TEST(CountEstimators, MatchValuesWorkedByHand) {
   EXPECT_NEAR(from_counts("plugin", {2, 1, 1}), 1.03972077084, 1e-11);
   EXPECT_NEAR(from_counts("{type: plugin, order: 2}", {2, 1, 1}), 0.980829253012, 1e-11);

@@ -32,6 +32,40 @@ TEST(Knn, GivesTheKnownValues) {
   EXPECT_THAT(refusal([] { from_points("knn", {1, 2, 3, 4}); }), HasSubstr("smaller k"));
 }
 
+// The values are from NumPy, with the symmetric root of the correlation matrix.
+TEST(Rescale, MatchesIndependentValues) {
+  const std::vector<double> points{0.12, 95,  0.35, 310, 0.58, 640, 0.91, 870,
+                                   0.27, 330, 0.73, 660, 0.44, 480, 0.05, 120,
+                                   0.66, 590, 0.83, 905, 0.19, 150, 0.51, 445};
+  const auto knn = [&](const std::string& more) {
+    return from_points("{type: knn, k: 3" + more + "}", points, 2);
+  };
+  EXPECT_NEAR(knn(""), 12.9447714348, 1e-9);
+  EXPECT_NEAR(knn(", rescale: none"), 12.9447714348, 1e-9);
+  EXPECT_NEAR(knn(", rescale: standardise"), 6.78851822483, 1e-9);
+  EXPECT_NEAR(knn(", rescale: whiten"), 5.83719914429, 1e-9);
+  EXPECT_NEAR(knn(", rescale: auto"), 5.83719914429, 1e-9);
+}
+
+TEST(Rescale, AutoIsTheLeastAndWhiteningFollowsAnyLinearMap) {
+  for (int seed = 0; seed < 30; ++seed) {
+    const std::vector<double> x =
+        draw(*law_of("{type: student_t, df: 2}"), 2 * (50 + 90 * seed), seed);
+    const auto with = [](const std::string& type, const std::string& how, const auto& points) {
+      return from_points("{type: " + type + ", rescale: " + how + "}", points, 2);
+    };
+    EXPECT_NEAR(
+        with("knn", "auto", x),
+        std::min({with("knn", "none", x), with("knn", "standardise", x), with("knn", "whiten", x)}),
+        1e-12);
+    std::vector<double> sheared = x;
+    for (std::size_t i = 0; i < x.size(); i += 2) sheared[i + 1] = 1e3 * x[i] + 0.01 * x[i + 1];
+    for (const char* type : {"knn", "knn_renyi, order: 2", "knn_graph", "mst"})
+      EXPECT_NEAR(with(type, "whiten", sheared), with(type, "whiten", x) + std::log(0.01), 1e-8)
+          << type;
+  }
+}
+
 TEST(PointEstimators, FollowAnyShiftOrScale) {
   RandomEngine engine(Stream("shift"), 0);
   for (const std::size_t d : {1, 2}) {

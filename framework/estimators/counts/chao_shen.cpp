@@ -14,8 +14,7 @@ const Registry<Method>::Add chao_shen_method(
 // Sample", 2003.
 double ChaoShen::estimate(const Counts& counts) const {
   const double n = counts.n;
-  const double singletons = counts.sum([](double k) { return k == 1 ? 1.0 : 0.0; });
-  const double coverage = 1 - std::min(singletons, n - 1) / n;
+  const double coverage = 1 - std::min(counts.seen_times(1), n - 1) / n;
   const double entropy = counts.sum([&](double k) {
     const double q = coverage * k / n;
     return x_log_x(q) / std::expm1(n * std::log1p(-q));

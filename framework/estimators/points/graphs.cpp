@@ -7,6 +7,7 @@
 
 #include "estimators/points/mst_constant.hpp"
 #include "estimators/points/neighbours.hpp"
+#include "estimators/points/rescaled.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim {
@@ -17,21 +18,24 @@ double powered(double length, double gamma) {
 }
 
 EstimatorPtr read_graph_estimator(Graph graph, Arguments& arguments) {
-  return std::make_shared<GraphEstimator>(graph, arguments.number("gamma"),
-                                          std::lround(arguments.variable("d")));
+  return with_rescale(std::make_shared<GraphEstimator>(graph, arguments.number("gamma"),
+                                                       std::lround(arguments.variable("d"))),
+                      arguments);
 }
 
 const Parameter gamma_parameter{
     "gamma", "1", "the power of each edge's length, between 0 and d; the order is 1 - gamma/d"};
 
 const Registry<Method>::Add mst_method(
-    {{"mst", "Renyi's entropy from the length of the minimal spanning tree", {gamma_parameter}},
+    {{"mst",
+      "Renyi's entropy from the length of the minimal spanning tree",
+      {gamma_parameter, rescale_parameter()}},
      [](Arguments& arguments) { return read_graph_estimator({}, arguments); }});
 
 const Registry<Method>::Add knn_graph_method(
     {{"knn_graph",
       "Renyi's entropy from the length of the nearest-neighbour graph",
-      {gamma_parameter, {"k", "1", "the edges from each point"}}},
+      {gamma_parameter, {"k", "1", "the edges from each point"}, rescale_parameter()}},
      [](Arguments& arguments) {
        return read_graph_estimator({read_neighbour_count(arguments)}, arguments);
      }});
@@ -108,14 +112,8 @@ double GraphEstimator::estimate(Sample& sample) const {
   return (std::log(length / constant().value) - alpha_ * std::log(sample.n())) / (1 - alpha_);
 }
 
-// Each tie shortens the graph. Beyond √n of them the bias passes the standard error.
 Details GraphEstimator::details(Sample& sample) const {
   const double tied = as_real(std::ranges::count(sample.neighbour_distances(1), 0.0));
-  if (tied > std::max(2.0, std::sqrt(sample.n()))) {
-    throw TieError(
-        fmt::format("{} are each tied with another, which shortens the graph; use distinct points",
-                    counted(tied, "point")));
-  }
   Details found{{"length", graph_.length(sample, gamma_)}};
   if (tied > 0) found.emplace_back("tied_points", tied);
   return found;

@@ -1,38 +1,11 @@
 #include <numbers>
 
-#include "core/eigen.hpp"
 #include "core/interruption.hpp"
 #include "estimators/built_in.hpp"
+#include "geometry/whiten.hpp"
 
 namespace entrosim {
 namespace {
-
-/// Moves the points to coordinates in which their covariance is the identity. Returns the logarithm
-/// of the factor by which that shrinks volumes.
-double standardise(std::span<double> points, Eigen::Index d) {
-  const Eigen::Index n = std::ssize(points) / d;
-  Eigen::Map<RowMatrix> x(points.data(), n, d);
-  double log_volume = 0;
-  for (auto column : x.colwise()) {  // to a scale at which squares neither overflow nor underflow
-    column.array() -= double{column[0]};
-    const double scale = column.cwiseAbs().maxCoeff();
-    column /= scale;
-    column.array() -= column.mean();
-    log_volume += std::log(scale);
-  }
-  // The centred points are Q·R, and √(n − 1)·Q has the covariance I.
-  thread_local Eigen::HouseholderQR<Eigen::MatrixXd> qr;
-  const Eigen::MatrixXd& r = qr.compute(x).matrixQR();
-  if (n <= d ||
-      !(r.diagonal().array().abs() > 1e-10 * x.colwise().norm().transpose().array()).all()) {
-    throw ValueError(
-        "the points' covariance is singular to rounding, so Scott's rule fails; remove far "
-        "outliers, or give a 'bandwidth'");
-  }
-  r.topRows(d).triangularView<Eigen::Upper>().solveInPlace<Eigen::OnTheRight>(x);
-  x *= std::sqrt(n - 1);
-  return log_volume + (r.diagonal().array().abs() / std::sqrt(n - 1)).log().sum();
-}
 
 /// In logarithms, since every term may underflow.
 double log_sum_for_outlier(const Columns& columns, std::size_t i, std::span<double> logs,
@@ -69,7 +42,12 @@ double Kde::estimate(Sample& sample) const {
   const double d = sample.d();
   const std::span<double> points = sample.scratch(sample.points().coordinates.size());
   std::ranges::copy(sample.points().coordinates, points.begin());
-  const double log_volume = bandwidth_ ? 0 : standardise(points, std::ssize(sample.points()[0]));
+  const std::optional<double> log_volume = bandwidth_ ? 0 : whiten(points, sample.dimension());
+  if (!log_volume) {
+    throw ValueError(
+        "the points' covariance is singular to rounding, so Scott's rule fails; remove far "
+        "outliers, or give a 'bandwidth'");
+  }
   const double h = bandwidth_.value_or(std::pow(n, -1 / (d + 4)));
   thread_local SortedColumns sorted;
   sorted.assign({points, sample.dimension()});
@@ -88,7 +66,7 @@ double Kde::estimate(Sample& sample) const {
                 ? std::log(sums.plain)
                 : log_sum_for_outlier(sorted.columns(), i, points.first(x.size()), scale);
   }
-  return std::log(n - 1) + log_volume + d * (std::log(h) + std::log(2 * std::numbers::pi) / 2) -
+  return std::log(n - 1) + *log_volume + d * (std::log(h) + std::log(2 * std::numbers::pi) / 2) -
          logs / n;
 }
 

@@ -5,9 +5,14 @@
 namespace entrosim {
 namespace {
 
-const Registry<Method>::Add knn_method(
-    {{"knn", "Kozachenko and Leonenko's, from nearest neighbours", {{"k", "4", "which neighbour"}}},
-     [](Arguments& arguments) { return std::make_shared<Knn>(read_neighbour_count(arguments)); }});
+const Registry<Method>::Add knn_method({{"knn",
+                                         "Kozachenko and Leonenko's, from nearest neighbours",
+                                         {{"k", "4", "which neighbour"}, rescale_parameter()}},
+                                        [](Arguments& arguments) {
+                                          return with_rescale(std::make_shared<Knn>(
+                                                                  read_neighbour_count(arguments)),
+                                                              arguments);
+                                        }});
 
 }  // namespace
 

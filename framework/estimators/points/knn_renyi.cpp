@@ -7,11 +7,12 @@ namespace {
 const Registry<Method>::Add knn_renyi_method(
     {{"knn_renyi",
       "Renyi's entropy from nearest neighbours",
-      {{"order", "", "below k + 1, and not 1"}, {"k", "4", "which neighbour"}},
+      {{"order", "", "below k + 1, and not 1"}, {"k", "4", "which neighbour"}, rescale_parameter()},
       "order: 1.5"},
      [](Arguments& arguments) {
-       return std::make_shared<KnnRenyi>(read_neighbour_count(arguments),
-                                         arguments.number("order"));
+       return with_rescale(
+           std::make_shared<KnnRenyi>(read_neighbour_count(arguments), arguments.number("order")),
+           arguments);
      }});
 
 }  // namespace

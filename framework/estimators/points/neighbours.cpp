@@ -26,7 +26,7 @@ void require_neighbours(std::size_t k, SampleShape shape) {
 void require_no_ties(std::span<const double> distances, std::size_t k) {
   const auto tied = std::ranges::count(distances, 0.0);
   if (tied == 0) return;
-  throw TieError(fmt::format("{} are each tied with at least k = {} other{}; use a larger k",
+  throw TieError(fmt::format("{} are each tied with at least k = {} other{}; use distinct points",
                              counted(tied, "point"), k, k == 1 ? "" : "s"));
 }
 

@@ -12,7 +12,7 @@ namespace {
 double mean_log(std::span<const double> widths, std::size_t m) {
   const double sum = sum_of_logs(widths);
   if (const auto tied = std::isfinite(sum) ? 0 : std::ranges::count(widths, 0.0); tied > 0) {
-    throw TieError(fmt::format("{} of width m = {} hold only tied values; use a larger m",
+    throw TieError(fmt::format("{} of width m = {} hold only tied values; use distinct values",
                                counted(tied, "window"), m));
   }
   return sum / as_real(widths.size());

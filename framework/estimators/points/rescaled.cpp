@@ -1,0 +1,100 @@
+#include "estimators/points/rescaled.hpp"
+
+#include "estimators/built_in.hpp"
+#include "geometry/whiten.hpp"
+#include "random/shuffle.hpp"
+
+namespace entrosim {
+namespace {
+
+/// Of a larger sample, so many random points choose the map.
+constexpr std::size_t most_choosing_points = 200'000;
+
+std::optional<double> move_points(Sample& sample, Rescale how) {
+  if (how == Rescale::none) return 0;
+  const std::span<double> points = sample.reset(sample.size(), sample.dimension());
+  return (how == Rescale::whiten ? whiten : standardise)(points, sample.dimension());
+}
+
+/// The best sample keeps its search, which the estimator that follows will ask for.
+Rescaling try_each(Sample& sample, std::size_t k) {
+  const auto entropy = [knn = Knn(std::min(k, sample.size() - 1))](Sample& of) {
+    try {
+      return knn.estimate(of);
+    } catch (const TieError&) {
+      return missing;  // which loses no comparison and wins none
+    }
+  };
+  Rescaling best;
+  double least = entropy(sample);
+  thread_local Sample trial;
+  for (const Rescale how : {Rescale::standardise, Rescale::whiten}) {
+    trial.assign(sample.points());
+    const double log_volume = best.log_volume + move_points(trial, how).value_or(missing);
+    const double value = std::isnan(log_volume) ? missing : entropy(trial) + log_volume;
+    if (value < least) {
+      std::swap(sample, trial);
+      best = {how, log_volume};
+      least = value;
+    }
+  }
+  return best;
+}
+
+}  // namespace
+
+Rescaling rescale(Sample& sample, Rescale how, std::size_t k) {
+  if (sample.dimension() == 1 || how == Rescale::none) return {};
+  if (how == Rescale::best) {
+    if (sample.size() <= most_choosing_points) return try_each(sample, k);
+    std::vector<std::uint32_t> order = indices_below(sample.size());
+    RandomEngine engine(Stream("rescale"), 0);
+    shuffle(order, engine);
+    Sample some;
+    some.assign(sample.points(), std::span(order).first(most_choosing_points));
+    how = try_each(some, k).taken;
+  }
+  const std::optional<double> log_volume = move_points(sample, how);
+  if (!log_volume)
+    throw ValueError("the points fill no volume, so they cannot be rescaled; use 'rescale: none'");
+  return {how, *log_volume};
+}
+
+std::size_t choosing_neighbours(const Estimator& estimator) {
+  const std::size_t own = estimator.needs().neighbours;
+  return own > 0 && estimator.estimand()->renyi_order() == 1 ? own : 4;
+}
+
+double Rescaled::estimate(Sample& sample) const {
+  if (how == Rescale::none || sample.dimension() == 1) return inner->estimate(sample);
+  if (sample.points().torus) throw ValueError("a torus cannot be rescaled; use 'rescale: none'");
+  thread_local Sample moved;
+  moved.assign(sample.points());
+  const double log_volume = rescale(moved, how, choosing_neighbours(*inner)).log_volume;
+  return inner->estimate(moved) + log_volume;
+}
+
+Buffers Rescaled::buffers(std::size_t dimension) const {
+  Buffers all = inner->buffers(dimension);
+  if (how == Rescale::none || dimension == 1) return all;
+  for (const auto& [name, bytes] : inner->buffers(dimension)) all["rescaled " + name] = bytes;
+  all["trials of rescaling"] = 2 * as_real(20 * dimension + 28);
+  return all;
+}
+
+Parameter rescale_parameter() {
+  return {"rescale", "none",
+          "none, standardise (each axis), whiten, or auto for the best of them, which is the "
+          "default on data",
+          InKey::unless_default};
+}
+
+EstimatorPtr with_rescale(std::shared_ptr<const PointEstimator> estimator, Arguments& arguments) {
+  static const std::vector<std::string> names{"none", "standardise", "whiten", "auto"};
+  if (!arguments.has("rescale")) return estimator;
+  return std::make_shared<Rescaled>(
+      std::move(estimator),
+      static_cast<Rescale>(index_in(names, arguments.choice("rescale", names))));
+}
+
+}  // namespace entrosim
