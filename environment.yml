@@ -18,6 +18,7 @@ dependencies:
   - tbb-devel
   - xxhash
   - yaml-cpp
+  - zlib
   - python
   - h5py
   - matplotlib-base

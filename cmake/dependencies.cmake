@@ -8,10 +8,11 @@ find_package(hwy CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(CLI11 CONFIG REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
+find_package(ZLIB REQUIRED)
 
 set(private_libraries
   Threads::Threads TBB::tbb Boost::headers hdf5::hdf5 hwy::hwy hwy::hwy_contrib fmt::fmt CLI11::CLI11 Eigen3::Eigen
-  $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+  ZLIB::ZLIB $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
 # For libraries that ship no CMake package.
 function(find_plain_library name header)
@@ -24,16 +25,6 @@ function(find_plain_library name header)
 endfunction()
 find_plain_library(muparser muParser.h)
 find_plain_library(xxhash xxhash.h)
-
-# conda-forge has no libcsv. Without it, `estimate` reads no CSV; studies need none.
-find_library(csv_LIBRARY csv)
-find_path(csv_INCLUDE_DIR csv.h)
-if(csv_LIBRARY AND csv_INCLUDE_DIR)
-  find_plain_library(csv csv.h)
-  target_compile_definitions(plain::csv INTERFACE ENTROSIM_HAS_LIBCSV)
-else()
-  message(WARNING "libcsv was not found, so 'entrosim estimate' will not read CSV or TSV.")
-endif()
 
 if(ENTROSIM_MPI)
   find_package(MPI COMPONENTS C)

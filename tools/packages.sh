@@ -5,10 +5,10 @@ set -euo pipefail
 
 declare -A groups=(
   [build]="g++ cmake ninja-build ccache git libtbb-dev libboost-dev libhdf5-dev libyaml-cpp-dev
-           libhwy-dev libcli11-dev libfmt-dev libmuparser-dev libxxhash-dev libcsv-dev libeigen3-dev"
+           libhwy-dev libcli11-dev libfmt-dev libmuparser-dev libxxhash-dev zlib1g-dev libeigen3-dev"
   [plot]="python3 python3-matplotlib python3-h5py"
   [test]="libgtest-dev libgmock-dev librapidcheck-dev python3-pytest python3-scipy python3-yaml
-          python3-xarray python3-netcdf4 python3-h5netcdf netcdf-bin texlive-latex-base
+          python3-pandas python3-xarray python3-netcdf4 python3-h5netcdf netcdf-bin texlive-latex-base
           texlive-latex-recommended time"
   [cluster]="libopenmpi-dev openmpi-bin slurmctld slurmd slurm-client munge iproute2 hostname"
   [lint]="clang-format-19 clang-tidy-19 shellcheck python3-venv"

@@ -50,7 +50,7 @@ DataEstimate estimate(const Estimator& estimator, const PointSet& points,
   if (points.torus)
     throw InputError(
         "data are taken to lie in flat space; apply the estimator to an Observation for the torus");
-  const DataTable table = DataTable::of(points.coordinates, points.dimension);
+  const FlatTable table = DataTable::of(points.coordinates, points.dimension);
   PreparedData data(table, options);
   const auto for_size = [&](std::int64_t n) {
     estimator.check({n, points.dimension});
@@ -63,7 +63,7 @@ DataEstimate estimate(const Estimator& estimator, const PointSet& points,
   return estimate_with(*for_size(table.rows()), "estimator", for_size, data, options);
 }
 
-std::vector<DataEstimate> estimate(const Node& estimators, const DataTable& table,
+std::vector<DataEstimate> estimate(const Node& estimators, const FlatTable& table,
                                    const EstimateOptions& options) {
   const std::vector<std::string> labels = estimator_labels(estimators);
   PreparedData data(table, options);
@@ -81,7 +81,7 @@ std::vector<DataEstimate> estimate(const Node& estimators, const DataTable& tabl
   return found;
 }
 
-Results as_results(const DataTable& data, std::span<const DataEstimate> estimates) {
+Results as_results(const FlatTable& data, std::span<const DataEstimate> estimates) {
   Axis labels{"estimator", {}};
   for (const DataEstimate& own : estimates) labels.labels.emplace_back(own.label);
   CaseBuilder builder("default", {labels, {"n", {data.rows()}}}, 0, "nats");

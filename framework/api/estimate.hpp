@@ -18,11 +18,11 @@ DataEstimate estimate(const Estimator& estimator, const PointSet& points,
                       const EstimateOptions& options = {});
 
 /// The same for each estimator of a list, as a config would give it.
-std::vector<DataEstimate> estimate(const Node& estimators, const DataTable& table,
+std::vector<DataEstimate> estimate(const Node& estimators, const FlatTable& table,
                                    const EstimateOptions& options = {});
 
 /// For printing as a study's results are.
-Results as_results(const DataTable& data, std::span<const DataEstimate> estimates);
+Results as_results(const FlatTable& data, std::span<const DataEstimate> estimates);
 
 /// n points, one after another.
 std::vector<double> draw(const Sampler& law, std::size_t n, std::int64_t seed = 0);

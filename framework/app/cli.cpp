@@ -153,6 +153,10 @@ void add_estimate(CLI::App& app) {
   add_option(parser, "--columns", "A,B", estimate.data.columns,
              "By name, or by number from 1 [all]")
       ->delimiter(',');
+  add_option(parser, "--missing", "TOKENS", estimate.missing_tokens, "Missing values");
+  add_option(parser, "--by", "COLUMN", estimate.data.by, "Groups");
+  parser.add_flag("--transpose", estimate.data.transpose, "Swap");
+  parser.add_flag("--counts", estimate.data.as_counts, "Counts");
   parser.add_flag("--discrete", estimate.options.discrete,
                   "Take each distinct number for a category");
   add_option(parser, "--resolution", "R", estimate.options.resolution,

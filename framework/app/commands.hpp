@@ -70,6 +70,7 @@ struct EstimateCommand {
   std::vector<std::string> estimators;
   std::string delimiter;
   std::string decimal;
+  std::string missing_tokens = "\n";
   int header = 0;  // positive if there is one, negative if there is none
   EstimateOptions options{.with_error = true, .names = command_line_names()};
   Format format = Format::text;

@@ -27,7 +27,7 @@ LayoutHints hints_of(const EstimateCommand& command) {
   return hints;
 }
 
-void print_for_people(const DataTable& table, std::span<const DataEstimate> found) {
+void print_for_people(const FlatTable& table, std::span<const DataEstimate> found) {
   std::cout << fmt::format("Column{} {} ({}): {} used, {} skipped for missing values.\n",
                            table.names.size() > 1 ? "s" : "", join_some(table.names, 8),
                            table.reading, counted(table.rows(), "row"),
@@ -54,8 +54,12 @@ void EstimateCommand::execute() const {
   Node list = Node::list("estimators", {});
   for (const std::string& text : estimators)
     list.children.push_back(parse_yaml_value(text, "-e " + text));
-  const DataTable table =
-      read_data({or_shipped(data.path), data.columns, data.dataset, hints_of(*this)});
+  DataRequest request = data;
+  request.path = or_shipped(data.path);
+  request.hints = hints_of(*this);
+  request.as_labels = options.discrete;
+  if (missing_tokens != "\n") request.missing = split(missing_tokens, ",");
+  const FlatTable table = read_data(request);
   const std::vector<DataEstimate> found = estimate(list, table, options);
   const auto cautious = std::ranges::max_element(found, {}, &DataEstimate::caution);
   if (cautious != found.end() && !cautious->caution.empty()) std::cerr << cautious->caution << '\n';

@@ -1,35 +1,29 @@
 #pragma once
 
-#include <span>
+#include <functional>
 #include <string>
 #include <vector>
 
+#include "data/table.hpp"
 #include "data/table_layout.hpp"
 
 namespace entrosim {
 
 struct DataRequest {
-  std::string path;                  // "-" is standard input
-  std::vector<std::string> columns;  // by name, or by number from 1; empty for all
-  std::string dataset;               // in an HDF5 file
-  LayoutHints hints;
+  std::string path;                    // "-" is standard input
+  std::vector<std::string> columns{};  // by name, or by number from 1; empty for all
+  std::string by{};                    // the column of groups, likewise; empty for none
+  std::string dataset{};               // in an HDF5 file
+  LayoutHints hints{};
+  std::optional<std::vector<std::string>> missing{};  // in place of NA and the like
+  bool transpose = false;                             // before columns are chosen
+  bool as_labels = false;                             // numbers too
+  bool as_counts = false;                             // so that row names are symbols, and are kept
+  std::function<void(std::size_t rows)> on_progress{};  // now and then, with the rows so far
 };
 
-/// The chosen columns, without the rows in which any is missing.
-struct DataTable {
-  std::vector<std::string> names;
-  std::vector<bool> categorical;  // a column of text, whose values are numbered
-  std::vector<double> values;     // row after row
-  std::int64_t skipped = 0;
-  std::string reading;  // what was taken for a title or a header, in words
-
-  /// With the columns numbered from 0. Throws InputError unless the points are whole and finite.
-  static DataTable of(std::span<const double> coordinates, std::size_t dimension);
-
-  std::int64_t rows() const { return std::ssize(values) / std::ssize(names); }
-};
-
-/// Reads CSV, TSV, text between blanks, or an HDF5 dataset. Throws InputError.
+/// Reads CSV, TSV or text between blanks, gzipped or not, or an HDF5 dataset. Rows with missing
+/// values are kept. Throws InputError.
 DataTable read_data(const DataRequest& request);
 
 }  // namespace entrosim

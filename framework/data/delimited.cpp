@@ -1,114 +1,118 @@
 #include "data/delimited.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
+#include <array>
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/spirit/home/x3.hpp>
+#include <climits>
 #include <vector>
-
-#include "core/error.hpp"
-
-#ifdef ENTROSIM_HAS_LIBCSV
-#include <csv.h>
-#endif
 
 namespace entrosim {
 namespace {
 
-/// Takes the next line off the text, with its ending: LF, CR LF or CR.
-std::string_view next_line(std::string_view& text) {
-  const auto end = std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; });
-  auto length = static_cast<std::size_t>(end - text.begin());
-  length = std::min(text.size(), length + (text.substr(length).starts_with("\r\n") ? 2 : 1));
-  const std::string_view line = text.substr(0, length);
-  text.remove_prefix(length);
-  return line;
+namespace x3 = boost::spirit::x3;
+
+constexpr std::array<std::string_view, 2> no_break_spaces{"\u00a0", "\u202f"};
+
+std::string_view trimmed(std::string_view text) {
+  for (std::size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view blank : {{" "}, {"\t"}, no_break_spaces[0], no_break_spaces[1]}) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
 }
 
-bool has_content(std::span<const std::string> fields) {
-  return !std::ranges::all_of(fields, &std::string::empty);
+/// What the grammar finds in a row.
+struct ParsedRow {
+  std::vector<Field> fields;
+  std::int64_t inner_line_ends = 0;
+  bool quote_is_open = false;
+
+  /// A spreadsheet pads with rows of empty fields, but a lone "" is how pandas writes a missing
+  /// value.
+  bool has_content() const {
+    return !std::ranges::all_of(fields, &Field::empty) || (fields.size() == 1 && fields[0].quoted);
+  }
+};
+
+std::string_view matched_text(const auto& context) {
+  return {x3::_attr(context).begin(), x3::_attr(context).end()};
 }
 
-void split_at_blanks(std::string_view line, bool whole, std::vector<std::string>& fields) {
-  constexpr std::string_view blanks = " \t\r\n";
-  line = line.substr(0, line.find_last_not_of(blanks) + 1);
-  for (std::size_t start = 0; (start = line.find_first_not_of(blanks)) != std::string_view::npos;) {
-    line.remove_prefix(start);
-    const std::size_t close = line[0] != '"' ? 0 : whole ? line.rfind('"') : line.find('"', 1);
-    const bool quoted =
-        close != 0 && close != std::string_view::npos && (!whole || close + 1 == line.size());
-    const std::size_t end = quoted  ? close + 1
-                            : whole ? line.size()
-                                    : std::min(line.size(), line.find_first_of(blanks));
-    fields.emplace_back(quoted ? line.substr(1, close - 1) : line.substr(0, end));
-    line.remove_prefix(end);
-  }
-}
-
-#ifdef ENTROSIM_HAS_LIBCSV
-class CsvRows {
- public:
-  explicit CsvRows(char delimiter) {
-    csv_init(&parser_, 0);
-    csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
-    if (delimiter == '\t')
-      csv_set_space_func(&parser_, [](unsigned char c) { return c == ' ' ? 1 : 0; });
-  }
-  CsvRows(const CsvRows&) = delete;
-  CsvRows& operator=(const CsvRows&) = delete;
-  ~CsvRows() { csv_free(&parser_); }
-
-  /// Adds a line's fields. Returns whether the row has ended, which it has not inside quotes.
-  bool add(std::string_view line, std::vector<std::string>& fields) {
-    State state{&fields, false};
-    const auto field = [](void* text, std::size_t size, void* own) {
-      static_cast<State*>(own)->fields->emplace_back(size > 0 ? static_cast<const char*>(text) : "",
-                                                     size);
-    };
-    const auto row = [](int /*ending*/, void* own) { static_cast<State*>(own)->ended = true; };
-    csv_parse(&parser_, line.data(), line.size(), field, row, &state);
-    if (!line.ends_with('\n') && !line.ends_with('\r'))
-      csv_parse(&parser_, "\n", 1, field, row, &state);
-    return state.ended;
-  }
-
- private:
-  struct State {
-    std::vector<std::string>* fields;
-    bool ended;
+/// A field that ends before `delimiter`, after any `padding`. It counts as quoted only if the
+/// closing quote ends it.
+auto field_grammar(const auto& delimiter, const auto& padding, bool spans_lines, ParsedRow& row) {
+  const auto add_plain = [&row](auto& context) {
+    row.fields.push_back({trimmed(matched_text(context))});
   };
-  csv_parser parser_{};
-};
-#else
-struct CsvRows {
-  explicit CsvRows(char /*delimiter*/) {}
-  static bool add(std::string_view /*line*/, std::vector<std::string>& /*fields*/) {
-    throw InputError(
-        "this build has no libcsv; rebuild with it, or give columns between spaces with "
-        "--delimiter space");
+  const auto add_quoted = [&row](auto& context) {
+    const std::string_view text = matched_text(context);
+    row.fields.push_back({text.substr(1, text.rfind('"') - 1), true});
+    row.inner_line_ends += std::max(std::ranges::count(text, '\n'), std::ranges::count(text, '\r'));
+  };
+  const auto note_open_quote = [&row] { row.quote_is_open = true; };
+
+  const auto end = delimiter | '\n' | '\r';
+  const auto within_quotes =
+      x3::lit("\"\"") | (x3::char_ - '"' - x3::eol) | (x3::eps(spans_lines) >> x3::eol);
+  const auto opened = '"' >> *within_quotes;
+  return x3::raw[opened >> '"' >> *padding >> &(end | x3::eoi)][add_quoted] |
+         x3::omit[x3::eps(spans_lines) >> opened >> x3::eoi][note_open_quote] |
+         x3::raw[*(x3::char_ - end)][add_plain];
+}
+
+Lines visit_rows(Lines lines, const auto& grammar, ParsedRow& row, const RowVisitor& visit) {
+  for (bool wanted = true; wanted && !lines.text.empty();) {
+    row.fields.clear();
+    row.inner_line_ends = 0;
+    auto next = lines.text.begin();
+    x3::parse(next, lines.text.end(), grammar >> -x3::eol);
+    if (row.quote_is_open) break;
+    wanted = !row.has_content() || visit(lines.number, row.fields);
+    lines = {{next, lines.text.end()}, lines.number + 1 + row.inner_line_ends};
   }
-};
-#endif
+  return lines;
+}
 
 }  // namespace
 
-void for_each_row(std::string_view text, char delimiter, const RowVisitor& visit) {
-  const bool quoting = delimiter != any_blanks && delimiter != one_field;
-  CsvRows parser(delimiter);
-  std::vector<std::string> fields;
-  int start = 0;  // of the row in hand
-  for (int number = 1; !text.empty(); ++number) {
-    const std::string_view line = next_line(text);
-    if (start == 0 && line.find_first_not_of(" \t\r\n") == std::string_view::npos) continue;
-    if (start == 0) start = number;
-    if (!quoting) split_at_blanks(line, delimiter == one_field, fields);
-    if (quoting && !parser.add(line, fields)) continue;
-    if (has_content(fields) && !visit(start, fields)) return;
-    fields.clear();
-    start = 0;
+std::string Field::label() const {
+  std::string plain(text);
+  if (std::ranges::none_of(text, [](char c) { return c == '"' || (c & 0x80) != 0; })) return plain;
+  if (quoted) boost::replace_all(plain, "\"\"", "\"");
+  for (const std::string_view space : no_break_spaces) boost::replace_all(plain, space, " ");
+  return plain;
+}
+
+Location on_line(const Location& file, std::int64_t line) {
+  return line > INT_MAX ? file : Location{file.source, static_cast<int>(line), 1};
+}
+
+Lines for_each_row(Lines lines, Dialect dialect, const RowVisitor& visit) {
+  ParsedRow row;
+  const auto visit_as = [&](const auto& grammar) { return visit_rows(lines, grammar, row, visit); };
+  const auto blank = x3::lit(' ') | '\t';
+  const auto nothing = x3::eps(false);
+  const auto word = field_grammar(blank, nothing, false, row);
+  switch (dialect.delimiter) {
+    case any_blanks:
+      return visit_as(*blank >> *(!(x3::eol | x3::eoi) >> word >> *blank));
+    case one_field:
+      return visit_as(*blank >> field_grammar(nothing, blank, false, row));
+    case after_count: {
+      const auto add_symbol = [&](auto& context) { row.fields.push_back({matched_text(context)}); };
+      return visit_as(*blank >> word >> -blank >> x3::raw[*(x3::char_ - x3::eol)][add_symbol]);
+    }
+    default:
+      const auto delimiter = x3::lit(dialect.delimiter);
+      const auto padding = blank - delimiter;
+      return visit_as(
+          (*padding >> field_grammar(delimiter, padding, dialect.quotes_span_lines, row)) %
+          delimiter);
   }
-  if (start != 0)
-    throw ValueError(
-        fmt::format("a quote that opens on line {} is never closed; close or remove it", start));
 }
 
 }  // namespace entrosim

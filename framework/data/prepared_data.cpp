@@ -4,6 +4,7 @@
 
 #include "core/lists.hpp"
 #include "core/machine.hpp"
+#include "core/text.hpp"
 #include "geometry/extent.hpp"
 
 namespace entrosim {
@@ -15,7 +16,7 @@ void dither(std::span<double> values, std::span<const double> resolution, std::i
     values[i] += resolution[i % resolution.size()] * (engine.uniform() - 0.5);
 }
 
-void require_spread(const DataTable& data, std::span<const Extent> extents) {
+void require_spread(const FlatTable& data, std::span<const Extent> extents) {
   for (std::size_t column = 0; column < extents.size() && data.rows() > 1; ++column) {
     if (extents[column].spread > 0) continue;
     throw InputError(fmt::format(
@@ -30,7 +31,7 @@ void require_spread(const DataTable& data, std::span<const Extent> extents) {
 
 /// Neighbours are about n^(−1/(d−1)) of the widest spread apart. Unless the narrowest is well above
 /// that, they see one dimension too few.
-std::string caution_on_scales(const DataTable& data, std::span<const Extent> extents) {
+std::string caution_on_scales(const FlatTable& data, std::span<const Extent> extents) {
   if (extents.size() < 2) return "";
   const auto [narrow, wide] = std::ranges::minmax_element(extents, {}, &Extent::spread);
   const double ratio = wide->spread / narrow->spread;
@@ -47,7 +48,22 @@ std::string caution_on_scales(const DataTable& data, std::span<const Extent> ext
 
 }  // namespace
 
-PreparedData::PreparedData(const DataTable& data, const EstimateOptions& options) : data_(data) {
+FlatTable::FlatTable(const DataTable& table) : reading(join(table.reading, "; ")) {
+  for (const Column& column : table.columns) {
+    names.push_back(column.name);
+    categorical.push_back(column.has_labels());
+  }
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    if (std::ranges::any_of(table.columns, [&](auto& c) { return std::isnan(c.values[row]); })) {
+      ++skipped;
+      continue;
+    }
+    for (const Column& column : table.columns) values.push_back(column.values[row]);
+  }
+  if (values.empty()) throw InputError("no row has a value in every chosen column; choose others");
+}
+
+PreparedData::PreparedData(const FlatTable& data, const EstimateOptions& options) : data_(data) {
   const std::size_t width = data.names.size();
   has_text_ = contains(data.categorical, true);
   if (has_text_ && !options.discrete && contains(data.categorical, false)) {

@@ -6,6 +6,16 @@
 
 namespace entrosim {
 
+struct FlatTable {
+  std::vector<std::string> names;
+  std::vector<bool> categorical;
+  std::vector<double> values;
+  std::int64_t skipped = 0;
+  std::string reading;
+  FlatTable(const DataTable& table);
+  std::int64_t rows() const { return std::ssize(values) / std::ssize(names); }
+};
+
 struct EstimateOptions {
   bool discrete = false;             // each distinct number is a category
   std::vector<double> resolution{};  // of rounding to undo: one for all columns, or one for each
@@ -19,7 +29,7 @@ struct EstimateOptions {
 class PreparedData {
  public:
   /// `data` outlives it. Throws InputError.
-  PreparedData(const DataTable& data, const EstimateOptions& options);
+  PreparedData(const FlatTable& data, const EstimateOptions& options);
 
   SampleShape shape() const { return {data_.rows(), data_.names.size()}; }
   bool discrete() const { return discrete_; }
@@ -30,7 +40,7 @@ class PreparedData {
   Observation observation;
 
  private:
-  const DataTable& data_;
+  const FlatTable& data_;
   bool has_text_;
   bool discrete_;
 };

@@ -1,8 +1,8 @@
 #include "data/written_number.hpp"
 
 #include <algorithm>
-#include <array>
 #include <boost/algorithm/string/replace.hpp>
+#include <cmath>
 #include <string>
 
 #include "core/text.hpp"
@@ -15,11 +15,18 @@ std::optional<double> signed_number(std::string_view text) {
   return plain_number<double>(text);
 }
 
+std::optional<double> with_decimal_comma(std::string_view field) {
+  std::string text(field);
+  std::ranges::replace(text, ',', '.');
+  return signed_number(text);
+}
+
 }  // namespace
 
 std::optional<double> written_number(std::string_view field, char decimal) {
   if (decimal == '.' || !contains(field, '.')) {
-    if (const auto value = signed_number(field)) return value;
+    if (const auto value = decimal == '.' ? signed_number(field) : with_decimal_comma(field))
+      return value;
   }
   if (field.find_first_of("0123456789") == std::string_view::npos) return std::nullopt;
   std::string text(field);
@@ -40,17 +47,9 @@ std::optional<double> written_number(std::string_view field, char decimal) {
 }
 
 bool is_written_number(std::string_view field) {
-  return !is_missing(field, true) && (written_number(field, '.') || written_number(field, ','));
-}
-
-bool is_missing(std::string_view field, bool among_numbers) {
-  constexpr std::array<std::string_view, 14> anywhere{"",     "NA",   "N/A", "n/a", "#N/A",
-                                                      "<NA>", "NaN",  "nan", "NAN", "-nan",
-                                                      "NULL", "null", "\\N", "#NV"};
-  constexpr std::array<std::string_view, 8> for_numbers{"na", "n.a.", "None", "-",
-                                                        "–",  "—",    ".",    "?"};
-  if (!field.empty() && field.back() >= '0' && field.back() <= '9') return false;
-  return contains(anywhere, field) || (among_numbers && contains(for_numbers, field));
+  std::optional<double> number = written_number(field, '.');
+  if (!number) number = written_number(field, ',');
+  return number && !std::isnan(*number);
 }
 
 }  // namespace entrosim

@@ -9,9 +9,7 @@ namespace entrosim {
 /// apostrophe may group the digits before it in threes.
 std::optional<double> written_number(std::string_view field, char decimal);
 
+/// With either decimal mark. An infinity is a number, and NaN is not.
 bool is_written_number(std::string_view field);
-
-/// Empty, NA and the like. A dash or a dot stands for a missing value only among numbers.
-bool is_missing(std::string_view field, bool among_numbers);
 
 }  // namespace entrosim

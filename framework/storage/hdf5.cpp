@@ -2,9 +2,12 @@
 
 #include <hdf5.h>
 
+#include <array>
 #include <atomic>
 #include <mutex>
 #include <type_traits>
+
+#include "core/text.hpp"
 
 namespace entrosim::hdf5 {
 namespace {
@@ -70,6 +73,11 @@ hid_t type_for() {
 
 }  // namespace
 
+bool is_hdf5(const std::string& path) {
+  const auto entered = enter_library();
+  return H5Fis_hdf5(path.c_str()) > 0;
+}
+
 Object::Object(std::int64_t id)
     : id_(new hid_t(checked(id)), [](const hid_t* own) {
         H5Idec_ref(*own);
@@ -108,6 +116,11 @@ std::string Object::with_links(std::span<const std::pair<std::string, std::uint6
 
 bool Object::has(const std::string& name) const {
   return H5Lexists(*this, name.c_str(), H5P_DEFAULT) > 0;
+}
+
+bool Object::has_dataset(const std::string& path) const {
+  const hid_t found = H5Oopen(*this, path.c_str(), H5P_DEFAULT);
+  return found >= 0 && H5Iget_type(Object(found)) == H5I_DATASET;
 }
 
 Object Object::child(const std::string& name) const {
@@ -159,6 +172,7 @@ Object::Kind Object::kind() const {
   return type == H5T_INTEGER  ? Kind::integer
          : type == H5T_FLOAT  ? Kind::real
          : type == H5T_STRING ? Kind::text
+         : type == H5T_ENUM   ? Kind::enumeration
                               : Kind::other;
 }
 
@@ -183,6 +197,81 @@ std::vector<T> Object::list(const std::string& name) const {
   const Object attribute(H5Aopen(*this, name.c_str(), H5P_DEFAULT));
   return read_values<T>(Object(H5Aget_space(attribute)),
                         [&](void* data) { return H5Aread(attribute, type_for<T>(), data); });
+}
+
+std::vector<std::string> Object::spell(const Object& type, const Object& space,
+                                       const std::function<int(std::int64_t, void*)>& read) {
+  const auto read_as = [&]<class T>(hid_t memory_type, T /*example*/) {
+    return read_values<T>(space, [&](void* data) { return read(memory_type, data); });
+  };
+  // Each value's bytes as they are stored, for HDF5 converts neither of these kinds to text.
+  const auto from_bytes = [&](const auto& text_of) {
+    const std::size_t size = H5Tget_size(type);
+    std::string bytes(size * static_cast<std::size_t>(checked(H5Sget_simple_extent_npoints(space))),
+                      '\0');
+    if (!bytes.empty()) checked(read(type, bytes.data()));
+    std::vector<std::string> texts;
+    for (std::size_t i = 0; i < bytes.size(); i += size)
+      texts.push_back(text_of(std::string_view(bytes).substr(i, size)));
+    return texts;
+  };
+  const auto digits = [](auto whole) { return std::to_string(whole); };
+  switch (H5Tget_class(type)) {
+    case H5T_FLOAT:
+      return mapped(read_as(H5T_NATIVE_DOUBLE, 0.0), number_text);
+    case H5T_INTEGER:
+      return H5Tget_sign(type) == H5T_SGN_NONE
+                 ? mapped(read_as(H5T_NATIVE_UINT64, std::uint64_t{}), digits)
+                 : mapped(read_as(H5T_NATIVE_INT64, std::int64_t{}), digits);
+    case H5T_ENUM:
+      return from_bytes([&](std::string_view value) {
+        std::array<char, 1024> name{};
+        return H5Tenum_nameof(type, value.data(), name.data(), name.size()) < 0 ? std::string()
+                                                                                : name.data();
+      });
+    case H5T_STRING:
+      if (H5Tis_variable_str(type) > 0) return read_as(type, std::string());
+      return from_bytes([](std::string_view padded) {
+        padded = padded.substr(0, padded.find('\0'));
+        return std::string(padded.substr(0, padded.find_last_not_of(' ') + 1));
+      });
+    default:
+      return {};
+  }
+}
+
+std::vector<std::string> Object::spelled() const {
+  return spell(Object(H5Dget_type(*this)), Object(H5Dget_space(*this)),
+               [&](hid_t type, void* data) {
+                 return H5Dread(*this, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, data);
+               });
+}
+
+std::vector<std::string> Object::spelled(const std::string& name) const {
+  if (checked(H5Aexists(*this, name.c_str())) == 0) return {};
+  const Object attribute(H5Aopen(*this, name.c_str(), H5P_DEFAULT));
+  return spell(Object(H5Aget_type(attribute)), Object(H5Aget_space(attribute)),
+               [&](hid_t type, void* data) { return H5Aread(attribute, type, data); });
+}
+
+std::size_t Object::bytes_per_value() const { return H5Tget_size(Object(H5Dget_type(*this))); }
+
+double Object::fill_value() const {
+  double value = 0;  // which stays if none is defined
+  H5Pget_fill_value(Object(H5Dget_create_plist(*this)), H5T_NATIVE_DOUBLE, &value);
+  return value;
+}
+
+std::string Object::absent_filter() const {
+  const Object creation(H5Dget_create_plist(*this));
+  const auto filters = static_cast<unsigned>(checked(H5Pget_nfilters(creation)));
+  for (unsigned i = 0; i < filters; ++i) {
+    std::array<char, 64> name{};
+    const H5Z_filter_t filter = checked(
+        H5Pget_filter2(creation, i, nullptr, nullptr, nullptr, name.size(), name.data(), nullptr));
+    if (H5Zfilter_avail(filter) <= 0) return name[0] != 0 ? name.data() : std::to_string(filter);
+  }
+  return "";
 }
 
 #define ENTROSIM_HDF5_TYPE(T)                   \

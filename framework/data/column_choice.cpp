@@ -1,0 +1,67 @@
+#include "data/column_choice.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "core/text.hpp"
+
+namespace entrosim {
+namespace {
+
+class ColumnFinder {
+ public:
+  ColumnFinder(std::span<const std::string> names, Location file)
+      : names_(names), file_(std::move(file)) {
+    for (std::size_t c = 0; c < names.size(); ++c) positions_.emplace(names[c], c);
+  }
+
+  std::size_t operator()(const std::string& wanted) const {
+    if (positions_.count(wanted) > 1)
+      throw InputError(file_, fmt::format("two columns are named '{}'; choose by number", wanted));
+    if (const auto named = positions_.find(wanted); named != positions_.end()) return named->second;
+    const std::optional<std::size_t> number = plain_number<std::size_t>(wanted);
+    if (number >= 1U && number <= names_.size()) return *number - 1;
+    const bool by_number = number || names_.back() == std::to_string(names_.size());
+    throw InputError(
+        file_, fmt::format("there is no column '{}'; {}", wanted,
+                           by_number ? fmt::format("give a number from 1 to {}", names_.size())
+                                     : suggestion(wanted, names_)));
+  }
+
+ private:
+  std::span<const std::string> names_;
+  Location file_;
+  std::multimap<std::string_view, std::size_t> positions_;
+};
+
+}  // namespace
+
+ColumnChoice::ColumnChoice(const DataRequest& request, std::span<const std::string> names,
+                           std::size_t row_names, const Location& file) {
+  const ColumnFinder find(names, file);
+  if (!request.by.empty()) groups = find(request.by);
+  std::vector<bool> is_chosen(names.size());
+  for (const std::string& wanted : request.columns) {
+    columns.push_back(find(wanted));
+    if (is_chosen[columns.back()])
+      throw InputError(file, fmt::format("the column '{}' is chosen twice; leave one out", wanted));
+    is_chosen[columns.back()] = true;
+  }
+  for (std::size_t c = row_names; request.columns.empty() && c < names.size(); ++c) {
+    if (c != groups) columns.push_back(c);
+  }
+  if (columns.empty())
+    throw InputError(file,
+                     fmt::format("there is no column besides '{}'; leave out --by", request.by));
+}
+
+std::vector<std::string> names_or_numbers(std::vector<std::string> names, std::size_t width) {
+  names.resize(width);
+  for (std::size_t c = 0; c < width; ++c) {
+    if (names[c].empty()) names[c] = std::to_string(c + 1);
+  }
+  return names;
+}
+
+}  // namespace entrosim

@@ -1,0 +1,169 @@
+#include "data/column_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <unordered_map>
+
+#include "core/text.hpp"
+#include "data/census.hpp"
+#include "data/written_number.hpp"
+
+namespace entrosim {
+namespace {
+
+/// A column that starts empty is judged again at this many distinct fields, before its text takes
+/// much memory.
+constexpr std::size_t labels_before_review = 10'000;
+
+/// The hash table's node and bucket, the two strings and the first use.
+constexpr double bytes_per_label = 160;
+
+/// Such as 12 or 12.0, but not 012.
+bool is_plain_whole_number(std::string_view text) {
+  const std::string_view digits = text.substr(0, text.find('.'));
+  const auto whole = plain_number<std::int64_t>(digits);
+  return whole && std::to_string(*whole) == digits &&
+         text.find_first_not_of(".0", digits.size()) == std::string_view::npos;
+}
+
+}  // namespace
+
+ColumnReader::ColumnReader(std::string name, Role role, std::span<const Field> first,
+                           FileContext& context)
+    : name_(std::move(name)), role_(role), context_(&context) {
+  numeric_ = (role == Role::numbers_or_labels || role == Role::counts_or_symbols) &&
+             Census::of(first, context.missing).mostly_numbers();
+  if (!numeric_) return;
+  for (const Field& field : first) context.decimal.preview(field.text);
+}
+
+void ColumnReader::add(const Field& field, std::int64_t line) {
+  if (!numeric_) return add_label(field, line);
+  values_.push_back(number_in(field.text, line));
+  if (std::isnan(values_.back())) ++tokens_[std::string(field.text)];
+}
+
+Column ColumnReader::finish() {
+  if (!numeric_) turn_to_numbers_if_they_are();
+  if (!numeric_) check_spellings();
+  std::vector<std::string> labels = take_labels();
+  for (const auto& [token, times] : tokens_) context_->missing.count(token, times, !numeric_);
+  return {std::move(name_), std::move(values_), std::move(labels)};
+}
+
+bool ColumnReader::has_usual_tokens() const {
+  return (role_ == Role::numbers_or_labels || role_ == Role::labels) &&
+         !context_->missing.were_given();
+}
+
+double ColumnReader::number_in(std::string_view text, std::int64_t line) {
+  const std::optional<double> number = context_->decimal.read(text, line);
+  if (number && std::isfinite(*number))
+    return contains(context_->missing.codes(), *number) ? missing : *number;
+  if (context_->missing.is_missing_number(text)) return missing;
+  throw InputError(
+      on_line(context_->file, line),
+      fmt::format(
+          "'{}' in the column '{}' is not a finite number with a decimal {}, as others "
+          "are; mend it, or name it with --missing{}",
+          text, name_, context_->decimal.is_comma() ? "comma" : "point",
+          role_ == Role::numbers_or_labels ? ", or give --discrete if all are labels" : ""));
+}
+
+void ColumnReader::add_label(const Field& field, std::int64_t line) {
+  const std::string label = field.label();
+  if (!field.quoted && has_usual_tokens() && is_usual_token(label)) {
+    ++tokens_[label];
+    return values_.push_back(missing);
+  }
+  values_.push_back(index_.index_of(label));
+  if (index_.labels().size() == first_uses_.size()) return;
+  first_uses_.push_back({line, field.quoted});
+  context_->label_bytes += bytes_per_label + 2 * as_real(label.size());
+  if (first_uses_.size() == labels_before_review && role_ == Role::numbers_or_labels)
+    turn_to_numbers_if_they_are();
+}
+
+std::vector<std::int64_t> ColumnReader::label_counts() const {
+  std::vector<std::int64_t> counts(index_.labels().size());
+  for (const double index : values_) {
+    if (!std::isnan(index)) ++counts[static_cast<std::size_t>(index)];
+  }
+  return counts;
+}
+
+/// Gives each label a new value, and counts those that become missing.
+void ColumnReader::replace_indices(std::span<const double> replacements) {
+  for (double& value : values_) {
+    if (std::isnan(value)) continue;
+    const auto index = static_cast<std::size_t>(value);
+    value = replacements[index];
+    if (std::isnan(value)) ++tokens_[index_.labels()[index]];
+  }
+}
+
+void ColumnReader::turn_to_numbers_if_they_are() {
+  if (role_ == Role::labels || role_ == Role::symbols) return;
+  const std::vector<std::string>& labels = index_.labels();
+  const std::vector<std::int64_t> counts = label_counts();
+  Census census;
+  for (std::size_t i = 0; i < labels.size(); ++i)
+    census.add(labels[i], context_->missing, counts[i]);
+  if (census.words > (role_ == Role::symbols_or_counts ? 0 : census.numbers)) return;
+
+  for (const std::string& label : labels) context_->decimal.preview(label);
+  std::vector<double> numbers;
+  for (std::size_t i = 0; i < labels.size(); ++i)
+    numbers.push_back(number_in(labels[i], first_uses_[i].line));
+  replace_indices(numbers);
+  index_ = {};
+  numeric_ = true;
+}
+
+/// Labels are compared as text, so 1.1 and 1.10 differ. But among plain whole numbers, 1 and 1.0
+/// are as likely one label that two programs wrote.
+void ColumnReader::check_spellings() const {
+  if (role_ != Role::labels) return;
+  const std::vector<std::string>& labels = index_.labels();
+  std::unordered_map<std::string_view, std::size_t> spellings;  // by the digits before the point
+  std::optional<std::pair<std::size_t, std::size_t>> twins;
+  for (std::size_t i = 0; i < labels.size(); ++i) {
+    const std::string_view label = labels[i];
+    if (context_->missing.is_missing_number(label)) continue;
+    if (first_uses_[i].quoted || !is_plain_whole_number(label)) return;
+    const auto [earlier, is_new] = spellings.try_emplace(label.substr(0, label.find('.')), i);
+    if (!is_new && !twins) twins = {earlier->second, i};
+  }
+  if (!twins) return;
+  throw InputError(on_line(context_->file, first_uses_[twins->second].line),
+                   fmt::format("'{}' and '{}' in the column '{}' are either one number or two "
+                               "labels; write them alike, or put them in quotes if they differ",
+                               labels[twins->first], labels[twins->second], name_));
+}
+
+/// Less those that stand for a missing value.
+std::vector<std::string> ColumnReader::take_labels() {
+  if (numeric_) return {};
+  const std::vector<std::string>& all = index_.labels();
+  const MissingValues& tokens = context_->missing;
+  const auto is_word = [&](const std::string& label) {
+    return !tokens.is_missing_number(label) && !is_written_number(label);
+  };
+  const bool among_numbers = has_usual_tokens() && std::ranges::none_of(all, is_word) &&
+                             std::ranges::any_of(all, is_written_number);
+  std::vector<std::string> kept;
+  std::vector<double> indices;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    const bool is_missing = among_numbers && !first_uses_[i].quoted
+                                ? tokens.is_missing_number(all[i])
+                                : tokens.is_given(all[i]);
+    indices.push_back(is_missing ? missing : as_real(kept.size()));
+    if (!is_missing) kept.push_back(all[i]);
+  }
+  replace_indices(indices);
+  index_ = {};
+  return kept;
+}
+
+}  // namespace entrosim

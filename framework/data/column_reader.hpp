@@ -1,0 +1,67 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "data/decimal_mark.hpp"
+#include "data/delimited.hpp"
+#include "data/label_index.hpp"
+#include "data/missing_values.hpp"
+#include "data/table.hpp"
+
+namespace entrosim {
+
+/// What a column is expected to hold. Symbols are the labels of counts: any word may be one, so
+/// none of the usual tokens is missing among them.
+enum class Role : std::uint8_t {
+  numbers_or_labels,  // whichever most of its fields are
+  counts_or_symbols,  // likewise
+  symbols_or_counts,  // symbols if any field is a word
+  labels,
+  symbols,
+};
+
+/// What the columns of a file share.
+struct FileContext {
+  Location file;
+  MissingValues missing;
+  DecimalMark decimal;
+  double label_bytes = 0;
+};
+
+/// Makes a column from its fields. It keeps their text until they prove to be numbers, and from
+/// then on refuses a word. Failures throw InputError.
+class ColumnReader {
+ public:
+  /// `first` are fields that are yet to be added, and may show at once that these are numbers.
+  ColumnReader(std::string name, Role role, std::span<const Field> first, FileContext& context);
+
+  void add(const Field& field, std::int64_t line);
+  Column finish();
+
+ private:
+  struct FirstUse {
+    std::int64_t line;
+    bool quoted;
+  };
+
+  bool has_usual_tokens() const;
+  double number_in(std::string_view text, std::int64_t line);
+  void add_label(const Field& field, std::int64_t line);
+  std::vector<std::int64_t> label_counts() const;
+  void replace_indices(std::span<const double> replacements);
+  void turn_to_numbers_if_they_are();
+  void check_spellings() const;
+  std::vector<std::string> take_labels();
+
+  std::string name_;
+  Role role_;
+  FileContext* context_;
+  bool numeric_ = false;
+  std::vector<double> values_;
+  LabelIndex index_;
+  std::vector<FirstUse> first_uses_;            // of each label
+  std::map<std::string, std::int64_t> tokens_;  // how often each was taken for missing
+};
+
+}  // namespace entrosim

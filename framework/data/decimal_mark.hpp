@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/error.hpp"
+
+namespace entrosim {
+
+/// The decimal mark of a file, settled by the first field that is a number in only one way. Until
+/// then it is taken for a point.
+class DecimalMark {
+ public:
+  DecimalMark(std::optional<char> given, char delimiter, Location file)
+      : mark_(given), between_semicolons_(delimiter == ';'), file_(std::move(file)) {}
+
+  bool is_comma() const { return mark_ == ','; }
+
+  /// Learns from a field that is yet to be read.
+  void preview(std::string_view field);
+  /// Throws InputError if the field shows that an earlier one was misread.
+  std::optional<double> read(std::string_view field, std::int64_t line);
+  /// For the end of the file. Failing other evidence, 1.234 is taken at face value except between
+  /// semicolons, and 1,234 never is.
+  void require_settled() const;
+
+ private:
+  /// A field, such as 1.234, whose value depends on the mark.
+  struct Guess {
+    std::string field;
+    std::int64_t line;
+  };
+
+  bool is_doubtful(std::string_view field) const;
+  [[noreturn]] void refuse_guess() const;
+
+  std::optional<char> mark_;
+  std::optional<Guess> guess_;  // the first doubtful one, or else the first
+  bool between_semicolons_;
+  Location file_;
+};
+
+}  // namespace entrosim

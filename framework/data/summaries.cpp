@@ -1,0 +1,57 @@
+#include "data/summaries.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/numbers.hpp"
+#include "data/census.hpp"
+#include "data/column_names.hpp"
+
+namespace entrosim {
+namespace {
+
+/// "All" is how pandas names the margins of a table of counts.
+bool names_a_summary(std::string_view name, const DataRequest& request) {
+  return is_summary_name(name) || (request.as_counts && name == "All");
+}
+
+bool ends_with_its_sum(const Column& column) {
+  const double last = column.values.back();
+  return !column.has_labels() && column.values.size() > 2 &&
+         std::abs(sum_of(column.values) - 2 * last) <= 1e-9 * last;
+}
+
+}  // namespace
+
+void refuse_summary_row(const LastRow& last, const DataTable& table, std::size_t width,
+                        const DataRequest& request, const Location& file) {
+  if (width == 1 || !names_a_summary(last.label, request)) return;
+  // A list of words and their counts may well end with "total" or "mean".
+  const bool may_be_a_word = request.as_counts && width == 2 && last.label[0] >= 'a';
+  if (may_be_a_word && std::ranges::none_of(table.columns, ends_with_its_sum)) return;
+  throw InputError(on_line(file, last.line),
+                   fmt::format("the last row, '{}', looks like a summary of the others; remove it, "
+                               "or move it up if it is data",
+                               last.label));
+}
+
+void refuse_summary_column(const TableLayout& layout, const DataRequest& request,
+                           const Location& file) {
+  if (!request.as_counts || layout.width < 3 || layout.names.empty() ||
+      !names_a_summary(layout.names.back(), request))
+    return;
+  if (!request.transpose && !request.columns.empty()) return;
+  const auto holds_counts = [&](std::size_t c) {
+    return Census::of(fields_in_column(layout.first_rows, c), MissingValues(request.missing))
+        .mostly_numbers();
+  };
+  if (!holds_counts(layout.width - 2)) return;
+  throw InputError(
+      file, fmt::format("the last column, '{}', looks like a summary of the others; remove it{}",
+                        layout.names.back(),
+                        request.transpose ? "" : ", or choose the columns with --columns"));
+}
+
+}  // namespace entrosim

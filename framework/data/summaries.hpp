@@ -1,0 +1,21 @@
+#pragma once
+
+#include "data/data_file.hpp"
+
+/// The totals in the margins of a table, which would pass for data.
+namespace entrosim {
+
+struct LastRow {
+  std::int64_t line = 0;
+  std::string label;
+};
+
+/// Throws InputError if the last row of a file, of `width` fields, sums up the others.
+void refuse_summary_row(const LastRow& last, const DataTable& table, std::size_t width,
+                        const DataRequest& request, const Location& file);
+
+/// Throws InputError if a last column of counts sums up the others, and would be used.
+void refuse_summary_column(const TableLayout& layout, const DataRequest& request,
+                           const Location& file);
+
+}  // namespace entrosim

@@ -1,0 +1,70 @@
+#include "data/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "data/column_names.hpp"
+
+namespace entrosim {
+namespace {
+
+/// Fewer counts or measurements may be consecutive by chance.
+constexpr std::size_t rows_beyond_chance = 10;
+
+bool is_consecutive(const Column& column) {
+  const auto number_in = [&](double value) {
+    if (!column.has_labels() || std::isnan(value)) return value;
+    return plain_number<double>(column.labels[static_cast<std::size_t>(value)]).value_or(missing);
+  };
+  const auto breaks_off = [](double a, double b) { return b - a != 1 || a != std::floor(a); };
+  return column.values.size() > 1 &&
+         std::ranges::adjacent_find(column.values, breaks_off, number_in) == column.values.end();
+}
+
+}  // namespace
+
+DataTable DataTable::of(std::span<const double> coordinates, std::size_t dimension) {
+  if (coordinates.empty() || dimension == 0 || coordinates.size() % dimension != 0) {
+    throw InputError(
+        fmt::format("{} do not make points of dimension {}; give whole points, one after another",
+                    counted(coordinates.size(), "number"), dimension));
+  }
+  if (!std::ranges::all_of(coordinates, [](double x) { return std::isfinite(x); }))
+    throw InputError("the data hold a NaN or an infinity; remove those points");
+  DataTable table;
+  for (std::size_t c = 0; c < dimension; ++c) {
+    std::vector<double> values(coordinates.size() / dimension);
+    for (std::size_t row = 0; row < values.size(); ++row)
+      values[row] = coordinates[row * dimension + c];
+    table.columns.push_back({std::to_string(c), std::move(values)});
+  }
+  return table;
+}
+
+void leave_out_row_numbers(DataTable& table) {
+  const auto numeric = std::ranges::count(table.columns, false, &Column::has_labels);
+  std::vector<Column> kept;
+  std::vector<std::string> dropped;
+  for (Column& column : table.columns) {
+    // The only numbers beside some labels are what was measured or counted.
+    const bool is_the_measure = !kept.empty() && numeric == 1 && !column.has_labels();
+    const bool is_suspect = is_index_name(column.name) || is_identifier_name(column.name) ||
+                            (column.values.size() >= rows_beyond_chance && !is_the_measure);
+    const bool is_last_left = kept.empty() && &column == &table.columns.back();
+    const bool was_an_index = !column.name.empty() && is_index_name(column.name);
+    if (!is_last_left && (was_an_index || (is_suspect && is_consecutive(column)))) {
+      dropped.push_back("'" + column.name + "'");
+    } else {
+      kept.push_back(std::move(column));
+    }
+  }
+  table.columns = std::move(kept);
+  if (!dropped.empty())
+    table.reading.push_back(fmt::format("the row numbers in {} left out", join_some(dropped, 3)));
+}
+
+}  // namespace entrosim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace entrosim {
+
+/// Finite numbers, or labels. A missing value is NaN.
+struct Column {
+  std::string name;
+  std::vector<double> values;         // for labels, the index of each
+  std::vector<std::string> labels{};  // empty for numbers
+
+  bool has_labels() const { return !labels.empty(); }
+};
+
+/// A user's data: at least one column, all of one length.
+struct DataTable {
+  std::vector<Column> columns;
+  std::optional<Column> groups{};      // labels that sort the rows into samples
+  std::vector<std::string> reading{};  // how the data were taken, as phrases for people
+
+  /// With the columns numbered from 0. Throws InputError unless the points are whole and finite.
+  static DataTable of(std::span<const double> coordinates, std::size_t dimension);
+
+  std::size_t rows() const { return columns[0].values.size(); }
+};
+
+/// Drops each column that only numbers the rows, and says so in `reading`. One column always stays.
+void leave_out_row_numbers(DataTable& table);
+
+}  // namespace entrosim

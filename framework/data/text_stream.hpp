@@ -1,0 +1,38 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "core/error.hpp"
+
+struct gzFile_s;
+
+namespace entrosim {
+
+/// A window of whole lines that moves over a text, gzipped or not. Failures throw InputError.
+class TextStream {
+ public:
+  /// Opens a file, or standard input for "-", and reads enough to tell the layout of a table.
+  TextStream(const std::string& path, Location file);
+
+  /// Valid until the window next changes.
+  std::string_view lines() const { return std::string_view(buffer_).substr(0, lines_end_); }
+  bool reaches_end() const { return reaches_end_; }
+
+  /// Drops the first bytes of the window, and adds further lines.
+  void advance(std::size_t bytes);
+  void extend_to_end();
+
+ private:
+  void extend();
+  void read_more();
+
+  Location file_;
+  std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> source_;
+  std::string buffer_;  // the window, and the start of the next line
+  std::size_t lines_end_ = 0;
+  bool reaches_end_ = false;
+};
+
+}  // namespace entrosim
