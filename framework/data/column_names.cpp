@@ -14,6 +14,10 @@ bool is_one_of(std::string_view name, std::initializer_list<std::string_view> wo
   });
 }
 
+std::string_view without_colon(std::string_view name) {
+  return name.substr(0, name.size() - (name.ends_with(':') ? 1 : 0));
+}
+
 }  // namespace
 
 bool is_index_name(std::string_view name) {
@@ -23,16 +27,22 @@ bool is_index_name(std::string_view name) {
 bool is_identifier_name(std::string_view name) {
   const std::string_view last_word = name.substr(name.find_last_of(" _.-#") + 1);
   return is_one_of(last_word, {"id", "rowid", "otuid"}) ||
-         is_one_of(name, {"index", "idx", "row", "row.names", "rowname", "obs", "no.", "nr"});
+         is_one_of(name,
+                   {"#", "index", "idx", "row", "row.names", "rowname", "obs", "no.", "nr"}) ||
+         is_one_of(name,
+                   {"sample", "site", "plot", "species", "taxon", "otu", "gene", "symbol", "word"});
 }
 
 bool is_count_name(std::string_view name) {
   return is_one_of(name, {"count", "counts", "freq", "frequency"});
 }
 
-bool is_summary_name(std::string_view name) {
-  if (name.ends_with(':')) name.remove_suffix(1);
-  return is_one_of(name, {"total", "totals", "grand total", "sum", "mean", "average"});
+bool is_total_name(std::string_view name) {
+  return is_one_of(without_colon(name), {"total", "totals", "grand total"});
+}
+
+bool is_statistic_name(std::string_view name) {
+  return is_one_of(without_colon(name), {"sum", "mean", "average"});
 }
 
 }  // namespace entrosim

@@ -4,7 +4,7 @@
 #include <filesystem>
 
 #include "data/hdf5_table.hpp"
-#include "data/text_table.hpp"
+#include "data/text/text_table.hpp"
 #include "storage/hdf5.hpp"
 
 namespace entrosim {
@@ -18,9 +18,11 @@ DataTable read_data(const DataRequest& request) {
   DataTable table = is_hdf5 ? read_hdf5_table(request, file) : read_text_table(request, file);
   if (request.transpose) table.reading.emplace_back("transposed");
 
-  const bool has_one_column_of_counts =
-      request.as_counts && std::ranges::count(table.columns, false, &Column::has_labels) == 1;
-  if (request.columns.empty() && !has_one_column_of_counts) leave_out_row_numbers(table);
+  // In a table of counts, labels name the symbols, and a lone column of numbers is the counts.
+  const bool may_be_numbered =
+      !request.as_counts || (!table.columns[0].has_labels() &&
+                             std::ranges::count(table.columns, false, &Column::has_labels) > 1);
+  if (request.columns.empty() && may_be_numbered) leave_out_row_numbers(table);
   return table;
 }
 

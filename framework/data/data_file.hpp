@@ -1,11 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "core/error.hpp"
+#include "data/layout_hints.hpp"
 #include "data/table.hpp"
-#include "data/table_layout.hpp"
 
 namespace entrosim {
 

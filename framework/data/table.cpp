@@ -8,24 +8,9 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "data/column_names.hpp"
+#include "data/row_numbers.hpp"
 
 namespace entrosim {
-namespace {
-
-/// Fewer counts or measurements may be consecutive by chance.
-constexpr std::size_t rows_beyond_chance = 10;
-
-bool is_consecutive(const Column& column) {
-  const auto number_in = [&](double value) {
-    if (!column.has_labels() || std::isnan(value)) return value;
-    return plain_number<double>(column.labels[static_cast<std::size_t>(value)]).value_or(missing);
-  };
-  const auto breaks_off = [](double a, double b) { return b - a != 1 || a != std::floor(a); };
-  return column.values.size() > 1 &&
-         std::ranges::adjacent_find(column.values, breaks_off, number_in) == column.values.end();
-}
-
-}  // namespace
 
 DataTable DataTable::of(std::span<const double> coordinates, std::size_t dimension) {
   if (coordinates.empty() || dimension == 0 || coordinates.size() % dimension != 0) {
@@ -51,12 +36,11 @@ void leave_out_row_numbers(DataTable& table) {
   std::vector<std::string> dropped;
   for (Column& column : table.columns) {
     // The only numbers beside some labels are what was measured or counted.
-    const bool is_the_measure = !kept.empty() && numeric == 1 && !column.has_labels();
-    const bool is_suspect = is_index_name(column.name) || is_identifier_name(column.name) ||
-                            (column.values.size() >= rows_beyond_chance && !is_the_measure);
+    const bool is_the_measure =
+        !kept.empty() && numeric == 1 && !column.has_labels() && !is_identifier_name(column.name);
     const bool is_last_left = kept.empty() && &column == &table.columns.back();
     const bool was_an_index = !column.name.empty() && is_index_name(column.name);
-    if (!is_last_left && (was_an_index || (is_suspect && is_consecutive(column)))) {
+    if (!is_last_left && (was_an_index || (!is_the_measure && numbers_the_rows(column)))) {
       dropped.push_back("'" + column.name + "'");
     } else {
       kept.push_back(std::move(column));

@@ -201,7 +201,7 @@ std::vector<T> Object::list(const std::string& name) const {
 
 std::vector<std::string> Object::spell(const Object& type, const Object& space,
                                        const std::function<int(std::int64_t, void*)>& read) {
-  const auto read_as = [&]<class T>(hid_t memory_type, T /*example*/) {
+  const auto read_as = [&]<class T>(hid_t memory_type, const T& /*example*/) {
     return read_values<T>(space, [&](void* data) { return read(memory_type, data); });
   };
   // Each value's bytes as they are stored, for HDF5 converts neither of these kinds to text.

@@ -1,4 +1,4 @@
-#include "data/text_stream.hpp"
+#include "data/text/text_stream.hpp"
 
 #include <fmt/format.h>
 #include <unistd.h>
@@ -9,7 +9,7 @@
 
 #include "core/interruption.hpp"
 #include "core/machine.hpp"
-#include "data/other_formats.hpp"
+#include "data/text/other_formats.hpp"
 
 namespace entrosim {
 namespace {

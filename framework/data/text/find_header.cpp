@@ -1,11 +1,11 @@
-#include "data/find_header.hpp"
+#include "data/text/find_header.hpp"
 
 #include <algorithm>
 #include <set>
 
 #include "core/text.hpp"
-#include "data/census.hpp"
 #include "data/column_names.hpp"
+#include "data/text/census.hpp"
 
 namespace entrosim {
 namespace {
@@ -87,10 +87,13 @@ bool has_empty_corner(std::span<const TextRow> rows, const HeaderEvidence& found
          (request.as_counts && Census::of(below, MissingValues(request.missing)).words > 0);
 }
 
-/// "#OTU ID" heads samples that may be named by numbers, and "#id" may be a counted word.
-bool has_biom_corner(const TextRow& row) {
+/// Whether the corner says what names the rows, beside columns that are named by numbers. But "id"
+/// or "#id" may be a counted word.
+bool has_named_corner(const TextRow& row) {
   const std::string corner = row.fields[0].label();
-  return row.starts_with_hash() && is_identifier_name(corner) && contains(corner, ' ');
+  if (!is_identifier_name(corner) || row.filled() < 2) return false;
+  if (corner.starts_with('#') && contains(corner, ' ')) return true;  // BIOM's "#OTU ID"
+  return row.filled() > 2 && count_upward(std::span(row.fields).subspan(1, row.filled() - 1), 1);
 }
 
 }  // namespace
@@ -99,7 +102,8 @@ bool starts_with_header(std::span<const TextRow> rows, const DataRequest& reques
                         const Location& file) {
   if (request.hints.header) return *request.hints.header;
   const auto found = HeaderEvidence::of(rows, request);
-  if (found.word_over_numbers || has_empty_corner(rows, found, request) || has_biom_corner(rows[0]))
+  if (found.word_over_numbers || has_empty_corner(rows, found, request) ||
+      has_named_corner(rows[0]))
     return true;
   if (may_number_the_columns(rows)) {
     throw InputError(

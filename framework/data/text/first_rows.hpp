@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "data/delimited.hpp"
+#include "data/text/delimited.hpp"
 
 namespace entrosim {
 

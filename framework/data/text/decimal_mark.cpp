@@ -1,11 +1,11 @@
-#include "data/decimal_mark.hpp"
+#include "data/text/decimal_mark.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/lists.hpp"
-#include "data/delimited.hpp"
+#include "data/text/delimited.hpp"
 #include "data/written_number.hpp"
 
 namespace entrosim {
@@ -16,6 +16,11 @@ bool has_mark(std::string_view field) {
 }
 
 }  // namespace
+
+DecimalMark::DecimalMark(const DataRequest& request, char delimiter, Location file)
+    : mark_(request.hints.decimal),
+      points_are_doubtful_(delimiter == ';' || (request.as_counts && delimiter != ',')),
+      file_(std::move(file)) {}
 
 void DecimalMark::preview(std::string_view field) {
   if (mark_ || !has_mark(field)) return;
@@ -39,7 +44,7 @@ void DecimalMark::require_settled() const {
 }
 
 bool DecimalMark::is_doubtful(std::string_view field) const {
-  return between_semicolons_ || contains(field, ',');
+  return points_are_doubtful_ || contains(field, ',');
 }
 
 void DecimalMark::refuse_guess() const {

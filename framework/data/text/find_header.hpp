@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/data_file.hpp"
-#include "data/first_rows.hpp"
+#include "data/text/first_rows.hpp"
 
 namespace entrosim {
 

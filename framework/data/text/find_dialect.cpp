@@ -1,12 +1,12 @@
-#include "data/find_dialect.hpp"
+#include "data/text/find_dialect.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "core/text.hpp"
-#include "data/first_rows.hpp"
 #include "data/missing_values.hpp"
+#include "data/text/first_rows.hpp"
 #include "data/written_number.hpp"
 
 namespace entrosim {
@@ -28,6 +28,11 @@ bool is_counted_by_uniq(std::string_view text) {
          2 * std::ranges::count_if(rows, is_padded) > std::ssize(rows);
 }
 
+/// "x,y" names two columns, but "length, mm" may name one.
+bool may_be_one_name(const Field& header) {
+  return header.quoted || header.text.find(", ") != std::string_view::npos;
+}
+
 /// Lines such as 39,1 are two whole numbers, or one with a decimal comma.
 bool commas_are_decimal(std::string_view text, const DataRequest& request, const Location& file) {
   const std::vector<TextRow> lines = first_rows(text, {one_field, false});
@@ -46,15 +51,10 @@ bool commas_are_decimal(std::string_view text, const DataRequest& request, const
   }
   if (request.hints.decimal == ',') return true;
 
-  // "x,y" names two columns, and "length, mm" may name one.
   const Field header = data == lines.begin() ? Field{} : (data - 1)->fields[0];
-  if (contains(header.text, ',') && !(data - 1)->starts_with_hash())
-    return evident && (header.text.find(", ") != std::string_view::npos ||
-                       (header.quoted && !contains(header.text, '"')));
+  if (contains(header.text, ',')) return evident && may_be_one_name(header);
   if (evident) return true;
-  if (contains(header.text, ',') ||
-      (header.empty() && (request.columns.size() > 1 || !request.by.empty())))
-    return false;
+  if (header.empty() && (request.columns.size() > 1 || !request.by.empty())) return false;
   throw InputError(on_line(file, data->line),
                    fmt::format("'{}' is either two columns or a number with a decimal comma; say "
                                "which with --delimiter , or --decimal comma",
@@ -72,13 +72,46 @@ bool commas_are_within_numbers(std::string_view text, const TextRow& last) {
 bool blanks_part_columns(std::span<const TextRow> rows, const Location& file) {
   const TextRow& last = rows.back();
   if (last.fields.size() > 1 && last.fields[0].quoted) return true;
-  if (is_written_number(join(mapped(last.fields, &Field::label), " ")) && last.fields.size() > 1) {
+  const auto is_one_number = [](const TextRow& row) {
+    return is_written_number(join(mapped(row.fields, &Field::label), " "));
+  };
+  const auto may_be_one = [&](const TextRow& row) {
+    return is_one_number(row) || !std::ranges::all_of(row.fields, is_written_number, &Field::text);
+  };
+  if (std::ranges::any_of(rows, is_one_number) && std::ranges::all_of(rows, may_be_one)) {
     throw InputError(on_line(file, last.line),
                      "blanks either part columns or group digits; say which with --delimiter "
                      "space or --delimiter none");
   }
   return std::ranges::any_of(rows, &TextRow::has_number);
 }
+
+/// Whether the delimiter mostly falls within quotes, which then end up in different fields.
+bool tears_quotes(std::span<const TextRow> rows) {
+  const auto has_lone_quote = [](const Field& field) {
+    return !field.quoted && std::ranges::count(field.text, '"') % 2 == 1;
+  };
+  const auto is_torn = [&](const TextRow& row) {
+    return std::ranges::count_if(row.fields, has_lone_quote) > 1;
+  };
+  const auto is_split = [](const TextRow& row) {
+    return row.fields.size() > 1 && !row.starts_with_hash();
+  };
+  return 2 * std::ranges::count_if(rows, is_torn) > std::ranges::count_if(rows, is_split);
+}
+
+/// A delimiter that parts most rows alike.
+struct Candidate {
+  char delimiter;
+  double share;
+  bool yields_numbers;
+
+  /// The rarer characters are tried first. But they may occur within labels, as semicolons do in a
+  /// taxonomy, and then leave the numbers stuck to words.
+  bool displaces(const Candidate& earlier) const {
+    return yields_numbers && !earlier.yields_numbers && share >= earlier.share;
+  }
+};
 
 }  // namespace
 
@@ -87,17 +120,20 @@ Dialect find_dialect(std::string_view text, const DataRequest& request, const Lo
   const auto with = [&](char delimiter) { return Dialect{delimiter, !request.as_counts}; };
   if (request.hints.delimiter) return with(*request.hints.delimiter);
   if (request.as_counts && is_counted_by_uniq(text)) return with(after_count);
+  std::optional<Candidate> best;
   for (const char delimiter : {'\t', ';', '|', ',', any_blanks}) {
     if (text.find(delimiter) == std::string_view::npos) continue;
     if (delimiter == ',' && commas_are_decimal(text, request, file)) break;
     const std::vector<TextRow> rows = first_rows(text, with(delimiter));
     const UsualWidth usual = UsualWidth::of(rows);
-    if (usual.fields < 2 || usual.share < 0.5) continue;
+    if (usual.fields < 2 || usual.share < 0.5 || tears_quotes(rows)) continue;
     if (delimiter == ',' && commas_are_within_numbers(text, rows.back())) continue;
-    if (delimiter == any_blanks && !blanks_part_columns(rows, file)) continue;
-    return with(delimiter);
+    if (delimiter == any_blanks && (best || !blanks_part_columns(rows, file))) continue;
+    const Candidate own{delimiter, usual.share, std::ranges::any_of(rows, &TextRow::has_number)};
+    if (!best || own.displaces(*best)) best = own;
+    if (best->yields_numbers) break;
   }
-  return with(one_field);
+  return with(best ? best->delimiter : one_field);
 }
 
 }  // namespace entrosim

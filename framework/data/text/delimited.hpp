@@ -7,13 +7,11 @@
 #include <string_view>
 
 #include "core/error.hpp"
+#include "data/layout_hints.hpp"
 
 namespace entrosim {
 
-/// Stand for the delimiter of fields between runs of blanks, of one field to a line, and of a count
-/// followed by any text, as `uniq -c` prints them.
-inline constexpr char any_blanks = ' ';
-inline constexpr char one_field = '\n';
+/// Stands for the delimiter of a count and any text after it, as `uniq -c` prints them.
 inline constexpr char after_count = '\r';
 
 struct Dialect {

@@ -3,11 +3,11 @@
 #include <map>
 #include <span>
 
-#include "data/decimal_mark.hpp"
-#include "data/delimited.hpp"
+#include "data/data_file.hpp"
 #include "data/label_index.hpp"
 #include "data/missing_values.hpp"
-#include "data/table.hpp"
+#include "data/text/decimal_mark.hpp"
+#include "data/text/delimited.hpp"
 
 namespace entrosim {
 
@@ -21,11 +21,15 @@ enum class Role : std::uint8_t {
   symbols,
 };
 
+/// That of a column which nothing sets apart.
+Role usual_role(const DataRequest& request);
+
 /// What the columns of a file share.
 struct FileContext {
   Location file;
   MissingValues missing;
   DecimalMark decimal;
+  std::vector<std::string> remarks{};  // on labels that the user may not have meant
   double label_bytes = 0;
 };
 
@@ -53,6 +57,7 @@ class ColumnReader {
   void turn_to_numbers_if_they_are();
   void check_spellings() const;
   std::vector<std::string> take_labels();
+  void remark_on(std::span<const std::string> labels) const;
 
   std::string name_;
   Role role_;

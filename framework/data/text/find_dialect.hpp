@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/data_file.hpp"
-#include "data/delimited.hpp"
+#include "data/text/delimited.hpp"
 
 namespace entrosim {
 

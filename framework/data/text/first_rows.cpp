@@ -1,4 +1,4 @@
-#include "data/first_rows.hpp"
+#include "data/text/first_rows.hpp"
 
 #include <algorithm>
 #include <map>
@@ -25,10 +25,13 @@ std::vector<TextRow> first_rows(std::string_view text, Dialect dialect) {
   constexpr std::size_t most = 1000;  // comments aside
   std::vector<TextRow> rows;
   std::size_t plain = 0;
-  for_each_row({text}, dialect, [&](std::int64_t line, std::span<const Field> fields) {
+  const RowVisitor keep = [&](std::int64_t line, std::span<const Field> fields) {
     rows.push_back({line, {fields.begin(), fields.end()}});
     return rows.back().starts_with_hash() || ++plain < most;
-  });
+  };
+  const Lines left = for_each_row({text}, dialect, keep);
+  // A quote that is left open must not hide the layout, or reading the data could not report it.
+  if (plain < most) for_each_row(left, {dialect.delimiter, false}, keep);
   return rows;
 }
 

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "data/delimited.hpp"
 #include "data/missing_values.hpp"
+#include "data/text/delimited.hpp"
 #include "data/written_number.hpp"
 
 namespace entrosim {

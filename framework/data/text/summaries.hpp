@@ -1,13 +1,17 @@
 #pragma once
 
-#include "data/data_file.hpp"
+#include "data/text/table_layout.hpp"
 
 /// The totals in the margins of a table, which would pass for data.
 namespace entrosim {
 
+/// The latest row of a file, as its rows go by.
 struct LastRow {
   std::int64_t line = 0;
   std::string label;
+  std::int64_t statistics = 0;  // how many rows so far had a label such as "Average"
+
+  void move_to(std::int64_t next_line, std::string_view next_label);
 };
 
 /// Throws InputError if the last row of a file, of `width` fields, sums up the others.

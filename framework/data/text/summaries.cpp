@@ -1,4 +1,4 @@
-#include "data/summaries.hpp"
+#include "data/text/summaries.hpp"
 
 #include <fmt/format.h>
 
@@ -6,15 +6,15 @@
 #include <cmath>
 
 #include "core/numbers.hpp"
-#include "data/census.hpp"
 #include "data/column_names.hpp"
+#include "data/text/census.hpp"
 
 namespace entrosim {
 namespace {
 
 /// "All" is how pandas names the margins of a table of counts.
 bool names_a_summary(std::string_view name, const DataRequest& request) {
-  return is_summary_name(name) || (request.as_counts && name == "All");
+  return is_total_name(name) || is_statistic_name(name) || (request.as_counts && name == "All");
 }
 
 bool ends_with_its_sum(const Column& column) {
@@ -25,9 +25,16 @@ bool ends_with_its_sum(const Column& column) {
 
 }  // namespace
 
+void LastRow::move_to(std::int64_t next_line, std::string_view next_label) {
+  line = next_line;
+  label = next_label;
+  if (is_statistic_name(label)) ++statistics;
+}
+
 void refuse_summary_row(const LastRow& last, const DataTable& table, std::size_t width,
                         const DataRequest& request, const Location& file) {
   if (width == 1 || !names_a_summary(last.label, request)) return;
+  if (is_statistic_name(last.label) && last.statistics > 1) return;  // a category, as ratings have
   // A list of words and their counts may well end with "total" or "mean".
   const bool may_be_a_word = request.as_counts && width == 2 && last.label[0] >= 'a';
   if (may_be_a_word && std::ranges::none_of(table.columns, ends_with_its_sum)) return;

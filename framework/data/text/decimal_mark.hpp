@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/error.hpp"
+#include "data/data_file.hpp"
 
 namespace entrosim {
 
@@ -13,8 +13,7 @@ namespace entrosim {
 /// then it is taken for a point.
 class DecimalMark {
  public:
-  DecimalMark(std::optional<char> given, char delimiter, Location file)
-      : mark_(given), between_semicolons_(delimiter == ';'), file_(std::move(file)) {}
+  DecimalMark(const DataRequest& request, char delimiter, Location file);
 
   bool is_comma() const { return mark_ == ','; }
 
@@ -23,7 +22,7 @@ class DecimalMark {
   /// Throws InputError if the field shows that an earlier one was misread.
   std::optional<double> read(std::string_view field, std::int64_t line);
   /// For the end of the file. Failing other evidence, 1.234 is taken at face value except between
-  /// semicolons, and 1,234 never is.
+  /// semicolons or among counts, and 1,234 never is.
   void require_settled() const;
 
  private:
@@ -38,7 +37,7 @@ class DecimalMark {
 
   std::optional<char> mark_;
   std::optional<Guess> guess_;  // the first doubtful one, or else the first
-  bool between_semicolons_;
+  bool points_are_doubtful_;
   Location file_;
 };
 

@@ -1,4 +1,4 @@
-#include "data/delimited.hpp"
+#include "data/text/delimited.hpp"
 
 #include <algorithm>
 #include <array>

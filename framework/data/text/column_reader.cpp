@@ -1,12 +1,13 @@
-#include "data/column_reader.hpp"
+#include "data/text/column_reader.hpp"
 
 #include <fmt/format.h>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <cmath>
 #include <unordered_map>
 
 #include "core/text.hpp"
-#include "data/census.hpp"
+#include "data/text/census.hpp"
 #include "data/written_number.hpp"
 
 namespace entrosim {
@@ -27,7 +28,25 @@ bool is_plain_whole_number(std::string_view text) {
          text.find_first_not_of(".0", digits.size()) == std::string_view::npos;
 }
 
+/// The first two words that differ only in case, or by a full stop. Single letters mostly are meant
+/// to, as are genotypes such as Aa.
+std::optional<std::pair<std::string, std::string>> lookalikes(std::span<const std::string> labels) {
+  std::unordered_map<std::string, std::string> by_plain_form;
+  for (const std::string& label : labels) {
+    std::string plain = boost::to_lower_copy(label, std::locale::classic());
+    if (plain.ends_with('.')) plain.pop_back();
+    const auto [earlier, is_new] = by_plain_form.try_emplace(plain, label);
+    if (!is_new && plain.size() > 2) return std::pair(earlier->second, label);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+Role usual_role(const DataRequest& request) {
+  if (request.as_counts) return Role::counts_or_symbols;
+  return request.as_labels ? Role::labels : Role::numbers_or_labels;
+}
 
 ColumnReader::ColumnReader(std::string name, Role role, std::span<const Field> first,
                            FileContext& context)
@@ -48,6 +67,7 @@ Column ColumnReader::finish() {
   if (!numeric_) turn_to_numbers_if_they_are();
   if (!numeric_) check_spellings();
   std::vector<std::string> labels = take_labels();
+  remark_on(labels);
   for (const auto& [token, times] : tokens_) context_->missing.count(token, times, !numeric_);
   return {std::move(name_), std::move(values_), std::move(labels)};
 }
@@ -124,8 +144,9 @@ void ColumnReader::turn_to_numbers_if_they_are() {
 /// Labels are compared as text, so 1.1 and 1.10 differ. But among plain whole numbers, 1 and 1.0
 /// are as likely one label that two programs wrote.
 void ColumnReader::check_spellings() const {
-  if (role_ != Role::labels) return;
   const std::vector<std::string>& labels = index_.labels();
+  const auto has_point = [](const std::string& label) { return contains(label, '.'); };
+  if (role_ != Role::labels || std::ranges::none_of(labels, has_point)) return;
   std::unordered_map<std::string_view, std::size_t> spellings;  // by the digits before the point
   std::optional<std::pair<std::size_t, std::size_t>> twins;
   for (std::size_t i = 0; i < labels.size(); ++i) {
@@ -164,6 +185,22 @@ std::vector<std::string> ColumnReader::take_labels() {
   replace_indices(indices);
   index_ = {};
   return kept;
+}
+
+void ColumnReader::remark_on(std::span<const std::string> labels) const {
+  constexpr std::size_t most_remarks = 3;
+  constexpr std::size_t most_typed_labels = 1000;  // beyond which they are words or identifiers
+  const bool are_symbols = role_ != Role::labels && role_ != Role::numbers_or_labels;
+  std::vector<std::string>& remarks = context_->remarks;
+  if (are_symbols || remarks.size() >= most_remarks) return;
+  if (const auto token = std::ranges::find_if(labels, is_usual_token);
+      token != labels.end() && has_usual_tokens())
+    remarks.push_back(fmt::format(
+        "'{}' in quotes kept as a label in '{}', unless --missing names it", *token, name_));
+  if (labels.size() > most_typed_labels) return;
+  if (const auto pair = lookalikes(labels))
+    remarks.push_back(
+        fmt::format("'{}' and '{}' taken for different labels", pair->first, pair->second));
 }
 
 }  // namespace entrosim

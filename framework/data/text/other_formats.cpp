@@ -1,4 +1,4 @@
-#include "data/other_formats.hpp"
+#include "data/text/other_formats.hpp"
 
 #include <fmt/format.h>
 
@@ -32,7 +32,7 @@ constexpr std::array<OtherFormat, 19> other_formats{{
     {"RDX3\nX\n", "an R workspace", "save the table with write.csv"},
     {"X\n\0\0\0"sv, "an R object (.rds)", "save the table with write.csv"},
     {"\x89HDF", "HDF5 in a pipe or a gzip file", "give the path of the plain HDF5 file"},
-    {"BZh91AY&SY", "compressed with bzip2", "pipe it from bzcat, with - for the path"},
+    {"BZh", "compressed with bzip2", "pipe it from bzcat, with - for the path"},
     {"\xfd\x37zXZ", "compressed with xz", "pipe it from xzcat, with - for the path"},
     {"\x28\xb5\x2f\xfd", "compressed with zstd", "pipe it from zstdcat, with - for the path"},
     {"\x04\x22\x4d\x18", "compressed with lz4", "pipe it from lz4cat, with - for the path"},

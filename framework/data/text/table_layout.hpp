@@ -1,22 +1,12 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "core/error.hpp"
-#include "data/first_rows.hpp"
+#include "data/data_file.hpp"
+#include "data/text/first_rows.hpp"
 
 namespace entrosim {
-
-struct DataRequest;
-
-/// What the user has said of a text file; the rest is taken from its first rows.
-struct LayoutHints {
-  std::optional<char> delimiter;
-  std::optional<char> decimal;
-  std::optional<bool> header;
-};
 
 struct TableLayout {
   Dialect dialect;

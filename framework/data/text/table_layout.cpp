@@ -1,0 +1,129 @@
+#include "data/text/table_layout.hpp"
+
+#include <algorithm>
+
+#include "core/lists.hpp"
+#include "data/column_names.hpp"
+#include "data/text/census.hpp"
+#include "data/text/find_dialect.hpp"
+#include "data/text/find_header.hpp"
+
+namespace entrosim {
+namespace {
+
+/// Above the table there may be comments and a title, which a spreadsheet pads with empty fields.
+class TitleTest {
+ public:
+  TitleTest(std::span<const TextRow> rows, const TableLayout& layout, const DataRequest& request)
+      : layout_(layout),
+        request_(request),
+        tokens_(request.missing),
+        usual_fields_(UsualWidth::of(rows).fields),
+        starts_with_numbers_(Census::of(fields_in_column(rows, 0), tokens_).mostly_numbers()) {}
+
+  bool operator()(const TextRow& row, const TextRow& next) const {
+    if (row.starts_with_hash()) return is_comment(row, next);
+    if (layout_.width == 1) {
+      const bool may_be_a_label = request_.as_labels && !contains(row.fields[0].text, ' ');
+      return starts_with_numbers_ && is_word(row) && is_word(next) && !may_be_a_label;
+    }
+    const bool starts_with_word = !is_written_number(row.fields[0].text);
+    if (row.filled() > layout_.width) return starts_with_word;
+    if (row.fields.size() < layout_.width) return starts_with_word || row.fields[0].quoted;
+    const bool only_ends_empty = next.has_number() && (row.has_number() || row.filled() > 1);
+    return row.filled() < layout_.width && starts_with_word && !only_ends_empty;
+  }
+
+ private:
+  bool is_word(const TextRow& row) const { return Census::of(row.fields, tokens_).words > 0; }
+
+  /// A row that starts with # may also be the header, or hold a tag or a colour.
+  bool is_comment(const TextRow& row, const TextRow& next) const {
+    if (row.fields.size() != usual_fields_) return true;
+    if (usual_fields_ == 1) return starts_with_numbers_ || contains(row.fields[0].text, ' ');
+    if (request_.as_counts && row.has_number()) return false;
+    if (row.fields[0].text == "#" && layout_.dialect.delimiter == any_blanks) return true;
+    if (!starts_with_numbers_ && !contains(row.fields[0].text, ' ')) return false;
+    return !next.has_number() || next.starts_with_hash();
+  }
+
+  const TableLayout& layout_;
+  const DataRequest& request_;
+  MissingValues tokens_;
+  std::size_t usual_fields_;
+  bool starts_with_numbers_;
+};
+
+/// Less any columns at the end that are empty throughout.
+std::size_t filled_width(std::span<const TextRow> rows) {
+  const std::size_t usual = UsualWidth::of(rows).fields;
+  std::size_t width = 1;
+  for (const TextRow& row : rows) {
+    if (row.fields.size() == usual) width = std::max(width, row.filled());
+  }
+  return width;
+}
+
+std::vector<std::string> names_in(const TextRow& header, std::size_t width) {
+  std::vector<std::string> names = mapped(header.fields, &Field::label);
+  names.resize(width);
+  const std::size_t start = names[0].find_first_not_of("# ");
+  if (names[0].starts_with('#') && start != std::string::npos) names[0].erase(0, start);
+  return names;
+}
+
+/// The names in the last line above the data, if it is a header that has not their width.
+std::vector<std::string> names_above(const TextRow& above, std::span<const TextRow> rows,
+                                     std::size_t width, const DataRequest& request,
+                                     const Location& file) {
+  std::vector<std::string> names = mapped(above.fields, &Field::label);
+  if (heads_named_rows(above, rows, request, file) && names.size() + 1 == width) {
+    names.insert(names.begin(), "");
+    return names;
+  }
+  const bool as_numpy_writes = names[0] == "#" && names.size() == width + 1;
+  if (as_numpy_writes && request.hints.header != false && rows[0].has_number() &&
+      (request.hints.header || !starts_with_header(rows, request, file)))
+    return {names.begin() + 1, names.end()};
+  return {};
+}
+
+}  // namespace
+
+TableLayout find_layout(std::string_view text, const DataRequest& request, const Location& file) {
+  TableLayout layout{find_dialect(text, request, file)};
+  std::vector<TextRow> all = first_rows(text, layout.dialect);
+  if (all.empty())
+    throw InputError(file, "there are no data in it; give a table with a row for each point");
+  std::span<TextRow> rows = all;
+
+  if (layout.dialect.delimiter == after_count) {
+    layout.width = 2;
+    layout.names = {"count", "symbol"};
+  } else {
+    layout.width = filled_width(rows);
+    const TitleTest is_title(rows, layout, request);
+    for (; rows.size() > 1 && is_title(rows[0], rows[1]); rows = rows.subspan(1))
+      ++layout.title_lines;
+    if (layout.title_lines > 0)
+      layout.names = names_above(all[layout.title_lines - 1], rows, layout.width, request, file);
+    if (!layout.names.empty()) {
+      --layout.title_lines;
+    } else if (starts_with_header(rows, request, file)) {
+      layout.names = names_in(rows[0], layout.width);
+      rows = rows.subspan(1);
+    }
+  }
+  if (rows.empty())
+    throw InputError(
+        file, "there is a header but no data; add a row for each point, or give --no-header");
+
+  while (layout.row_names + 1 < layout.names.size() &&
+         is_index_name(layout.names[layout.row_names]))
+    ++layout.row_names;
+  layout.first_line = rows[0].line;
+  layout.first_rows = {std::move_iterator(rows.begin()), std::move_iterator(rows.end())};
+  return layout;
+}
+
+}  // namespace entrosim

@@ -1,0 +1,94 @@
+#include "data/text/text_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/text.hpp"
+#include "data/column_choice.hpp"
+#include "data/column_names.hpp"
+#include "data/text/text_file.hpp"
+#include "data/text/transposed.hpp"
+
+namespace entrosim {
+namespace {
+
+/// Whether the header says that a column of a table of counts holds symbols, be they numbers.
+bool is_headed_as_symbols(std::size_t c, const TableLayout& layout, const DataRequest& request) {
+  const std::vector<std::string>& names = layout.names;
+  if (layout.dialect.delimiter == after_count) return c == 1;
+  if (c + 1 >= names.size()) return false;
+  return c < layout.row_names || (c == 0 && is_identifier_name(names[0])) ||
+         (request.columns.empty() && is_count_name(names.back()) && !is_count_name(names[c]));
+}
+
+Role role_of(std::size_t c, const TableLayout& layout, const DataRequest& request) {
+  if (request.as_counts && is_headed_as_symbols(c, layout, request)) return Role::symbols;
+  if (request.as_counts && c == 0 && layout.width > 1) return Role::symbols_or_counts;
+  return usual_role(request);
+}
+
+bool is_all_missing(const Column& column) {
+  return std::ranges::all_of(column.values, [](double x) { return std::isnan(x); });
+}
+
+DataTable read_columns(TextFile& text, const DataRequest& request) {
+  const TableLayout& layout = text.layout();
+  const std::vector<std::string> names = names_or_numbers(layout.names, layout.width);
+  const std::size_t left_out = request.as_counts || !request.columns.empty() ? 0 : layout.row_names;
+  const ColumnChoice choice(request, names, left_out, text.context().file);
+  text.expect_columns(choice.columns.size());
+
+  std::vector<std::pair<std::size_t, ColumnReader>> readers;
+  const auto open = [&](std::size_t c, Role role) {
+    const std::vector<Field> first = fields_in_column(layout.first_rows, c);
+    readers.emplace_back(c, ColumnReader(names[c], role, first, text.context()));
+  };
+  for (const std::size_t c : choice.columns) open(c, role_of(c, layout, request));
+  if (choice.groups) open(*choice.groups, Role::labels);
+  text.for_each_data_row([&](std::int64_t line, std::span<const Field> fields) {
+    for (auto& [c, reader] : readers) reader.add(fields[c], line);
+    text.count_values(readers.size());
+  });
+
+  DataTable table;
+  if (left_out > 0) table.reading.emplace_back("the row names left out");
+  if (choice.groups) table.groups = readers.back().second.finish();
+  for (auto& [c, reader] : std::span(readers).first(choice.columns.size())) {
+    Column column = reader.finish();
+    const bool is_unnamed = layout.names.empty() || layout.names[c].empty();
+    const bool is_margin = is_unnamed && request.columns.empty() && is_all_missing(column);
+    if (!is_margin) table.columns.push_back(std::move(column));
+  }
+  if (table.columns.empty())
+    throw InputError(text.context().file,
+                     "every value is missing; give a table with a row for each point");
+  return table;
+}
+
+std::vector<std::string> layout_phrases(const TableLayout& layout) {
+  if (layout.dialect.delimiter == after_count) return {"counts as uniq -c prints them"};
+  std::vector<std::string> phrases{layout.names.empty() ? "no header" : "a header"};
+  if (layout.title_lines > 0)
+    phrases.push_back(counted(layout.title_lines, "line") + " above the table passed over");
+  return phrases;
+}
+
+}  // namespace
+
+DataTable read_text_table(const DataRequest& request, const Location& file) {
+  TextFile text(request, file);
+  refuse_summary_column(text.layout(), request, file);
+  DataTable table =
+      request.transpose ? read_rows_as_columns(text, request) : read_columns(text, request);
+  text.context().decimal.require_settled();
+  refuse_summary_row(text.last_row(), table, text.layout().width, request, file);
+
+  std::ranges::copy(layout_phrases(text.layout()),
+                    std::inserter(table.reading, table.reading.begin()));
+  if (text.context().decimal.is_comma()) table.reading.emplace_back("decimal commas");
+  std::ranges::copy(text.context().missing.phrases(), std::back_inserter(table.reading));
+  std::ranges::copy(text.context().remarks, std::back_inserter(table.reading));
+  return table;
+}
+
+}  // namespace entrosim
