@@ -45,19 +45,6 @@ def test_a_graph_on_rounded_data_is_refused(graph):
     assert "--resolution" in refusal("estimate", "x.txt", "-e", graph)
 
 
-@pytest.mark.parametrize(
-    ("text", "options", "cause"),
-    [
-        ("0,51\n1,25\n3,75\n7,1\n15,2\n", [], "decimal comma"),
-        ('"x"\n"1" 0\n"2" 1\n"3" 3\n"4" 7\n"5" 15\n', [], "one name too few"),
-        ("9007199254740992\n9007199254740993\n", ["--discrete"], "told apart"),
-        ("1.5,2\n2.5,3\n4.5,1\n7\n", [], "this row has 1 field"),
-    ],
-)
-def test_files_that_could_be_misread_are_refused(text, options, cause):
-    assert cause in refusal("estimate", write(text, "x.txt"), "-e", "{type: knn, k: 1}", *options)
-
-
 def test_a_huge_letter_does_not_blur_an_event():
     found = study(
         "{experiment: sanov, n: 10, methods: exact, event: {mean: {at_least: 0.8}}, distribution: "

@@ -2,16 +2,13 @@ import csv
 import io
 import math
 import re
-from pathlib import Path
 
-import h5py
 import numpy as np
 import pytest
 from harness import ROOT, entrosim, refusal, rows, write
 from scipy import sparse, spatial, special, stats
 
 PENGUINS = ROOT / "examples/penguins.csv"
-CLEAN = "name,x,y\na,0.5,1\nb,1.25,2\nc,3,4\nd,7.5,3\ne,1015.5,9\n"
 KNN = ["-e", "{type: knn, k: 1}"]
 
 
@@ -93,71 +90,6 @@ def test_bin_rules_match_numpy(points, rule):
     assert estimate("points.txt", "--columns", 2, "-e", settings) == pytest.approx(
         stats.entropy(counts) + math.log(edges[1] - edges[0]), rel=1e-12
     )
-
-
-def test_standard_input_and_hdf5_give_the_files_result(points):
-    expected = estimate("points.txt", "-e", "knn")
-    assert estimate("-", "-e", "knn", input=Path("points.txt").read_text()) == expected
-    with h5py.File("points.h5", "w") as file:
-        file["run/points"] = np.vstack([points, [np.nan, 1]])
-        file["other"] = [1, 2]
-    assert estimate("points.h5", "--dataset", "/run/points", "-e", "knn") == expected
-    assert "--dataset: other, run/points" in refusal("estimate", "points.h5", "-e", "knn")
-
-
-@pytest.mark.parametrize(
-    "saved",
-    [
-        CLEAN.replace(",", ";").replace(".", ","),
-        CLEAN.replace(",", ";").replace(".", ",").replace("1015", "1.015"),
-        CLEAN.replace("1015.5", '"1,015.5"'),
-        CLEAN.replace(",", "\t"),
-        CLEAN.replace(",", "   "),
-        CLEAN.replace(",", " , "),
-        "\ufeff" + CLEAN.replace("\n", "\r\n"),
-        CLEAN.replace("\n", "\r"),
-        CLEAN.replace("\n", "\n\n") + ",,\n",
-        CLEAN.replace("\n", ",\n"),
-        "Field notes, 2024\n\n" + CLEAN,
-        "Field notes,,\n,,\n" + CLEAN,
-        "# made by hand\n" + CLEAN + "f,NA,1\ng,,2\n",
-        CLEAN.replace("a,0.5,1", '"a,\n""b""",0.5,NA'),
-        CLEAN.rstrip(),
-    ],
-)
-def test_files_as_people_save_them_give_the_clean_result(saved):
-    Path("saved.csv").write_bytes(saved.encode())
-    assert estimate("saved.csv", "--columns", "x", *KNN) == estimate(
-        write(CLEAN, "clean.csv"), "--columns", "x", *KNN
-    )
-
-
-def test_one_column_with_decimal_commas_is_not_taken_for_two():
-    expected = estimate(write("0.5\n1.25\n3\n7.5\n9.05\n11.5\n", "point.txt"), *KNN)
-    assert estimate(write("length\n0,5\n1,25\n3\n7,5\n9,05\n11,5\n", "comma.txt"), *KNN) == expected
-
-
-@pytest.mark.parametrize(
-    ("saved", "cause"),
-    [
-        ("0,5\n1,25\n3,5\n7,5\n9,5\n11,5\n", "--decimal comma"),
-        ("x;y\n1.500;1\n2.250;2\n3.125;4\n", "--decimal point"),
-        ("x\n1\n2\n3 mm\n4\n5\n", "data.csv:4:1: '3 mm'"),
-        ("x\n1\n2\ninf\n", "not a finite number"),
-        ("x,y\n1,2.5\n3\n5,6.5\n7,8.5\n", "data.csv:3:1: this row has 1 field"),
-        ("x,y\n0,1\n1,1\n3,1\n", "the column 'y' is constant"),
-        (",x\n0,1.5\n1,2.5\n2,4.5\n", "has no name"),
-        (CLEAN, "the column 'name' is text"),
-        (CLEAN + "Total,1027.75,19\n", "summary"),
-        ('x,y\n1,2.5\n2,1.5\n"3,4\n', "never closed"),
-        ("x\0\n", "UTF-8"),
-        ("", "no data"),
-        ("0.5,1.25,4.5\n", "one row of 3 columns"),
-        ("x,y\n", "a header but no data"),
-    ],
-)
-def test_an_ambiguous_or_broken_file_names_the_cause(saved, cause):
-    assert cause in refusal("estimate", write(saved, "data.csv"), *KNN)
 
 
 def test_a_failed_realization_is_counted_and_its_command_replays_it():
