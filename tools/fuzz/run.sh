@@ -11,16 +11,22 @@ cp configs/*/*.yaml $corpus/config
 printf '{from: 1/2, to: 1e3, factor: 2}' >$corpus/number/grid
 printf '[-1.234,5e-3, inf, 2^10]' >$corpus/number/list
 printf 'x < 1 ? sin(6*x)^2 : exp(-x)' >$corpus/formula/branches
-head -n 9 examples/penguins.csv >$corpus/data/table
-printf '# x y\n1,5;2\n"3";NA\n' >$corpus/data/semicolons
+# Two bytes of options come before each data file.
+{ printf '\0\0' && head -n 9 examples/penguins.csv; } >$corpus/data/table
+printf '\0\0# x y\n1,5;2\n"3";NA\n' >$corpus/data/semicolons
+printf '\0\0"x"\n"1" 0.5\n"2" 1.5\n' >$corpus/data/row_names
+printf '\2\0x\n1\n1.0\nnan\n' >$corpus/data/labels
+printf '\4\0      5 the\n      2 total\n' >$corpus/data/uniq
+printf '\5\0#OTU ID\tA\tB\n7\t1\t2\nx\t3\t4\n' >$corpus/data/abundance
 
 read -r -a hdf5 <<<"$(pkg-config --cflags --libs hdf5)"
-sources=(tools/fuzz/parsers.cpp framework/config/*.cpp framework/core/{allowed,input,machine,results,text}.cpp
-  framework/data/{data_file,delimited,table_layout,written_number}.cpp framework/storage/hdf5.cpp)
+sources=(tools/fuzz/parsers.cpp framework/config/*.cpp framework/core/{allowed,input,interruption,machine,results,text}.cpp
+  framework/data/{column_choice,column_names,data_file,hdf5_table,missing_values,netcdf_conventions}.cpp
+  framework/data/{row_numbers,table,written_number}.cpp framework/data/text/*.cpp framework/storage/hdf5.cpp)
 printf '#include "%s"\n' "${sources[@]/#/$PWD/}" >build/fuzz/all.cpp
 clang++-19 -std=c++20 -O1 -g1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
-  -D_GLIBCXX_ASSERTIONS -DENTROSIM_HAS_LIBCSV -Iframework build/fuzz/all.cpp -o build/fuzz/parsers \
-  "${hdf5[@]}" -lyaml-cpp -lfmt -lmuparser -lcsv -lxxhash
+  -D_GLIBCXX_ASSERTIONS -Iframework build/fuzz/all.cpp -o build/fuzz/parsers \
+  "${hdf5[@]}" -lyaml-cpp -lfmt -lmuparser -lxxhash -lz
 cd build/fuzz
 parsers=("${@:2}")
 ((${#parsers[@]})) || parsers=(config number formula data)
