@@ -4,95 +4,206 @@
 
 #include <numbers>
 
-#include "data/standard_error.hpp"
-#include "engine/recorder.hpp"
 #include "estimators/read_estimators.hpp"
-#include "statistics/special.hpp"
 
 namespace entrosim {
 namespace {
 
-DataEstimate estimate_with(const Estimator& estimator, const std::string& name,
-                           const EstimatorForSize& for_size, PreparedData& data,
-                           const EstimateOptions& options) {
+using SampleKind = DataSample::Kind;
+
+void check_options(const EstimateOptions& options) {
+  const OptionNames& names = options.names;
   if (options.units != "nats" && options.units != "bits")
     throw InputError(fmt::format("units cannot be '{}'; use nats or bits", options.units));
-  require_suited(estimator, name, data.discrete(),
-                 ", or take each distinct number for a category with " + options.names.discrete);
-  const EstimandPtr estimand = estimator.estimand();
-  DataEstimate found{{},
-                     name,
-                     estimand->description(),
-                     estimand->has_units() ? options.units : "",
-                     {},
-                     data.check_for(estimator)};
-  Estimate value;
-  try {
-    value.value = estimator.apply(data.observation);
-    found.details = estimator.details(data.observation.sample());
-  } catch (const TieError& error) {
-    throw ValueError(fmt::format("{}, or give {} R, the step that the data were rounded to",
-                                 error.what(), options.names.resolution));
+  if (!std::ranges::all_of(options.resolution, [](double r) { return r >= 0 && r < infinity; })) {
+    throw InputError(
+        fmt::format("{} cannot be negative or infinite; give the step that the data were "
+                    "rounded to, such as 0.1",
+                    names.option("resolution")));
   }
-  if (options.with_error) {
-    value.se = standard_error(estimator, for_size, data.observation,
-                              Stream(fmt::format("seed={}; splits", options.seed)));
-    value = Estimate{value.value, value.se, value.value, value.value}.widened(z_95 * value.se);
+  if (!(options.alphabet >= 0 && options.alphabet <= 1e15) ||
+      options.alphabet != std::floor(options.alphabet)) {
+    throw InputError(fmt::format("{} cannot be {}; give the number of possible symbols, up to 1e15",
+                                 names.option("alphabet"), options.alphabet));
   }
-  found.Estimate::operator=(value.scaled(found.unit == "bits" ? std::numbers::log2e : 1));
+}
+
+/// An option that no sample has a use for shows that the data were not taken as the user meant.
+void require_use_of_options(std::span<const DataSample> samples, const EstimateOptions& options) {
+  const OptionNames& names = options.names;
+  const auto measured = std::ranges::count(samples, SampleKind::measurements, &DataSample::kind);
+  if (measured == 0 && std::ranges::any_of(options.resolution, [](double r) { return r > 0; })) {
+    throw InputError(
+        fmt::format("{} is for measurements, and these data are labels or counts; leave it out",
+                    names.option("resolution")));
+  }
+  if (measured == std::ssize(samples) && options.alphabet > 0) {
+    throw InputError(
+        fmt::format("{} is for labels or counts, and these data are numbers; give {} or {}",
+                    names.option("alphabet"), names.flag("discrete"), names.flag("counts")));
+  }
+}
+
+/// The estimators with the defaults for data.
+Node for_data(const Node& estimators, SampleKind kind) {
+  Node list = Node::list("estimators", {});
+  list.children = estimators.is_list() ? estimators.children : std::vector{estimators};
+  if (list.children.empty()) {
+    list.children.push_back(Node::scalar(
+        "estimators", kind == SampleKind::measurements ? "knn" : "chao_wang_jost", {}));
+  }
+  for (Node& node : list.children) {
+    const Description& about = Registry<Method>::find(node).about;
+    if (node.find("rescale") || !find_by(about.parameters, &Parameter::name, "rescale")) continue;
+    if (node.is_scalar()) {
+      node = Node::map(node.key, node.where);
+      node.put(Node::scalar("type", about.name, node.where));
+    }
+    node.put(Node::scalar("rescale", "auto", node.where));
+  }
+  return list;
+}
+
+bool could_be_counts(const DataSample& sample) {
+  return sample.columns.size() == 1 && std::ranges::all_of(sample.columns[0], [](double x) {
+           return x >= 0 && x == std::floor(x);
+         });
+}
+
+std::vector<DataEstimate> estimates_of(DataSample sample, std::span<const Requested> estimators,
+                                       const EstimateOptions& options) {
+  if (sample.rows() == 0) {
+    throw InputError(fmt::format("no row has a value in every chosen column; choose others with {}",
+                                 options.names.option("columns")));
+  }
+  if (sample.kind != SampleKind::measurements) return from_symbols(sample, estimators, options);
+  const bool whole = could_be_counts(sample);
+  std::vector<DataEstimate> found = from_measurements(std::move(sample), estimators, options);
+  for (DataEstimate& own : found) {
+    if (whole) own.reading[0] += ", not as counts (" + options.names.flag("counts") + ")";
+  }
   return found;
+}
+
+/// What a sample's estimates have in common, even if it is refused.
+struct Heading {
+  explicit Heading(const DataSample& sample)
+      : group(sample.group),
+        columns(sample.names),
+        rows(std::ssize(sample.columns[0])),
+        skipped(sample.skipped) {}
+
+  void complete(DataEstimate& own, const std::string& label, const EstimateOptions& options) const {
+    own.group = group;
+    own.label = label;
+    own.columns = columns;
+    own.rows_used = rows;
+    own.rows_skipped = skipped;
+    if (own.unit.empty() || options.units == "nats") return;
+    own.unit = options.units;
+    own.Estimate::operator=(own.scaled(std::numbers::log2e));
+  }
+
+  std::string group;
+  std::vector<std::string> columns;
+  std::int64_t rows;
+  std::int64_t skipped;
+};
+
+std::vector<Requested> requested(const Node& list, const DataSample& sample,
+                                 const OptionNames& names) {
+  const bool discrete = sample.kind != SampleKind::measurements;
+  return mapped(list.items(), [&](const Node& node) {
+    const std::string& name = type_of(node, Method::kind).text;
+    const auto for_size = [&node, &name, &names, discrete,
+                           d = sample.columns.size()](std::int64_t n) {
+      return node.locate([&] {
+        const EstimatorPtr estimator = read_estimators(node, {{n, d}, discrete})[0].object;
+        if (!discrete) {
+          require_suited(
+              *estimator, name, false,
+              fmt::format(", or give {} if the numbers say how often each symbol was seen, "
+                          "or {} if they are labels",
+                          names.flag("counts"), names.flag("discrete")));
+        }
+        return estimator;
+      });
+    };
+    return Requested{name, for_size, node.where};
+  });
 }
 
 }  // namespace
 
 DataEstimate estimate(const Estimator& estimator, const PointSet& points,
                       const EstimateOptions& options) {
+  check_options(options);
   if (points.torus)
     throw InputError(
         "data are taken to lie in flat space; apply the estimator to an Observation for the torus");
-  const FlatTable table = DataTable::of(points.coordinates, points.dimension);
-  PreparedData data(table, options);
+  std::vector<DataSample> samples =
+      samples_of(DataTable::of(points.coordinates, points.dimension), options);
+  if (samples.size() > 1)
+    throw InputError(
+        "these are several samples; give one, or a list of estimators and a DataTable");
+  require_use_of_options(samples, options);
+  const bool measured = samples[0].kind == SampleKind::measurements;
+  if (estimator.binning() && measured != estimator.binning()->has_widths()) {
+    throw InputError(measured ? "this estimator counts points in bins; wrap it in Binned, with "
+                                "widths, or set 'discrete' if the numbers are labels"
+                              : "labels and counts need no bins; use the estimator without Binned");
+  }
   const auto for_size = [&](std::int64_t n) {
     estimator.check({n, points.dimension});
     return EstimatorPtr(EstimatorPtr(), &estimator);  // which does not own it
   };
-  if (!data.discrete() && estimator.binning() && estimator.binning()->by_distinct_points())
-    throw InputError(
-        "this estimator counts points in bins; wrap it in Binned, or set 'discrete' if the numbers "
-        "are categories");
-  return estimate_with(*for_size(table.rows()), "estimator", for_size, data, options);
-}
-
-std::vector<DataEstimate> estimate(const Node& estimators, const FlatTable& table,
-                                   const EstimateOptions& options) {
-  const std::vector<std::string> labels = estimator_labels(estimators);
-  PreparedData data(table, options);
-  std::vector<DataEstimate> found;
-  for (const Node& node : estimators.items()) {
-    const auto for_size = [&](std::int64_t n) {
-      return read_estimators(node, {{n, table.names.size()}, data.discrete()})[0].object;
-    };
-    found.push_back(node.locate([&] {
-      return estimate_with(*for_size(table.rows()), type_of(node, Method::kind).text, for_size,
-                           data, options);
-    }));
-    found.back().label = labels[found.size() - 1];
-  }
+  const Heading heading(samples[0]);
+  DataEstimate found =
+      estimates_of(std::move(samples[0]), std::array{Requested{"estimator", for_size}}, options)[0];
+  heading.complete(found, "estimator", options);
   return found;
 }
 
-Results as_results(const FlatTable& data, std::span<const DataEstimate> estimates) {
-  Axis labels{"estimator", {}};
-  for (const DataEstimate& own : estimates) labels.labels.emplace_back(own.label);
-  CaseBuilder builder("default", {labels, {"n", {data.rows()}}}, 0, "nats");
-  const Recorder all = Recorder(builder, {}, 0).at("n", data.rows());
-  all.put({"rows_skipped", "for missing values"}, as_real(data.skipped));
-  for (const DataEstimate& own : estimates) {
-    const Recorder out = all.at("estimator", own.label);
-    out.put({"estimate", "the standard error leaves out bias"}, own);
-    for (const auto& [name, value] : own.details) out.put({name, ""}, value);
+std::vector<DataEstimate> estimate(const Node& estimators, DataTable table,
+                                   const EstimateOptions& options) {
+  check_options(options);
+  const std::vector<std::string> reading = table.reading;
+  std::vector<DataSample> samples = samples_of(std::move(table), options);
+  require_use_of_options(samples, options);
+  std::vector<DataEstimate> all;
+  std::size_t done = 0;
+  EstimateOptions in_turn = options;
+  if (samples.size() > 1 && options.on_progress) {
+    in_turn.on_progress = [&](const std::string& stage) {
+      options.announce(fmt::format("sample {} of {}: {}", done + 1, samples.size(), stage));
+    };
   }
-  return {"estimate", "", {builder.take()}, {{{"estimate"}}}};
+  for (; done < samples.size(); ++done) {
+    DataSample& sample = samples[done];
+    const Heading heading(sample);
+    const Node list = for_data(estimators, sample.kind);
+    const std::vector<std::string> labels = estimator_labels(list);
+    const std::vector<Requested> asked = requested(list, sample, options.names);
+    DataEstimate refused;
+    refused.discrete = sample.kind != SampleKind::measurements;
+    std::vector<DataEstimate> found;
+    try {
+      found = estimates_of(std::move(sample), asked, in_turn);
+    } catch (const InputError& error) {
+      if (samples.size() == 1) throw;
+      refused.add_caution(fmt::format("No estimate: {}.", error.what()));
+      found.assign(labels.size(), refused);
+    }
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      heading.complete(found[i], labels[i], options);
+      found[i].reading.insert(found[i].reading.begin(), reading.begin(), reading.end());
+      all.push_back(std::move(found[i]));
+    }
+  }
+  if (std::ranges::none_of(all, &DataEstimate::known))
+    throw InputError(fmt::format("every sample is refused, the first being '{}'. {}", all[0].group,
+                                 all[0].cautions[0]));
+  return all;
 }
 
 std::vector<double> draw(const Sampler& law, std::size_t n, std::int64_t seed) {

@@ -1,28 +1,25 @@
 #pragma once
 
-#include "data/prepared_data.hpp"
+#include <ostream>
+
+#include "data/data_file.hpp"
+#include "inference/data_estimate.hpp"
+#include "report/report.hpp"
 
 namespace entrosim {
 
-/// One estimator's answer on a user's data. It has an error only if one was asked for and is sound.
-struct DataEstimate : Estimate {
-  std::string label;
-  std::string target;
-  std::string unit;  // empty if the target has none
-  Details details;
-  std::string caution;  // on a bias that the user can remove; mostly empty
-};
-
-/// Throws InputError where the estimate is undefined.
+/// Throws InputError where the estimate is undefined, or the points are not what it needs.
 DataEstimate estimate(const Estimator& estimator, const PointSet& points,
                       const EstimateOptions& options = {});
 
-/// The same for each estimator of a list, as a config would give it.
-std::vector<DataEstimate> estimate(const Node& estimators, const FlatTable& table,
+/// The same for each sample of a table, and each estimator of a list as a config would give it. An
+/// empty list stands for the estimator that suits each sample. One sample of several that is
+/// refused has estimates with no value, and the reason for their caution.
+std::vector<DataEstimate> estimate(const Node& estimators, DataTable table,
                                    const EstimateOptions& options = {});
 
-/// For printing as a study's results are.
-Results as_results(const FlatTable& data, std::span<const DataEstimate> estimates);
+/// As the `estimate` command does.
+void print_estimates(std::ostream& out, std::span<const DataEstimate> estimates, Format format);
 
 /// n points, one after another.
 std::vector<double> draw(const Sampler& law, std::size_t n, std::int64_t seed = 0);

@@ -146,29 +146,41 @@ void add_submit(CLI::App& app) {
 void add_estimate(CLI::App& app) {
   auto [parser, estimate] = add_command<EstimateCommand>(
       app, "estimate", "Estimate an entropy from a data file",
-      "examples/penguins.csv --columns bill_length_mm,bill_depth_mm -e '{type: knn, k: 5}'");
-  add_operand(parser, "DATA", estimate.data.path, "CSV, TSV, text or HDF5; - is standard input");
-  add_option(parser, "-e,--estimator", "E", estimate.estimators, "As in a config (repeatable)")
-      ->required();
+      "examples/penguins.csv --columns bill_length_mm,bill_depth_mm --by species");
+  add_operand(parser, "DATA", estimate.data.path,
+              "CSV, TSV, text (gzipped too) or HDF5; - is standard input");
+  add_option(parser, "-e,--estimator", "E", estimate.estimators,
+             "As in a config (repeatable) [knn for measurements, else chao_wang_jost]");
   add_option(parser, "--columns", "A,B", estimate.data.columns,
-             "By name, or by number from 1 [all]")
+             "By name, or by number from 1 [all but row names and numbers]")
       ->delimiter(',');
-  add_option(parser, "--missing", "TOKENS", estimate.missing_tokens, "Missing values");
-  add_option(parser, "--by", "COLUMN", estimate.data.by, "Groups");
-  parser.add_flag("--transpose", estimate.data.transpose, "Swap");
-  parser.add_flag("--counts", estimate.data.as_counts, "Counts");
-  parser.add_flag("--discrete", estimate.options.discrete,
-                  "Take each distinct number for a category");
-  add_option(parser, "--resolution", "R", estimate.options.resolution,
-             "Undo rounding to R, by adding uniform noise of that width; or one for each column")
+  parser.add_flag("--counts", estimate.options.counts,
+                  "Each column of numbers says how often each symbol was seen");
+  parser.add_flag("--discrete", estimate.options.discrete, "Take numbers for labels");
+  add_option(parser, "--alphabet", "K", estimate.options.alphabet,
+             "The number of possible symbols [those seen, or the rows of counts]")
+      ->check(within(1, 1e15));
+  add_option(parser, "--by", "COLUMN", estimate.data.by, "An estimate for each of its groups");
+  parser.add_flag("--each", estimate.options.each, "An estimate for each column");
+  parser.add_flag("--transpose", estimate.data.transpose, "Swap rows and columns first");
+  add_option(
+      parser, "--resolution", "R", estimate.options.resolution,
+      "The step of rounding to undo, or one for each column; 0 for none [as repeated values show]")
       ->delimiter(',');
+  parser.add_flag("--no-errors", estimate.no_errors, "Skip the limits and the standard error");
   add_option(parser, "--seed", "N", estimate.options.seed,
-             "Of that noise, and of the standard error's splits [0]");
+             "Of the spreading of rounded values, and of the splits behind the errors [0]");
   add_option(parser, "--units", "U", estimate.options.units, "nats or bits [nats]")
       ->check(one_of({"nats", "bits"}));
   add_format(parser, estimate.format);
   add_option(parser, "--dataset", "PATH", estimate.data.dataset,
              "Its path in an HDF5 file that has several");
+  parser
+      .add_option_function<std::string>(
+          "--missing",
+          [&tokens = estimate.missing_tokens](const std::string& given) { tokens = given; },
+          "What stands for a missing value, between commas [NA and the like]")
+      ->type_name("TOKENS");
   add_option(parser, "--delimiter", "C", estimate.delimiter,
              "A character, tab, space or none [as the file suggests]");
   add_option(parser, "--decimal", "D", estimate.decimal, "point or comma [as the file suggests]")

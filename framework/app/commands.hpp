@@ -10,7 +10,7 @@ namespace entrosim {
 int exit_status_of(const std::function<void()>& command);
 
 inline OptionNames command_line_names() {
-  return {"-o", "-o NEW.h5", "--overwrite", "--resolution", "--discrete"};
+  return {"-o", "-o NEW.h5", "--overwrite", "--", " ", ""};
 }
 
 struct RunCommand {
@@ -70,9 +70,10 @@ struct EstimateCommand {
   std::vector<std::string> estimators;
   std::string delimiter;
   std::string decimal;
-  std::string missing_tokens = "\n";
+  std::optional<std::string> missing_tokens;
+  bool no_errors = false;
   int header = 0;  // positive if there is one, negative if there is none
-  EstimateOptions options{.with_error = true, .names = command_line_names()};
+  EstimateOptions options{.names = command_line_names()};
   Format format = Format::text;
 
   void execute() const;

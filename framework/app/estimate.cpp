@@ -1,10 +1,9 @@
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
 #include <iostream>
 
 #include "app/commands.hpp"
+#include "app/progress.hpp"
 
 namespace entrosim {
 namespace {
@@ -27,25 +26,31 @@ LayoutHints hints_of(const EstimateCommand& command) {
   return hints;
 }
 
-void print_for_people(const FlatTable& table, std::span<const DataEstimate> found) {
-  std::cout << fmt::format("Column{} {} ({}): {} used, {} skipped for missing values.\n",
-                           table.names.size() > 1 ? "s" : "", join_some(table.names, 8),
-                           table.reading, counted(table.rows(), "row"),
-                           grouped_text(table.skipped));
-  bool any_error = false;
+DataRequest request_of(const EstimateCommand& command, StageDisplay& display) {
+  DataRequest request = command.data;
+  request.path = or_shipped(request.path);
+  request.hints = hints_of(command);
+  if (command.missing_tokens) request.missing = split(*command.missing_tokens, ",");
+  request.as_labels = command.options.discrete;
+  request.as_counts = command.options.counts;
+  request.on_progress = [&display](std::size_t rows) {
+    display.show("reading, " + counted(rows, "row"));
+  };
+  return request;
+}
+
+/// Rows and tables go to programs, so a person is told of cautions apart from them.
+void repeat_cautions(std::span<const DataEstimate> found) {
+  constexpr std::size_t most = 5;
+  std::vector<std::string> told;
   for (const DataEstimate& own : found) {
-    any_error = any_error || !std::isnan(own.se);
-    std::cout << fmt::format("{}: {:.7g}{}{}, {} ({})\n", own.label, own.value,
-                             own.unit.empty() ? "" : " ", own.unit,
-                             std::isnan(own.se) ? "with no sound standard error"
-                                                : fmt::format("standard error {:.2g}", own.se),
-                             own.target);
-    for (const auto& [name, value] : own.details)
-      std::cout << fmt::format("  {}: {:.10g}\n", name, value);
+    for (const std::string& caution : own.cautions) {
+      if (told.size() == most || contains(told, caution)) continue;
+      told.push_back(caution);
+      std::cerr << (own.group.empty() ? "" : own.group + ", ") << own.label << ": " << caution
+                << '\n';
+    }
   }
-  if (any_error)
-    std::cout << "A standard error measures the spread between samples, and leaves out the "
-                 "estimator's bias.\n";
 }
 
 }  // namespace
@@ -54,17 +59,15 @@ void EstimateCommand::execute() const {
   Node list = Node::list("estimators", {});
   for (const std::string& text : estimators)
     list.children.push_back(parse_yaml_value(text, "-e " + text));
-  DataRequest request = data;
-  request.path = or_shipped(data.path);
-  request.hints = hints_of(*this);
-  request.as_labels = options.discrete;
-  if (missing_tokens != "\n") request.missing = split(missing_tokens, ",");
-  const FlatTable table = read_data(request);
-  const std::vector<DataEstimate> found = estimate(list, table, options);
-  const auto cautious = std::ranges::max_element(found, {}, &DataEstimate::caution);
-  if (cautious != found.end() && !cautious->caution.empty()) std::cerr << cautious->caution << '\n';
-  if (format == Format::text) return print_for_people(table, found);
-  print_results(std::cout, as_results(table, found), {format, false, {}});
+  const std::vector<DataEstimate> found = [&] {
+    StageDisplay display;
+    EstimateOptions chosen = options;
+    chosen.with_error = !no_errors;
+    chosen.on_progress = [&](const std::string& stage) { display.show(stage); };
+    return estimate(list, read_data(request_of(*this, display)), chosen);
+  }();
+  if (format != Format::text) repeat_cautions(found);
+  print_estimates(std::cout, found, format);
 }
 
 }  // namespace entrosim

@@ -72,7 +72,7 @@ Counts Binning::count(const PointSet& points, Workspace& work) const {
   if (axes_.size() > 1 && axes_.size() != points.dimension)
     throw ValueError("the bins and the points differ in dimension; give bins for each axis");
   for (std::size_t axis = 0; axis < points.dimension; ++axis) {
-    const std::vector<double>& edges = edges_for(axes_[axis % axes_.size()], points, axis, work);
+    const std::vector<double>& edges = edges_for(this->axis(axis), points, axis, work);
     const std::size_t bins = edges.size() - 1;
     work.axis_log_widths.assign(bins, 0);
     for (std::size_t j = 0; has_widths_ && j < bins; ++j)

@@ -12,6 +12,7 @@ struct Column {
   std::string name;
   std::vector<double> values;         // for labels, the index of each
   std::vector<std::string> labels{};  // empty for numbers
+  double alphabet = 0;                // the number of possible labels, if it is known
 
   bool has_labels() const { return !labels.empty(); }
 };

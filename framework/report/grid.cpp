@@ -16,7 +16,14 @@ std::size_t width_of(std::string_view text) {
       std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
 }
 
-/// Text that LaTeX prints as it is.
+std::string entry_text(const Entry& entry) { return entry.number.text() + entry.text; }
+
+std::string entry_latex(const Entry& entry) {
+  return entry.number.latex() + latex_escaped(entry.text);
+}
+
+}  // namespace
+
 std::string latex_escaped(std::string_view text) {
   static const std::map<char, std::string> spelled{{'\\', "\\textbackslash{}"},
                                                    {'^', "\\textasciicircum{}"},
@@ -38,14 +45,6 @@ std::string latex_escaped(std::string_view text) {
   }
   return safe;
 }
-
-std::string entry_text(const Entry& entry) { return entry.number.text() + entry.text; }
-
-std::string entry_latex(const Entry& entry) {
-  return entry.number.latex() + latex_escaped(entry.text);
-}
-
-}  // namespace
 
 std::string wrapped(const std::vector<std::string>& items, std::string_view separator,
                     std::size_t indent) {

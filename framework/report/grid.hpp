@@ -20,11 +20,14 @@ struct Grid {
   std::size_t label_columns = 0;
   std::size_t rows_left_out = 0;
   /// Columns that are the same in every row, taken out as names and values.
-  std::vector<std::pair<std::string, Entry>> constants;
+  std::vector<std::pair<std::string, Entry>> constants{};
 };
 
 /// Aligned columns, each line indented by two spaces.
 std::string grid_text(const Grid& grid);
+
+/// Text that LaTeX prints as it is.
+std::string latex_escaped(std::string_view text);
 
 /// A booktabs tabular.
 std::string grid_latex(const Grid& grid);

@@ -34,12 +34,14 @@ double student_95(double degrees_of_freedom) {
 
 double log_gamma(double x) { return bm::lgamma(x, InDouble()); }
 
+double gamma_ratio(double x, double step) { return bm::tgamma_delta_ratio(x, step, InDouble()); }
+
 double digamma(double x) { return bm::digamma(x, InDouble()); }
 
 double log_beta(double a, double b) {
   // The ratio Γ(a)/Γ(a + b) keeps its digits when one argument is far larger than the other.
   const double small = std::min(a, b);
-  const double ratio = small < 20 ? bm::tgamma_delta_ratio(std::max(a, b), small, InDouble()) : 0;
+  const double ratio = small < 20 ? gamma_ratio(std::max(a, b), small) : 0;
   return std::isnormal(ratio) ? log_gamma(small) + std::log(ratio)
                               : log_gamma(a) + log_gamma(b) - log_gamma(a + b);
 }

@@ -14,6 +14,8 @@ double normal_quantile(double p);
 double student_95(double degrees_of_freedom);
 
 double log_gamma(double x);
+/// Γ(x)/Γ(x + step), which keeps its digits for a large x.
+double gamma_ratio(double x, double step);
 double digamma(double x);
 double log_beta(double a, double b);
 /// e^x·E₁(x), for x > 0.

@@ -39,12 +39,6 @@ def test_the_error_allows_for_bins_that_follow_the_data(partition):
     assert np.median(errors) < 2 * values.std()
 
 
-@pytest.mark.parametrize("graph", ["mst", "knn_graph"])
-def test_a_graph_on_rounded_data_is_refused(graph):
-    np.savetxt("x.txt", np.random.default_rng(1).normal(size=(2000, 2)).round(1))
-    assert "--resolution" in refusal("estimate", "x.txt", "-e", graph)
-
-
 def test_a_huge_letter_does_not_blur_an_event():
     found = study(
         "{experiment: sanov, n: 10, methods: exact, event: {mean: {at_least: 0.8}}, distribution: "
@@ -157,22 +151,11 @@ def test_an_outlier_or_a_thin_spread_is_not_taken_for_a_lower_dimension(place):
     entrosim("estimate", save_points(np.transpose([1e-30 * x, x + 1e-4 * y])), "-e", "knn")
     idle = np.transpose([x, y])
     idle[place : place + 60] = np.outer(0.3 + 5.6e-17 * (np.arange(60) % 2), [1, 0])
-    entrosim("estimate", save_points(idle), "-e", "kde")
+    entrosim("estimate", save_points(idle), "-e", "kde", "--resolution", 0)
+    assert "60 of 200 values" in refusal("estimate", "points.txt")
     x[place] = y[place] = 1e12
     entrosim("estimate", save_points(np.transpose([x, y])), "-e", "knn")
     assert "outliers" in refusal("estimate", "points.txt", "-e", "kde")
-
-
-def test_columns_in_very_different_units_get_a_warning_where_distances_matter():
-    points = np.random.default_rng(1).normal(size=(200, 2))
-    for estimator, scale, warns in (
-        ("knn", 1e3, 1),
-        ("mst", 1e3, 1),
-        ("kde", 1e3, 0),
-        ("knn", 3, 0),
-    ):
-        said = entrosim("estimate", save_points(points * [1, scale]), "-e", estimator).stderr
-        assert said.count("times as wide as '1'") == warns
 
 
 def test_a_list_of_probabilities_is_a_law_in_any_experiment():

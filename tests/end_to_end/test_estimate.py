@@ -30,21 +30,23 @@ def points():
 
 def test_penguins():
     bills = [PENGUINS, "--columns", "bill_length_mm,bill_depth_mm"]
-    assert estimate(*bills, "-e", "{type: knn, k: 5}") == pytest.approx(4.758364882262, abs=1e-11)
-    assert estimate(*bills, "-e", "mst", quantity="length") == pytest.approx(
-        142.0441962723, abs=1e-9
-    )
+    as_defined = [*bills, "--resolution", 0, "-e"]
+    knn = estimate(*as_defined, "{type: knn, k: 5, rescale: none}")
+    assert knn == pytest.approx(4.758364882262, abs=1e-11)
+    length = estimate(*as_defined, "{type: mst, rescale: none}", quantity="length")
+    assert length == pytest.approx(142.0441962723, abs=1e-9)
     assert estimate(PENGUINS, "--columns", 1, "-e", "plugin") == pytest.approx(
         1.049155386281, abs=1e-11
     )
-    text = entrosim("estimate", *bills, "-e", "knn").stdout
+    text = entrosim("estimate", *bills).stdout
     for expected in (
         "342 rows used, 2 skipped",
-        "nats, standard error",
-        "leaves out the estimator's bias",
+        "nats, 95% limits",
+        "spread over steps of about 0.1",
     ):
         assert expected in text
-    assert re.search(r"\d+ points are each tied.*--resolution", refusal("estimate", *bills, *KNN))
+    tied = refusal("estimate", *as_defined, "{type: knn, k: 1}")
+    assert re.search(r"\d+ points are each tied.*--resolution", tied)
     dithered = [estimate(*bills, *KNN, "--resolution", 0.1, "--seed", seed) for seed in (1, 1, 2)]
     assert dithered[0] == dithered[1] != dithered[2]
 
@@ -65,11 +67,13 @@ def test_neighbour_kernel_and_tree_estimators_match_scipy(points):
     expected = (
         special.digamma(n) - special.digamma(4) + math.log(math.pi) + 2 * np.log(radii).mean()
     )
-    assert estimate("points.txt", "-e", "knn") == pytest.approx(expected, rel=1e-12)
-    integral = special.gamma(4) / special.gamma(4.5) * np.sqrt((n - 1) * math.pi * radii**2).mean()
-    assert estimate("points.txt", "-e", "{type: knn_renyi, order: 0.5}") == pytest.approx(
-        2 * math.log(integral), rel=1e-12
+    assert estimate("points.txt", "-e", "{type: knn, rescale: none}") == pytest.approx(
+        expected, rel=1e-12
     )
+    integral = special.gamma(4) / special.gamma(4.5) * np.sqrt((n - 1) * math.pi * radii**2).mean()
+    assert estimate(
+        "points.txt", "-e", "{type: knn_renyi, order: 0.5, rescale: none}"
+    ) == pytest.approx(2 * math.log(integral), rel=1e-12)
     kernel = stats.multivariate_normal(cov=stats.gaussian_kde(points.T).covariance).logpdf(
         points[:, None] - points
     )
@@ -78,9 +82,9 @@ def test_neighbour_kernel_and_tree_estimators_match_scipy(points):
         math.log(n - 1) - special.logsumexp(kernel, axis=1).mean(), rel=1e-11
     )
     tree = sparse.csgraph.minimum_spanning_tree(spatial.distance_matrix(points, points))
-    assert estimate("points.txt", "-e", "mst", quantity="length") == pytest.approx(
-        tree.sum(), rel=1e-12
-    )
+    assert estimate(
+        "points.txt", "-e", "{type: mst, rescale: none}", quantity="length"
+    ) == pytest.approx(tree.sum(), rel=1e-12)
 
 
 @pytest.mark.parametrize("rule", ["sturges", "scott", "fd", "sqrt"])

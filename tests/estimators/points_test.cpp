@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "data/standard_error.hpp"
 #include "estimators/read_estimators.hpp"
+#include "inference/standard_error.hpp"
 #include "statistics/estimates.hpp"
 #include "statistics/special.hpp"
 #include "support/support.hpp"

@@ -104,7 +104,7 @@ def test_bad_input_is_a_value_error_that_says_what_to_do():
     with pytest.raises(entrosim.InputError, match="SciPy law; name one"):
         entrosim.run(STUDY | {"distribution": scipy.stats.gamma(2)})
     with pytest.raises(entrosim.InputError, match="resolution"):
-        entrosim.estimate([0, 0, 1, 3, 7], "knn", k=1)
+        entrosim.estimate([0, 0, 1, 3, 7], "knn", k=1, resolution=0)
     with pytest.raises(entrosim.InputError, match="cannot be negative"):
         entrosim.estimate(B, "knn", resolution=-1)
     assert list(Path().iterdir()) == []
@@ -132,10 +132,9 @@ def test_estimate_takes_any_layout_and_dtype():
     assert float(
         entrosim.estimate(2**60 + np.array([0, 1, 0, 2]), "plugin", discrete=True)
     ) == pytest.approx(1.03972077084)
-    assert entrosim.estimate([[0, 0], [0, 0], [3, 4]], "mst").details == {
-        "length": 5,
-        "tied_points": 2,
-    }
+    with pytest.warns(UserWarning, match="no entropy of a density"):
+        tree = entrosim.estimate([[0, 0], [0, 0], [3, 4]], "mst", resolution=0, rescale="none")
+    assert tree.details == {"length": 5, "tied_points": 2}
 
 
 def test_missing_values_are_skipped_however_they_are_held():
@@ -169,11 +168,6 @@ def test_a_config_may_name_an_own_estimator():
     study = STUDY | {"estimators": ["mine", "van_es"], "baseline": "mine", "realizations": 10}
     found = entrosim.run(study, estimators={"mine": van_es})["default"]
     assert set(found.estimator.values) == {"mine", "van_es"}
-
-
-def test_columns_in_very_different_units_get_a_warning():
-    with pytest.warns(UserWarning, match="times as wide"):
-        entrosim.estimate(np.random.default_rng(1).normal(size=(200, 2)) * [1, 1e4], "knn")
 
 
 def test_an_error_in_a_batch_names_its_sample():

@@ -27,6 +27,18 @@ void run_attended(
     std::function<void()> work, const std::function<void()>& attend = [] {},
     const std::function<void()>& stop = [] {});
 
+/// The result of `work`, which Ctrl-C can interrupt.
+template <class Work>
+auto attended(Work&& work, const std::function<void()>& attend = [] {}) {
+  const auto result = std::make_shared<std::optional<decltype(work())>>();
+  run_attended([result, work = std::forward<Work>(work)]() mutable { *result = work(); }, attend);
+  return std::move(**result);
+}
+
+inline OptionNames option_names() {
+  return {"output=", "output='NEW.h5'", "overwrite=True", "", "=", "=True"};
+}
+
 /// While one lives, a signal that would end the process is only noted. The last to go delivers it.
 class DeferredSignals {
  public:

@@ -1,10 +1,7 @@
 // entrosim._core: the C++ library as the Python package uses it. _core.pyi has its types.
 #include <nanobind/nanobind.h>
-#include <nanobind/ndarray.h>
 #include <nanobind/stl/optional.h>
-#include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
-#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include <deque>
@@ -12,26 +9,13 @@
 
 #include "background.hpp"
 #include "entrosim.hpp"
+#include "estimates.hpp"
 #include "supplied.hpp"
 
 namespace nb = nanobind;
 
 namespace entrosim {
 namespace {
-
-using Floats = nb::ndarray<const double, nb::c_contig, nb::device::cpu>;
-
-OptionNames python_names() {
-  return {"output=", "output='NEW.h5'", "overwrite=True", "resolution", "discrete=True"};
-}
-
-/// The result of `work`, which Ctrl-C can interrupt.
-template <class Work>
-auto attended(Work&& work) {
-  const auto result = std::make_shared<std::optional<decltype(work())>>();
-  python::run_attended([result, work = std::forward<Work>(work)] { *result = work(); });
-  return std::move(**result);
-}
 
 StudyResults run(const std::string& config, bool is_path, const std::vector<std::string>& overrides,
                  const std::optional<std::string>& output, const std::string& shard, int threads,
@@ -44,7 +28,7 @@ StudyResults run(const std::string& config, bool is_path, const std::vector<std:
   options.output = output    ? std::filesystem::path(*output)
                    : is_path ? settings.default_output(options.shard)
                              : "";
-  options.names = python_names();
+  options.names = python::option_names();
   std::deque<python::PythonEstimator> functions;
   for (const nb::handle supplied : estimators)
     options.estimators.push_back(functions.emplace_back(supplied).function());
@@ -68,25 +52,7 @@ StudyResults run(const std::string& config, bool is_path, const std::vector<std:
     python::without_gil([&] { link->stop(); });
   });
   if (outcome->results) return std::move(*outcome->results);
-  return attended([path = options.output] { return load_results(path); });
-}
-
-auto estimate_array(const Floats& points, const std::string& estimator, bool discrete,
-                    const std::vector<double>& resolution, std::int64_t seed,
-                    const std::string& units, bool with_error) {
-  const bool brief = points.size() <= 10'000 && points.shape(1) <= 3;  // not worth a thread
-  auto work = [table = DataTable::of({points.data(), points.size()}, points.shape(1)), estimator,
-               options =
-                   EstimateOptions{discrete, resolution, seed, units, with_error, python_names()}] {
-    return estimate(parse_yaml_value(estimator, "estimate"), table, options).at(0);
-  };
-  DataEstimate found;
-  if (brief) {
-    python::without_gil([&] { found = work(); });
-  } else {
-    found = attended(std::move(work));
-  }
-  return std::tuple(found.value, found.se, found.unit, found.target, found.details, found.caution);
+  return python::attended([path = options.output] { return load_results(path); });
 }
 
 int main_of(const std::vector<std::string>& arguments) {
@@ -121,8 +87,8 @@ NB_MODULE(_core, module) {
   module.def("run", &run, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
              nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg());
   module.def("load", [](const std::string& path) {
-    return attended([path] { return load_results(path); });
+    return python::attended([path] { return load_results(path); });
   });
-  module.def("estimate", &estimate_array);
+  python::bind_estimates(module);
   module.def("main", &main_of);
 }

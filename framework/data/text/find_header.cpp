@@ -66,10 +66,10 @@ bool may_number_the_columns(std::span<const TextRow> rows) {
            std::ranges::none_of(below, [](const Field& f) { return whole_number(f).has_value(); });
   }
   if (!is_written_number(numbers[0].text)) numbers = numbers.subspan(1);
-  if (numbers.size() < 2) return false;
-  if (std::ranges::all_of(numbers, is_year) && count_upward(numbers, any_step) &&
-      std::ranges::none_of(below, is_year))
-    return true;
+  const bool years = std::ranges::all_of(numbers, is_year) && count_upward(numbers, any_step) &&
+                     std::ranges::none_of(below, is_year);
+  if (numbers.size() < 2) return years && is_identifier_name(rows[0].fields[0].label());
+  if (years) return true;
   return rows.size() > few_rows && count_upward(numbers, 1);
 }
 

@@ -1,11 +1,15 @@
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .estimates import Settings
 from .own_estimators import Supplied
+from .progress import Progress
+from .tables import Table
 
-_Floats = NDArray[np.float64]
+_Column = tuple[str, NDArray[np.float64], list[str], float]
 
 version: str
 
@@ -35,14 +39,21 @@ def run(
     /,
 ) -> Loaded: ...
 def load(path: str, /) -> Loaded: ...
-def estimate(
-    points: _Floats,
-    estimator: str,
+def read(
+    path: str,
+    columns: list[str],
+    by: str,
+    missing: list[str] | None,
+    transpose: bool,
     discrete: bool,
-    resolution: list[float],
-    seed: int,
-    units: str,
-    with_error: bool,
+    counts: bool,
+    dataset: str,
+    delimiter: str | None,
+    decimal: str | None,
+    header: bool | None,
     /,
-) -> tuple[float, float, str, str, list[tuple[str, float]], str]: ...
+) -> tuple[list[_Column], _Column | None, list[str]]: ...
+def estimate(
+    table: Table, settings: Settings, with_error: bool, make_progress: Callable[[], Progress], /
+) -> list[tuple[Any, ...]]: ...
 def main(arguments: list[str], /) -> int: ...

@@ -1,62 +1,171 @@
 """Estimates from a user's data."""
 
 import functools
+import os
 import warnings
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from . import _core
+from .progress import Progress
 from .settings import as_yaml
+from .tables import Choice, Table, as_array, is_counts, read_table, table_of
 
-Floats = NDArray[np.float64]
-Options = tuple[str, bool, list[float], int, str]
-Answer = tuple[float, float, str, str, list[tuple[str, float]], str]
+if TYPE_CHECKING:
+    import pandas as pd
+
+_MOST_WARNINGS = 5
+
+
+class Settings(NamedTuple):
+    estimator: str  # empty for the one that suits the data
+    discrete: bool
+    counts: bool
+    each: bool
+    alphabet: float
+    resolution: list[float]
+    seed: int
+    units: str
+
+
+class Answer(NamedTuple):
+    """From one sample."""
+
+    group: str
+    estimator: str
+    n: float
+    value: float
+    se: float
+    ci_low: float
+    ci_high: float
+    unit: str
+    kind: str
+    target: str
+    reading: str
+    cautions: list[str]
+    rows_used: int
+    rows_skipped: int
+    details: list[tuple[str, float]]
+
+
+def _field(name: str, about: str) -> Any:
+    return property(lambda self: self._shaped(self._answers, name), doc=about)
+
+
+def _common_field(name: str, about: str) -> Any:
+    """One text, unless the samples differ in it."""
+
+    def text(self: "Estimate") -> Any:
+        texts = {getattr(answer, name) for answer in self._answers} - {""}
+        return self._shaped(self._answers, name) if len(texts) > 1 else "".join(texts)
+
+    return property(text, doc=about)
 
 
 class Estimate:
-    """`float()` gives its value. For a batch, `value`, `se` and the counts of rows are arrays."""
+    """`float()` gives its value. For several samples its numbers are arrays, in `groups`' order.
 
-    def __init__(
-        self,
-        samples: list[Floats],
-        rows: int,
-        batched: bool,
-        compute: Callable[[Floats, bool], Answer],
-    ) -> None:
-        self._samples, self._batched, self._compute = samples, batched, compute
-        answers = [self._answer(index) for index in range(len(samples))]
-        self.value = self._shaped([answer[0] for answer in answers])
-        self.unit, self.target = answers[0][2:4]
-        self.rows_used = self._shaped([len(sample) for sample in samples])
-        self.rows_skipped = rows - self.rows_used
-        #: Other numbers that the estimator gives, such as the length of a tree.
-        self.details = self._shaped([dict(answer[4]) for answer in answers])
-        if caution := max(answer[5] for answer in answers):
-            warnings.warn(caution, stacklevel=3)
+    `se`, `ci_low`, `ci_high`, `caution` and `to_dataframe` may cost some hundred more estimates, so
+    they are computed when one is first read.
+    """
 
-    def _answer(self, index: int) -> Answer:
-        try:
-            return self._compute(self._samples[index], False)
-        except _core.InputError as error:
-            if self._batched:
-                error.args = (f"sample {index} of the batch: {error}",)
-            raise
+    value = _field("value", "NaN for a group that was refused.")
+    n = _field("n", "The number of observations.")
+    rows_used = _field("rows_used", "The rows that are complete.")
+    rows_skipped = _field("rows_skipped", "The rows with a missing value.")
+    reading = _field("reading", "How the data were taken and prepared.")
+    estimator = _common_field("estimator", "Its name.")
+    target = _common_field("target", "What it estimates.")
+    kind = _common_field("kind", "'discrete' or 'differential'.")
+    unit = _common_field("unit", "Empty if the target has none.")
 
-    def _shaped(self, values: list[Any]) -> Any:
-        return np.array(values) if self._batched else values[0]
+    def __init__(self, tables: list[Table], batched: bool, settings: Settings, quiet: bool) -> None:
+        self._tables, self._batched, self._settings, self._quiet = tables, batched, settings, quiet
+        self._answers = self._compute(with_error=False)
+        self._several = batched or len(self._answers) > 1 or tables[0].groups is not None
+        self._warned: set[str] = set()
+        self._warn(self._answers, stacklevel=4)
+
+    def _compute(self, with_error: bool) -> list[Answer]:
+        progress = functools.partial(Progress, self._quiet)
+        answers = []
+        for index, table in enumerate(self._tables):
+            try:
+                found = _core.estimate(table, self._settings, with_error, progress)
+            except _core.InputError as error:
+                if self._batched:
+                    error.args = (f"sample {index} of the batch: {error}",)
+                raise
+            answers += [Answer(*own) for own in found]
+        return answers
+
+    def _warn(self, answers: list[Answer], stacklevel: int) -> None:
+        for answer in answers:
+            for caution in answer.cautions:
+                if caution not in self._warned and len(self._warned) < _MOST_WARNINGS:
+                    self._warned.add(caution)
+                    group = f"{answer.group}: " if self._several and answer.group else ""
+                    warnings.warn(group + caution, stacklevel=stacklevel)
+
+    def _shaped(self, answers: list[Answer], name: str) -> Any:
+        return self._each([getattr(answer, name) for answer in answers])
+
+    def _each(self, values: list[Any]) -> Any:
+        return np.array(values) if self._several else values[0]
 
     @functools.cached_property
+    def _with_errors(self) -> list[Answer]:
+        return self._compute(with_error=True)
+
+    def _limit(self, name: str) -> Any:
+        self._warn(self._with_errors, stacklevel=4)
+        return self._shaped(self._with_errors, name)
+
+    @property
     def se(self) -> Any:
-        """Leaves out bias, and is NaN where no sound one exists. It may cost 200 more estimates."""
-        return self._shaped([self._compute(sample, True)[1] for sample in self._samples])
+        """The spread between samples, which leaves out bias; NaN where no sound one exists."""
+        return self._shaped(self._with_errors, "se")
+
+    @property
+    def ci_low(self) -> Any:
+        """With `ci_high`, 95% limits for the target itself; NaN where `caution` says why."""
+        return self._limit("ci_low")
+
+    @property
+    def ci_high(self) -> Any:
+        return self._limit("ci_high")
+
+    @property
+    def caution(self) -> Any:
+        """What to know before trusting the estimate or its limits; mostly empty."""
+        return self._each([" ".join(answer.cautions) for answer in self._with_errors])
+
+    @property
+    def details(self) -> Any:
+        """Other numbers that the estimator gives, such as the length of a tree."""
+        return self._each([dict(answer.details) for answer in self._answers])
+
+    @property
+    def groups(self) -> list[str]:
+        """The name of each sample under `by`, `each` or `counts`."""
+        return [answer.group for answer in self._answers if answer.group]
+
+    def to_dataframe(self) -> "pd.DataFrame":
+        """A row for each sample, with the columns of the command's CSV."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self._with_errors)
+        frame["cautions"] = frame["cautions"].map(" ".join)
+        frame = frame.rename(columns={"cautions": "caution"})
+        return frame.drop(columns=["details"] if self.groups else ["details", "group"])
 
     def __float__(self) -> float:
-        if np.size(self.value) != 1:
-            raise TypeError("this is a batch of estimates; use .value")
-        return float(np.ravel(self.value)[0])
+        if len(self._answers) != 1:
+            raise TypeError("these are several estimates; use .value or .to_dataframe()")
+        return self._answers[0].value
 
     def __format__(self, specification: str) -> str:
         return format(float(self), specification) if specification else repr(self)
@@ -65,93 +174,85 @@ class Estimate:
         return np.array(self.value, dtype=dtype)
 
     def __repr__(self) -> str:
-        total = np.sum(self.rows_skipped)
-        skipped = f", rows skipped: {total}" if total else ""
-        return f"Estimate({f'{self.value} {self.unit}'.strip()}, {self.target}{skipped})"
+        parts = [f"{self.value} {self.unit}".strip(), str(self.target), str(self.kind)]
+        parts += [f"by {self.estimator}"]
+        if not self._several:
+            parts += [self.reading]
+        elif self.groups:
+            parts += [f"groups: {np.array(self.groups)}"]
+        if skipped := np.sum(self.rows_skipped):
+            parts += [f"rows skipped: {skipped}"]
+        return f"Estimate({', '.join(parts)})"
 
 
-def _absent(item: Any) -> bool:
-    """None, NaN, or pandas's NA, whose comparisons give no boolean."""
-    same = item == item
-    return item is None or not isinstance(same, bool | np.bool_) or not same
+def _listed(items: Any) -> list[Any]:
+    return [items] if isinstance(items, str) or not hasattr(items, "__iter__") else list(items)
 
 
-def _category_numbers(array: NDArray[Any]) -> Floats:
-    known: dict[Any, int] = {}
-    items = array.ravel().tolist()
-    numbers = [np.nan if _absent(item) else known.setdefault(item, len(known)) for item in items]
-    return np.array(numbers, np.float64).reshape(array.shape)
-
-
-def _numbers(data: ArrayLike, discrete: bool) -> tuple[Floats, bool]:
-    """The data as doubles with NaN where missing, and whether they are categories."""
-    array = np.asarray(data)
-    if array.dtype.kind in "US" and not isinstance(data, np.ndarray):
-        array = np.asarray(data, dtype=object)  # or a NaN among words would become the word "nan"
-    kind = array.dtype.kind
-    if kind in "cmMV":
-        raise TypeError(f"the data's type is {array.dtype}; give real numbers or categories")
-    if kind == "O":
-        array = np.where(np.vectorize(_absent, otypes=[bool])(array), np.nan, array)
-    text = kind in "UST" or (
-        kind == "O" and any(isinstance(item, str | bytes) for item in array.flat)
+def _estimator_text(estimator: str | Mapping[str, Any] | None, parameters: dict[str, Any]) -> str:
+    if "base" in parameters:
+        raise _core.InputError("there is no 'base'; give units='bits' for base 2, or 'nats' for e")
+    if estimator is None and parameters:
+        raise _core.InputError(
+            f"{next(iter(parameters))!r} is no option of estimate; if it is an estimator's "
+            "parameter, name that estimator, as in estimate(x, 'knn', k=3)"
+        )
+    if not isinstance(estimator, str | Mapping | None):
+        raise TypeError("name a built-in estimator, such as 'knn'; a function goes to entrosim.run")
+    if estimator is None:
+        return ""
+    return as_yaml(
+        ({"type": estimator} if isinstance(estimator, str) else dict(estimator)) | parameters
     )
-    huge = kind in "iu" and array.size > 0 and max(int(array.max()), -int(array.min())) > 2**53
-    if huge and not discrete:
-        raise _core.InputError(
-            "these integers are too large for doubles to tell apart; subtract an offset"
-        )
-    numbered = text or huge or (discrete and kind == "O")
-    numbers = _category_numbers(array) if numbered else array.astype(np.float64)
-    if np.ma.isMaskedArray(data):
-        numbers[np.ma.getmaskarray(data)] = np.nan
-    if np.isinf(numbers).any():
-        raise _core.InputError(
-            "the data hold an infinity; remove it, or make it NaN to skip its row"
-        )
-    return numbers, discrete or text or kind == "b"
-
-
-def _compute(options: Options, sample: Floats, with_error: bool) -> Answer:
-    return _core.estimate(sample, *options, with_error)
 
 
 def estimate(
-    data: ArrayLike,
-    estimator: str | Mapping[str, Any],
+    data: Any,
+    estimator: str | Mapping[str, Any] | None = None,
     *,
     batched: bool | None = None,
     discrete: bool = False,
-    resolution: float | Sequence[float] = (),
+    counts: bool = False,
+    alphabet: float | None = None,
+    columns: Any = (),
+    by: Any = None,
+    each: bool = False,
+    transpose: bool = False,
+    missing: Any = None,
+    resolution: float | Sequence[float] | None = None,
     seed: int = 0,
     units: Literal["nats", "bits"] = "nats",
+    quiet: bool = False,
+    dataset: str | None = None,
+    delimiter: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    header: bool | None = None,
     **parameters: Any,
 ) -> Estimate:
-    """Estimates from data shaped (n,) or (n, d), as `entrosim estimate` does.
+    """Estimates an entropy as `entrosim estimate` does, with options of the same names.
 
-    Data shaped (batch, n, d), or (batch, n) with `batched=True`, give an estimate for each sample.
-    Text and booleans are categories, and so are numbers with `discrete=True`. Rows with a NaN are
-    skipped. `resolution` undoes rounding by a seeded uniform dither of that width.
+    `data` is an array shaped (n,) or (n, d), a Series, a DataFrame, a dict of columns, a Counter or
+    dict of counts, or the path of a file. Arrays shaped (batch, n, d), or (batch, n) with
+    `batched=True`, give an estimate for each sample. Text, booleans and categoricals are labels,
+    and so are numbers with `discrete=True`. `by` is a column's name, or a label for each row. Rows
+    with a NaN are skipped. `dataset`, `delimiter`, `decimal` and `header` are for files. Other
+    keywords are the estimator's parameters. Cautions come as warnings.
     """
-    if not isinstance(estimator, str | Mapping):
-        raise TypeError("name a built-in estimator, such as 'knn'; a function goes to entrosim.run")
-    if units not in ("nats", "bits"):
-        raise _core.InputError(f"units cannot be {units!r}; use 'nats' or 'bits'")
-    numbers, categories = _numbers(data, discrete)
-    batched = numbers.ndim == 3 if batched is None else batched
-    if numbers.ndim - batched not in (1, 2) or numbers.size == 0:
-        raise _core.InputError(
-            f"the data are shaped {numbers.shape}; give (n,), (n, d) or (batch, n, d)"
-        )
-    stack = numbers if batched else numbers[np.newaxis]
-    stack = stack.reshape(*stack.shape[:2], -1)
-    samples = [np.ascontiguousarray(sample[~np.isnan(sample).any(axis=1)]) for sample in stack]
-    if not all(len(sample) for sample in samples):
-        raise _core.InputError("every row of a sample has a NaN; leave out its empty columns")
-    settings = as_yaml(
-        ({"type": estimator} if isinstance(estimator, str) else dict(estimator)) | parameters
-    )
-    widths = [float(width) for width in np.ravel(resolution)]
-
-    compute = functools.partial(_compute, (settings, categories, widths, seed, units))
-    return Estimate(samples, stack.shape[1], batched, compute)
+    counts = counts or is_counts(data)
+    tokens = None if missing is None else _listed(missing)
+    choice = Choice(_listed(columns), by, tokens, transpose, discrete, counts)
+    if isinstance(data, str | os.PathLike):
+        layout = {"dataset": dataset, "delimiter": delimiter, "decimal": decimal, "header": header}
+        tables, batched = [read_table(data, choice, layout)], False
+    else:
+        if isinstance(data, list | tuple):
+            data = as_array(data)
+        batched = getattr(data, "ndim", 1) == 3 if batched is None else batched
+        samples = as_array(data) if batched else [data]
+        tables = [table_of(sample, choice) for sample in samples]
+    if not tables:
+        raise _core.InputError("the batch is empty; give at least one sample")
+    widths = [] if resolution is None else [float(width) for width in _listed(resolution)]
+    text = _estimator_text(estimator, parameters)
+    settings = Settings(text, discrete, counts, each, alphabet or 0, widths, seed, units)
+    return Estimate(tables, batched, settings, quiet)

@@ -2,18 +2,16 @@
 
 import atexit
 import os
-import sys
 import threading
-import time
 from collections.abc import Mapping
 from typing import Any
 
 from . import _core
 from .own_estimators import BatchFunction, Estimator, Supplied
+from .progress import Progress, exiting
 from .results import Results
 from .settings import as_yaml
 
-_exiting = threading.Event()
 _under_way: list[threading.Event] = []  # each is set when its run has ended
 os.register_at_fork(after_in_child=_under_way.clear)
 
@@ -21,40 +19,10 @@ os.register_at_fork(after_in_child=_under_way.clear)
 @atexit.register
 def _stop_runs() -> None:
     """Runs on other threads save their work before the interpreter ends."""
-    _exiting.set()
+    exiting.set()
     for ended in list(_under_way):
         ended.wait(10)
-    _exiting.clear()
-
-
-class _Progress:
-    """One line that is rewritten on a terminal or in a notebook; in a log, a line now and then."""
-
-    def __init__(self, quiet: bool) -> None:
-        self._live = sys.stderr.isatty() or "ipykernel" in sys.modules
-        self._start = time.monotonic()
-        self._next = float("inf") if quiet else 0.4 if self._live else 5
-        self._width = 0
-
-    def __call__(self, text: str) -> None:
-        if _exiting.is_set():
-            raise SystemExit
-        now = time.monotonic() - self._start
-        if now < self._next or not text:
-            return
-        self._next = now + (0.2 if self._live else min(now, 600))
-        self._width = max(self._width, len(text)) if self._live else 0
-        print(
-            text.ljust(self._width), end="\r" if self._live else "\n", file=sys.stderr, flush=True
-        )
-
-    def warn(self, message: str) -> None:
-        self.clear()
-        print(message, file=sys.stderr, flush=True)
-
-    def clear(self) -> None:
-        if self._width:
-            print(" " * self._width, end="\r", file=sys.stderr, flush=True)
+    exiting.clear()
 
 
 def run(
@@ -82,7 +50,7 @@ def run(
     if not all(isinstance(given or {}, Mapping) for given in (set, estimators)):
         raise TypeError("set and estimators are dicts, like {'n': 100} and {'mine': function}")
     supplied = [Supplied(name, function) for name, function in (estimators or {}).items()]
-    progress = _Progress(quiet)
+    progress = Progress(quiet)
     _under_way.append(ended := threading.Event())
     try:
         loaded = _core.run(

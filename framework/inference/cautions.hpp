@@ -1,0 +1,19 @@
+#pragma once
+
+#include "inference/measurements.hpp"
+
+/// Signs that data are not what an estimate assumes. A caution is "" if there is none.
+namespace entrosim {
+
+/// Values so far from the others that they may be mistakes, or codes for missing ones.
+std::string on_far_values(const Measurements& data, const OptionNames& names);
+
+/// Rows that resemble the one before, unless they are simply sorted.
+std::string on_serial_correlation(const Measurements& data);
+std::string on_serial_correlation(const DataSample& labels);
+
+/// The entropy of the normal law with the data's covariance, in nats, raised by all that chance may
+/// have taken from it. No entropy of order 1 or more is greater. NaN for flat data.
+double gaussian_bound(const Measurements& data);
+
+}  // namespace entrosim

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "inference/entropy_limits.hpp"
+#include "inference/standard_error.hpp"
+
+namespace entrosim {
+
+/// One estimator's answer on one sample of a user's data. `low` and `high` are 95% limits for the
+/// target itself. They and `se` are NaN unless they were asked for and are sound.
+struct DataEstimate : Estimate {
+  std::string group;  // empty if the data are one sample
+  std::string label;
+  std::string target;
+  std::string unit;  // empty if the target has none
+  bool discrete = false;
+  std::vector<std::string> columns;
+  double n = missing;  // the observations; NaN for shares
+  std::int64_t rows_used = 0;
+  std::int64_t rows_skipped = 0;
+  Details details;
+  std::vector<std::string> reading;   // how the data were taken and prepared, as phrases
+  std::vector<std::string> cautions;  // as sentences; without a value, the reason for that
+
+  std::string kind() const { return discrete ? "discrete" : "differential"; }
+  /// Sets the target, and the unit to nats if it has one.
+  void describe(const Estimand& estimand) {
+    target = estimand.description();
+    unit = estimand.has_units() ? "nats" : "";
+  }
+  /// Unless it is empty.
+  void add_caution(std::string caution) {
+    if (!caution.empty()) cautions.push_back(std::move(caution));
+  }
+  /// Sets the limits to span these and the estimate's own, or else says why there are none.
+  void take(const EntropyLimits& limits);
+};
+
+/// An estimator that the user has asked for.
+struct Requested {
+  std::string name;
+  EstimatorForSize for_size;
+  Location where{};
+};
+
+/// Each of these gives a value in nats for each estimator, with its errors, details, reading and
+/// cautions. They throw InputError.
+std::vector<DataEstimate> from_measurements(DataSample sample,
+                                            std::span<const Requested> estimators,
+                                            const EstimateOptions& options);
+std::vector<DataEstimate> from_symbols(const DataSample& sample,
+                                       std::span<const Requested> estimators,
+                                       const EstimateOptions& options);
+
+}  // namespace entrosim

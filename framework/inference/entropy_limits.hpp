@@ -1,0 +1,26 @@
+#pragma once
+
+#include "inference/measurements.hpp"
+
+/// 95% limits for an entropy itself, in nats. They come from the least biased estimator for such
+/// data, and span what it gives under several readings of its own bias. docs/data.md has the
+/// formulas, and docs/coverage.md the evidence.
+namespace entrosim {
+
+struct EntropyLimits {
+  Interval range{missing, missing};
+  std::string estimator;  // that they come from
+  std::string why_none;   // "what is wrong; what would help", or empty if there are limits
+
+  static EntropyLimits none(std::string why) { return {{missing, missing}, "", std::move(why)}; }
+};
+
+/// For Rényi's discrete entropy of that order. `alphabet` is 0 unless it is known.
+EntropyLimits limits_from_counts(const Counts& counts, double order, double alphabet,
+                                 const OptionNames& names);
+
+/// For the differential one.
+EntropyLimits limits_from_points(const Measurements& data, double order,
+                                 const EstimateOptions& options);
+
+}  // namespace entrosim

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "core/option_names.hpp"
+#include "random/stream.hpp"
+
+namespace entrosim {
+
+struct EstimateOptions {
+  bool discrete = false;  // each distinct number is a label
+  bool counts = false;    // each column of numbers holds the counts of a sample
+  bool each = false;      // each column is a sample
+  double alphabet = 0;    // the number of possible symbols; 0 if it is not known
+  /// The step of rounding, for all columns or for each; 0 for none. By default the values show it.
+  std::vector<double> resolution{};
+  std::int64_t seed = 0;
+  std::string units = "nats";
+  bool with_error = false;  // and with limits, which may cost some hundred more estimates
+  OptionNames names{};
+  /// Told of each stage of the work as it begins.
+  std::function<void(const std::string&)> on_progress{};
+
+  Stream stream(const std::string& purpose) const {
+    return Stream("seed=" + std::to_string(seed) + "; " + purpose);
+  }
+  void announce(const std::string& stage) const {
+    if (on_progress) on_progress(stage);
+  }
+};
+
+}  // namespace entrosim

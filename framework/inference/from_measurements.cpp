@@ -1,0 +1,154 @@
+#include <fmt/format.h>
+
+#include "core/machine.hpp"
+#include "estimators/points/rescaled.hpp"
+#include "inference/cautions.hpp"
+#include "inference/data_estimate.hpp"
+
+namespace entrosim {
+namespace {
+
+using Step = Measurements::Step;
+
+bool assumes_density(const Estimator& estimator) {
+  return estimator.needs().density ||
+         (estimator.binning() && estimator.binning()->depends_on_sample());
+}
+
+std::string spreading_in_words(const Measurements& data, Step step, const Binning* bins) {
+  std::vector<std::string> spread;
+  for (std::size_t c = 0; c < data.dimension(); ++c) {
+    if (!data.is_rounded(c, step) || (bins && !bins->axis(c).rule)) continue;
+    const double width = data.typical_width(c, step);
+    spread.push_back(fmt::format(
+        "{} in '{}'",
+        width > 0 ? fmt::format("steps of about {:.2g}", width) : "the gaps beside a few ties",
+        data.sample().names[c]));
+  }
+  return spread.empty() ? "" : "rounded values spread over " + join_some(spread, 8);
+}
+
+/// What is known before the points are put to the estimator.
+DataEstimate prepared(const Measurements& data, const Estimator& estimator,
+                      Observation& observation, const EstimateOptions& options) {
+  const bool density = assumes_density(estimator);
+  const Step step = density ? Step::stated_or_shown : Step::stated;
+  RandomEngine engine(options.stream("dither"), 0);
+  data.spread(data.copy_to(observation), {}, step, engine, estimator.binning().get());
+
+  DataEstimate own;
+  own.describe(*estimator.estimand());
+  own.n = as_real(data.sample().rows());
+  own.reading = {"taken as measurements"};
+  const std::string spreading = spreading_in_words(data, step, estimator.binning().get());
+  if (!spreading.empty()) own.reading.push_back(spreading);
+  if (spreading.empty() && data.is_rounded(Step::coarser))
+    own.reading.emplace_back("repeated values left as they are");
+  if ((density || estimator.binning()) && !data.fault().empty())
+    own.add_caution("This is no entropy of a density: " + data.fault() + ".");
+  own.add_caution(on_far_values(data, options.names));
+  if (options.with_error) own.add_caution(on_serial_correlation(data));
+  return own;
+}
+
+/// The estimator without its `rescale`, which is done once for the estimate and its error.
+EstimatorPtr bare(const EstimatorPtr& estimator) {
+  return estimator->rescaled() ? estimator->rescaled()->inner : estimator;
+}
+
+/// Returns what to add to the entropy.
+double rescale_for(const Estimator& estimator, Sample& sample, DataEstimate& own) {
+  const Rescale how = estimator.rescaled()             ? estimator.rescaled()->how
+                      : estimator.needs().common_scale ? Rescale::best
+                                                       : Rescale::none;
+  if (how == Rescale::none || sample.dimension() == 1) return 0;
+  const auto [taken, log_volume] = rescale(sample, how, choosing_neighbours(estimator));
+  own.reading.push_back(fmt::format("{} (rescale: {})",
+                                    taken == Rescale::none     ? "columns kept at their own scales"
+                                    : taken == Rescale::whiten ? "columns whitened"
+                                                               : "columns standardised",
+                                    how == Rescale::best ? "auto" : "as given"));
+  return log_volume;
+}
+
+/// For a target that is no Rényi entropy, the estimator is taken to have no bias but the
+/// rounding's, for which three times the effect of spreading is allowed. Near the end of its range
+/// the error is a factor.
+EntropyLimits limits_without_bias(const Measurements& data, const Estimator& estimator,
+                                  const Estimate& own, const EstimateOptions& options) {
+  if (std::isnan(own.se)) {
+    return EntropyLimits::none(fmt::format(
+        "they need {} rows, and an estimate from any half of them; collect more", fewest_points));
+  }
+  constexpr double t = 2.3;  // more than 1.96, for the skewness of means over pairs
+  Interval range{own.value - t * own.se, own.value + t * own.se};
+  if (const auto end = estimator.estimand()->end_of_range()) {
+    const double share = own.se / std::abs(own.value - *end);
+    if (!(share < 0.25))
+      return EntropyLimits::none(
+          "the estimate rests on a few pairs of points; collect more, or smooth more");
+    const double far = *end + (own.value - *end) * std::exp(t * share);
+    range.cover({far, far});
+  }
+  if (data.is_rounded(Step::coarser) && data.fault().empty()) {
+    Observation spread;
+    RandomEngine engine(options.stream("limits"), 0);
+    data.spread(data.copy_to(spread), {}, Step::coarser, engine);
+    const double shift = 3 * std::abs(estimator.apply_or_fail(spread) - own.value);
+    range.cover({range.low - shift, range.high + shift});
+  }
+  return {range, "", ""};
+}
+
+}  // namespace
+
+std::vector<DataEstimate> from_measurements(DataSample sample,
+                                            std::span<const Requested> estimators,
+                                            const EstimateOptions& options) {
+  const auto n = static_cast<std::int64_t>(sample.rows());
+  require_memory(as_real(n) * (24 * as_real(sample.columns.size()) + 40), {}, "use fewer rows");
+  options.announce("checking the data");
+  std::optional<Measurements> data(std::in_place, std::move(sample), options);
+  // Before an estimator objects that they are too few, since the table may be the wrong way round.
+  if (n > 1 && n < 5 && data->sample().rows() < data->dimension()) data->require_density();
+  std::map<double, EntropyLimits> limits;  // by order
+  std::vector<DataEstimate> found;
+  for (const Requested& asked : estimators) {
+    const EstimatorPtr estimator = asked.for_size(n);
+    const std::optional<double> order = estimator->estimand()->renyi_order();
+    if (assumes_density(*estimator)) data->require_density();
+    if (options.with_error && order && !limits.contains(*order))
+      limits.emplace(*order, limits_from_points(*data, *order, options));
+
+    options.announce(asked.name);
+    Observation observation;
+    DataEstimate& own = found.emplace_back(prepared(*data, *estimator, observation, options));
+    const double bound = order >= 1 ? gaussian_bound(*data) : missing;
+    if (order && &asked == &estimators.back()) data.reset();  // the search may need its memory
+    try {
+      const double log_volume = rescale_for(*estimator, observation.sample(), own);
+      own.value = bare(estimator)->apply(observation) + log_volume;
+      own.details = bare(estimator)->details(observation.sample());
+    } catch (const TieError& error) {
+      throw InputError(asked.where,
+                       fmt::format("{}, or give {}, with R the step that the data were rounded to",
+                                   error.what(), options.names.with("resolution", "R")));
+    } catch (const ValueError& error) {
+      throw InputError(asked.where, error.what());
+    }
+    if (own.value > bound) {
+      own.add_caution(
+          "The estimate is certainly too high: it is above the entropy of the normal law with "
+          "the data's covariance, which no law exceeds.");
+    }
+    if (!options.with_error) continue;
+    options.announce("the standard error of " + asked.name);
+    own.se = standard_error(
+        *estimator, [&](std::int64_t size) { return bare(asked.for_size(size)); }, observation,
+        options.stream("splits"));
+    own.take(order ? limits.at(*order) : limits_without_bias(*data, *estimator, own, options));
+  }
+  return found;
+}
+
+}  // namespace entrosim

@@ -1,0 +1,118 @@
+#include <fmt/format.h>
+
+#include "inference/cautions.hpp"
+#include "inference/data_estimate.hpp"
+
+namespace entrosim {
+namespace {
+
+/// A sample of labels or counts, as counts.
+struct Symbols {
+  std::vector<std::int64_t> counts;
+  bool are_shares = false;  // the counts then only stand in the right ratios
+};
+
+Symbols counted_labels(const DataSample& sample) {
+  std::vector<double> points(sample.rows() * sample.columns.size());
+  interleave(sample.columns, points);
+  if (std::ranges::any_of(points, [](double x) { return std::abs(x) >= 0x1p53; })) {
+    throw InputError("numbers of 16 digits or more cannot all be told apart; give them as text");
+  }
+  Binning::Workspace work;
+  return {
+      mapped(Binning().count({points, sample.columns.size()}, work).occupied, &Occupied::count)};
+}
+
+Symbols given_counts(const DataSample& sample) {
+  const std::vector<double>& given = sample.columns[0];
+  const double total = sum_of(given);
+  if (total == 0) {
+    throw InputError(fmt::format("every count in '{}' is 0; leave it out", sample.names[0]));
+  }
+  const bool shares = total > 0x1p53 || std::ranges::any_of(given, [](double k) {
+                        return std::abs(k - std::round(k)) > 1e-12 * k;
+                      });
+  const auto whole = [&](double k) -> std::int64_t {
+    return std::llround(shares ? std::ceil(k / total * 0x1p52) : k);
+  };
+  return {mapped(given, whole), shares};
+}
+
+std::string alphabet_in_words(const DataSample& sample, const Counts& counts) {
+  return fmt::format("{} seen, of an alphabet {} {}", counted(counts.seen(), "symbol"),
+                     sample.alphabet > 0 ? "of" : "assumed to be", grouped_text(counts.bins));
+}
+
+void require_fit(const Estimator& estimator, const Requested& asked, const Symbols& symbols) {
+  if (!estimator.of_counts()) {
+    throw InputError(asked.where, fmt::format("'{}' is for measurements, and these data are labels "
+                                              "or counts; use an estimator of counts, "
+                                              "such as chao_wang_jost",
+                                              asked.name));
+  }
+  if (symbols.are_shares && estimator.needs().sample_size) {
+    throw InputError(asked.where, fmt::format("'{}' needs the size of the sample, and these are "
+                                              "shares, not whole counts; give the counts, "
+                                              "or use the estimator plugin",
+                                              asked.name));
+  }
+}
+
+}  // namespace
+
+std::vector<DataEstimate> from_symbols(const DataSample& sample,
+                                       std::span<const Requested> estimators,
+                                       const EstimateOptions& options) {
+  const OptionNames& names = options.names;
+  const bool labels = sample.kind == DataSample::Kind::labels;
+  const Symbols symbols = labels ? counted_labels(sample) : given_counts(sample);
+  const auto seen = std::ssize(symbols.counts) - std::ranges::count(symbols.counts, 0);
+  if (sample.alphabet > 0 && sample.alphabet < as_real(seen)) {
+    throw InputError(fmt::format("{} were seen, which is more than the alphabet has; raise {}",
+                                 counted(seen, "symbol"), names.option("alphabet")));
+  }
+  const CountTable table(symbols.counts, sample.alphabet);
+  const Counts counts = table;
+
+  DataEstimate common;
+  common.discrete = true;
+  common.n = symbols.are_shares ? missing : counts.n;
+  common.reading = {labels               ? "taken as labels"
+                    : symbols.are_shares ? "taken as shares"
+                                         : "taken as counts of " + counted(counts.n, "observation"),
+                    alphabet_in_words(sample, counts)};
+  if (labels && counts.seen() == counts.n && counts.n > 1) {
+    common.add_caution(fmt::format(
+        "Every row is distinct, so the estimate reflects only their number: give {} if they are "
+        "counts, and use knn or bins if they are measurements.",
+        names.flag("counts")));
+  }
+  if (labels && options.with_error) common.add_caution(on_serial_correlation(sample));
+
+  std::vector<DataEstimate> found;
+  for (const Requested& asked : estimators) {
+    options.announce(asked.name);
+    const EstimatorPtr estimator = asked.for_size(std::llround(counts.n));
+    require_fit(*estimator, asked, symbols);
+    DataEstimate& own = found.emplace_back(common);
+    own.describe(*estimator->estimand());
+    own.value = estimator->of_counts()->estimate(counts);
+    if (labels && sample.alphabet == 0 && estimator->needs().alphabet) {
+      own.add_caution(fmt::format(
+          "This estimator depends on the alphabet, which was assumed to be the {} seen: give {} if "
+          "more are possible.",
+          counted(seen, "symbol"), names.option("alphabet")));
+    }
+    if (!options.with_error) continue;
+    if (symbols.are_shares) {
+      own.take(EntropyLimits::none("shares do not tell the size of the sample; give the counts"));
+      continue;
+    }
+    own.se = standard_error(*estimator->of_counts(), counts);
+    own.take(limits_from_counts(counts, estimator->estimand()->renyi_order().value_or(missing),
+                                sample.alphabet, names));
+  }
+  return found;
+}
+
+}  // namespace entrosim

@@ -1,0 +1,222 @@
+#include <fmt/format.h>
+
+#include "estimators/built_in.hpp"
+#include "geometry/line_kernels.hpp"
+#include "inference/entropy_limits.hpp"
+#include "inference/standard_error.hpp"
+#include "random/shuffle.hpp"
+#include "statistics/special.hpp"
+
+namespace entrosim {
+namespace {
+
+using Step = Measurements::Step;
+
+/// The range of the evidence in docs/coverage.md.
+constexpr std::size_t most_dimensions = 20;
+constexpr double highest_order = 4;
+/// A larger sample is cut into random parts, to bound the memory.
+constexpr std::size_t most_points_at_once = 1'000'000;
+constexpr std::size_t degrees_of_freedom = 99;
+
+/// The neighbour estimator of an order, with few neighbours and with four times as many.
+struct NearAndFar {
+  explicit NearAndFar(double order)
+      : k(order <= 2 ? 4 : 8), near(made(k, order)), far(made(4 * k, order)) {}
+
+  std::size_t k;  // at least 2α, for a finite variance
+  std::shared_ptr<const PointEstimator> near;
+  std::shared_ptr<const PointEstimator> far;
+
+ private:
+  static std::shared_ptr<const PointEstimator> made(std::size_t k, double order) {
+    if (order == 1) return std::make_shared<Knn>(k);
+    return std::make_shared<KnnRenyi>(k, order);
+  }
+};
+
+/// One reading of the entropy.
+struct Anchor {
+  double value;
+  double se;
+};
+
+/// A bias that grows like k^rate is gone at k = 0, where the estimate is near − factor·(far −
+/// near).
+double extrapolation_factor(double rate) { return 1 / (std::pow(4, rate) - 1); }
+
+/// Below order 1 the unseen tails take a share (k/n)^rate from ∫f^α. If the distance from the
+/// centre has a power tail of exponent 1/ξ, the rate is α − (1 − α)·d·ξ, and the entropy is
+/// infinite unless that is positive. ξ is Hill's estimate from the √n furthest points, plus its
+/// standard error.
+double rate_in_tails(const PointSet& points, double order) {
+  std::vector<double> radii(points.size());
+  std::vector<double> axis(points.size());
+  for (std::size_t c = 0; c < points.dimension; ++c) {
+    for (std::size_t i = 0; i < axis.size(); ++i) axis[i] = points[i][c];
+    const Extent extent = Levels(axis).extent;
+    for (std::size_t i = 0; i < axis.size(); ++i)
+      radii[i] = std::hypot(radii[i], (axis[i] - extent.median) / extent.spread);
+  }
+  sort_ascending(radii);
+  const auto top = static_cast<std::size_t>(std::sqrt(radii.size()));
+  const double xi = sum_of_logs(std::span(radii).last(top)) / as_real(top) -
+                    std::log(radii[radii.size() - top - 1]);
+  return order - (1 - order) * as_real(points.dimension) * xi * (1 + 1 / std::sqrt(top));
+}
+
+/// The estimator's bias if the columns were independent, as shuffling each makes them. The entropy
+/// is then the sum of theirs, which one dimension gives with hardly any bias. It shuffles `sample`.
+double bias_if_independent(Sample& sample, const NearAndFar& estimator, Rescale how,
+                           RandomEngine& engine) {
+  const std::size_t d = sample.dimension();
+  const std::span<double> points = sample.reset(sample.size(), d);
+  double sum = 0;
+  Sample column;
+  for (std::size_t c = 0; c < d; ++c) {
+    std::span<double> values = column.reset(sample.size(), 1);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = points[i * d + c];
+    shuffle(values, engine);
+    for (std::size_t i = 0; i < values.size(); ++i) points[i * d + c] = values[i];
+    sum += estimator.near->estimate(column);
+  }
+  const double log_volume = rescale(sample, how, estimator.k).log_volume;
+  return estimator.near->estimate(sample) + log_volume - sum;
+}
+
+/// Throws ValueError where the points give no limits.
+std::vector<Anchor> anchors_of(const Measurements& data, std::span<const std::uint32_t> rows,
+                               double order, const EstimateOptions& options) {
+  const NearAndFar estimator(order);
+  Observation observation;
+  Sample& sample = observation.sample();
+  RandomEngine more(options.stream("limits"), rows.empty() ? 0 : rows[0]);
+  const auto load = [&] {
+    RandomEngine dither(options.stream("dither"), rows.empty() ? 0 : rows[0]);
+    const std::span<double> points = data.copy_to(observation, rows);
+    data.spread(points, rows, Step::coarser, dither);
+    return points;
+  };
+  load();
+  const double n = sample.n();
+  const double d = sample.d();
+  const auto [how, log_volume] = rescale(sample, Rescale::best, 4);
+  const double near = estimator.near->estimate(sample);
+  const double drift = estimator.far->estimate(sample) - near;
+  // Points on a surface of one dimension less drift by ln(4)/(d − 1).
+  if (drift > 0.3 + 0.1 * d + 1 / std::sqrt(n)) {
+    throw ValueError(
+        "the estimate grows fast with the distance that it looks at, so the points lie in clumps "
+        "or "
+        "near a curved surface; use more points, or transform the columns to take that structure "
+        "out");
+  }
+
+  const Splits splits(sample.size(), degrees_of_freedom);
+  std::vector<std::pair<double, double>> on_groups;
+  splits.visit(sample.points(), options.stream("splits"), [&](Observation& group) {
+    group.sample().expect_neighbours(4 * estimator.k);
+    on_groups.emplace_back(estimator.near->apply(group), estimator.far->apply(group));
+  });
+  const auto extrapolated = [&](double factor) {
+    const auto combined = [&](const auto& own) {
+      return own.first - factor * (own.second - own.first);
+    };
+    return Anchor{near + log_volume - factor * drift, splits.error(mapped(on_groups, combined))};
+  };
+  const Anchor plain = extrapolated(0);
+  // An edge of the support biases like (k/n)^(1/d), and nothing that is smooth does worse.
+  Anchor at_zero = extrapolated(extrapolation_factor(1 / d));
+  if (d > 1) at_zero.se *= 0.75;  // there it mostly overshoots
+  // Curvature and tails bias downward, and other biases may hide that from the drift.
+  const double hidden = 0.3 * plain.se * std::sqrt(n) * std::pow(4 / n, 1 / d);
+  std::vector<Anchor> anchors{plain, at_zero, {plain.value + hidden, plain.se}};
+
+  if (order < 1) {
+    const double rate = rate_in_tails(sample.points(), order);
+    if (rate < (d > 1 ? 0.2 : 0.05)) {
+      throw ValueError(
+          "the tails are so heavy that the entropy of this order may be infinite; use a higher "
+          "order");
+    }
+    const Anchor tails = extrapolated(extrapolation_factor(rate));
+    // A sample that missed the tails also shows too small an error.
+    anchors.push_back({std::max(tails.value, plain.value) + 2 * hidden + tails.se, tails.se});
+  }
+  if (d > 1) {
+    load();
+    // A quarter more, for the bias that is left in one dimension.
+    const double bias = 1.25 * bias_if_independent(sample, estimator, how, more);
+    anchors.push_back({plain.value - bias, std::max(plain.se, at_zero.se)});
+  }
+  if (data.is_rounded(Step::coarser)) {
+    // Spreading over steps w adds an entropy in proportion to w². So another over 3w adds about
+    // nine times as much, and twice a ninth of that is allowed.
+    const std::span<double> points = load();
+    std::vector<double> noise(points.size());
+    data.spread(noise, rows, Step::coarser, more);
+    for (std::size_t i = 0; i < noise.size(); ++i) points[i] += 3 * noise[i];
+    const double blurred = rescale(sample, how, 4).log_volume;
+    double added = 2 * std::max(0.0, blurred + estimator.near->estimate(sample) - plain.value) / 9;
+    for (std::size_t c = 0; c < data.dimension(); ++c)
+      added += std::max(1.0, order) * data.levels(c).added_at_ends();
+    for (std::size_t i = 0, known = anchors.size(); i < known; ++i)
+      anchors.push_back({anchors[i].value - added, anchors[i].se});
+  }
+  return anchors;
+}
+
+std::string why_no_limits(const Measurements& data, double order) {
+  const std::size_t d = data.dimension();
+  if (!data.fault().empty()) return "they are for a sample from a density; mend the data first";
+  if (d > most_dimensions) {
+    return fmt::format("the bias cannot be bounded in more than {} dimensions; use fewer columns",
+                       most_dimensions);
+  }
+  if (order > highest_order || order < 0.25 || as_real(d) * (1 - order) > 1.01) {
+    return fmt::format(
+        "an entropy of this order rests on points too rare to be seen; use an order from {:.3g} to "
+        "{}",
+        std::max(0.25, 1 - 1 / as_real(d)), highest_order);
+  }
+  const std::size_t fewest = std::max(8 * NearAndFar(order).k + 8, 4 * d);
+  if (data.sample().rows() < fewest) return fmt::format("they need {} rows; collect more", fewest);
+  return "";
+}
+
+}  // namespace
+
+EntropyLimits limits_from_points(const Measurements& data, double order,
+                                 const EstimateOptions& options) {
+  if (std::string why = why_no_limits(data, order); !why.empty())
+    return EntropyLimits::none(std::move(why));
+  const std::size_t n = data.sample().rows();
+  const std::size_t parts = (n + most_points_at_once - 1) / most_points_at_once;
+  std::vector<std::uint32_t> order_of_rows = indices_below(parts > 1 ? n : 0);
+  RandomEngine engine(options.stream("parts"), 0);
+  shuffle(order_of_rows, engine);
+
+  // The parts are independent: their anchors average, and their variances add.
+  std::vector<Anchor> sums;
+  for (std::size_t part = 0; part < parts; ++part) {
+    options.announce(parts > 1 ? fmt::format("limits, part {} of {}", part + 1, parts) : "limits");
+    const std::size_t size = order_of_rows.size() / parts;
+    try {
+      const auto anchors =
+          anchors_of(data, std::span(order_of_rows).subspan(part * size, size), order, options);
+      sums.resize(anchors.size());
+      for (std::size_t i = 0; i < sums.size(); ++i)
+        sums[i] = {sums[i].value + anchors[i].value, std::hypot(sums[i].se, anchors[i].se)};
+    } catch (const ValueError& error) {
+      return EntropyLimits::none(error.what());
+    }
+  }
+  // The standard errors are themselves uncertain, and more so from a small, skewed sample.
+  const double t = student_95(degrees_of_freedom) * (1 + 1 / std::sqrt(n));
+  Interval range{infinity, -infinity};
+  for (const auto [value, se] : sums)
+    range.cover({(value - t * se) / as_real(parts), (value + t * se) / as_real(parts)});
+  return {range, order == 1 ? "knn" : "knn_renyi", ""};
+}
+
+}  // namespace entrosim

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "estimators/observation.hpp"
+#include "inference/levels.hpp"
+#include "inference/samples.hpp"
+
+namespace entrosim {
+
+/// A sample of numbers, with what its values show of their rounding.
+class Measurements {
+ public:
+  /// `options` outlives it. Throws InputError for a bad `resolution`.
+  Measurements(DataSample sample, const EstimateOptions& options);
+
+  const DataSample& sample() const { return sample_; }
+  std::size_t dimension() const { return sample_.columns.size(); }
+  const Levels& levels(std::size_t column) const { return levels_[column]; }
+
+  /// Throws InputError unless the data could come from a density. With a resolution of 0 that asks
+  /// only that no column is constant.
+  void require_density() const;
+  /// Why they could not, whatever the resolution; empty if they could.
+  const std::string& fault() const { return fault_; }
+
+  /// Which rounding is undone: the one that the user states; failing that, the one that the values
+  /// show; or the coarser of the two.
+  enum class Step : std::uint8_t { stated, stated_or_shown, coarser };
+  bool is_rounded(std::size_t column, Step step) const;
+  bool is_rounded(Step step) const;
+  /// The median width over which a column's values are spread, which may be 0.
+  double typical_width(std::size_t column, Step step) const;
+
+  /// Puts the chosen rows in `observation`, or all of them.
+  std::span<double> copy_to(Observation& observation,
+                            std::span<const std::uint32_t> rows = {}) const;
+  /// Moves each value of those rows at random within its width. None leaves the range of `bins`, or
+  /// moves at all where they have fixed edges.
+  void spread(std::span<double> points, std::span<const std::uint32_t> rows, Step step,
+              RandomEngine& engine, const Binning* bins = nullptr) const;
+
+ private:
+  double stated(std::size_t column) const;
+  bool uses_shown(std::size_t column, Step step) const;
+  Catchment catchment(std::size_t column, std::size_t row, Step step) const;
+  void require_spread() const;
+  void check_for_density() const;
+
+  DataSample sample_;
+  const EstimateOptions* options_;
+  std::vector<Levels> levels_;
+  std::vector<std::vector<Catchment>> shown_;  // by column and level; empty without repeats
+  std::string fault_;
+};
+
+}  // namespace entrosim

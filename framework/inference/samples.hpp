@@ -1,0 +1,30 @@
+#pragma once
+
+#include "data/table.hpp"
+#include "inference/estimate_options.hpp"
+
+namespace entrosim {
+
+/// The part of a table that one estimate is made from.
+struct DataSample {
+  enum class Kind : std::uint8_t { measurements, labels, counts };
+
+  Kind kind;
+  std::string group;  // empty if the table is one sample
+  std::vector<std::string> names;
+  /// Of the rows that are complete. Counts are one column, with a row for each symbol.
+  std::vector<std::vector<double>> columns;
+  std::int64_t skipped = 0;
+  double alphabet = 0;  // 0 unless the user or the labels state it
+
+  std::size_t rows() const { return columns[0].size(); }
+};
+
+/// Splits a table by its groups, and by columns if the options say so. Throws InputError if its
+/// columns are not of the kinds that they call for.
+std::vector<DataSample> samples_of(DataTable table, const EstimateOptions& options);
+
+/// The points of a sample, one after another.
+void interleave(const std::vector<std::vector<double>>& columns, std::span<double> points);
+
+}  // namespace entrosim

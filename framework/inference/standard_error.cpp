@@ -1,0 +1,158 @@
+#include "inference/standard_error.hpp"
+
+#include <algorithm>
+
+#include "core/interruption.hpp"
+#include "random/shuffle.hpp"
+#include "statistics/special.hpp"
+
+namespace entrosim {
+namespace {
+
+/// A variance with ν degrees of freedom gives a standard error to a share 1/√(2ν), which is 5%
+/// here.
+constexpr std::size_t degrees_sought = 199;
+/// Passes beyond `least_passes` are made only while they handle no more than so many points in all.
+constexpr std::size_t least_passes = 20;
+constexpr std::size_t points_to_spend = 10'000'000;
+/// A group of this many points behaves as a larger sample does.
+constexpr std::size_t ample_group = 1000;
+
+/// The bins of one count and width, which the jackknife cannot tell apart.
+struct BinClass {
+  std::size_t first = 0;
+  double share = 0;  // of the points
+  double influence = missing;
+};
+using BinClasses = std::map<std::pair<float, std::int64_t>, BinClass>;
+
+/// (n − 1)·(Ĥ − Ĥ without a point of that class), which is near −ln p − H. Above a count of 16 that
+/// is smooth, so it is interpolated in ln k between counts up to a quarter apart.
+void find_influences(const CountEstimator& estimator, const Counts& counts, BinClasses& classes) {
+  std::vector<Occupied> fewer(counts.occupied.begin(), counts.occupied.end());
+  const double whole = estimator.estimate(counts);
+  const auto influence = [&](std::size_t index) {
+    check_interruption();
+    std::swap(fewer[index], fewer.back());
+    // From a huge count, one point would change only the last bits.
+    const std::int64_t removed = 1 + (fewer.back().count >> 20);
+    fewer.back().count -= removed;
+    Counts less = counts;
+    less.n -= as_real(removed);
+    less.occupied = std::span(fewer).first(fewer.size() - (fewer.back().count == 0 ? 1 : 0));
+    const double change = whole - estimator.estimate(less);
+    fewer.back().count += removed;
+    std::swap(fewer[index], fewer.back());
+    return change * less.n / as_real(removed);
+  };
+  const auto log_count = [](auto place) { return std::log(place->first.second); };
+  for (auto known = classes.end(), own = classes.begin(); own != classes.end(); ++own) {
+    const auto next = std::next(own);
+    if (known != classes.end() && next != classes.end() && known->first.second >= 16 &&
+        next->first.first == known->first.first &&
+        4 * next->first.second <= 5 * known->first.second)
+      continue;
+    own->second.influence = influence(own->second.first);
+    for (auto between = known; known != classes.end() && ++between != own;) {
+      between->second.influence =
+          std::lerp(known->second.influence, own->second.influence,
+                    (log_count(between) - log_count(known)) / (log_count(own) - log_count(known)));
+    }
+    known = own;
+  }
+}
+
+double split_error(const EstimatorForSize& for_size, const PointSet& points, const Splits& splits,
+                   Stream stream) {
+  const EstimatorPtr estimator = for_size(static_cast<std::int64_t>(splits.group_size()));
+  std::vector<double> estimates;
+  splits.visit(points, stream,
+               [&](Observation& group) { estimates.push_back(estimator->apply(group)); });
+  return splits.error(estimates);
+}
+
+}  // namespace
+
+// The variance is that of the influences, over n − 1. It tends to Var(ln p)/n, which vanishes if
+// the m bins are equally likely. There 2n·(ln m − Ĥ) tends to χ² with m − 1 degrees of freedom,
+// whose variance gives the floor (m − 1)/(2n²). The skew is the first term of the Cornish–Fisher
+// expansion for a studentised mean.
+JackknifeError jackknife_error(const CountEstimator& estimator, const Counts& counts) {
+  BinClasses classes;
+  for (std::size_t i = 0; i < counts.occupied.size(); ++i) {
+    const auto [bin, count] = counts.occupied[i];
+    BinClass& own = classes[{static_cast<float>(counts.log_widths[bin]), count}];
+    own = {i, own.share + as_real(count) / counts.n};
+  }
+  find_influences(estimator, counts, classes);
+  double mean = 0, second = 0, third = 0;
+  for (const auto& [key, own] : classes) mean += own.share * own.influence;
+  for (const auto& [key, own] : classes) {
+    second += own.share * square(own.influence - mean);
+    third += own.share * std::pow(own.influence - mean, 3);
+  }
+  const double floor = (counts.seen() - 1) / (2 * square(counts.n));
+  return {std::sqrt(std::max(second / (counts.n - 1), floor)),
+          second > 0 ? (2 * square(z_95) + 1) / 6 * third / second / counts.n : 0};
+}
+
+// Halves suit a small sample; a large one gets its degrees of freedom from one pass.
+Splits::Splits(std::size_t n, std::size_t degrees_of_freedom, std::size_t most_groups)
+    : n_(n),
+      groups_(std::clamp<std::size_t>(n / ample_group, 2,
+                                      std::min(degrees_of_freedom + 1, most_groups))),
+      passes_(std::min(degrees_of_freedom / (groups_ - 1), least_passes + points_to_spend / n)) {}
+
+void Splits::visit(const PointSet& points, Stream stream,
+                   const std::function<void(Observation&)>& estimate) const {
+  std::vector<std::uint32_t> order = indices_below(n_);
+  Observation group;
+  for (std::size_t pass = 0; pass < passes_; ++pass) {
+    RandomEngine engine(stream, static_cast<std::int64_t>(pass));
+    shuffle(order, engine);
+    for (std::size_t g = 0; g < groups_; ++g) {
+      group.assign(points, std::span(order).subspan(g * group_size(), group_size()));
+      estimate(group);
+    }
+  }
+}
+
+double Splits::error(std::span<const double> estimates) const {
+  long double squares = 0;  // whose range holds the square of any double
+  for (std::size_t pass = 0; pass < passes_; ++pass) {
+    const std::span<const double> own = estimates.subspan(pass * groups_, groups_);
+    const long double mean = sum_of(own) / as_real(groups_);
+    for (const double value : own) squares += (value - mean) * (value - mean);
+  }
+  return static_cast<double>(
+      std::sqrt(squares / as_real(passes_ * (groups_ - 1)) * as_real(group_size()) / as_real(n_)));
+}
+
+double standard_error(const CountEstimator& estimator, const Counts& counts) {
+  // With most bins unseen, so is most of the spread.
+  if (counts.n < fewest_points || counts.seen() < 2 || counts.n < 2 * counts.seen()) return missing;
+  return jackknife_error(estimator, counts).se;
+}
+
+double standard_error(const Estimator& estimator, const EstimatorForSize& for_size,
+                      Observation& observation, Stream stream) {
+  const PointSet& points = observation.sample().points();
+  if (std::ssize(points) < fewest_points) return missing;
+  try {
+    if (!estimator.of_counts()) {
+      return std::hypot(split_error(for_size, points, {points.size(), degrees_sought}, stream),
+                        estimator.constant_error());
+    }
+    const double fixed =
+        standard_error(*estimator.of_counts(), observation.counts(estimator.binning()));
+    if (std::isnan(fixed) || !estimator.binning()->depends_on_sample()) return fixed;
+    // What halves with bins of their own show beyond that is the edges' share. It comes from the
+    // extremes, which do not steady as n grows, so it is not halved as the rest is.
+    const double halves = split_error(for_size, points, {points.size(), degrees_sought, 2}, stream);
+    return std::sqrt(square(fixed) + 2 * std::max(0.0, square(halves) - square(fixed)));
+  } catch (const InputError&) {
+    return missing;  // the estimator is undefined on a part
+  }
+}
+
+}  // namespace entrosim

@@ -1,0 +1,99 @@
+"""`entrosim.estimate` on data as Python holds them."""
+
+import collections
+import io
+import math
+
+import entrosim
+import harness
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+PENGUINS = entrosim.SHIPPED / "examples/penguins.csv"
+BILLS = ["bill_length_mm", "bill_depth_mm"]
+pytestmark = pytest.mark.filterwarnings("ignore:.*serially correlated")
+
+
+def test_a_frame_a_path_and_the_command_agree():
+    arguments = ["--columns", ",".join(BILLS), "--by", "species", "--format", "csv"]
+    printed = harness.entrosim("estimate", PENGUINS, *arguments).stdout
+    expected = pd.read_csv(io.StringIO(printed), float_precision="round_trip").query(
+        "quantity == 'estimate'"
+    )
+    frame = pd.read_csv(PENGUINS, float_precision="round_trip")
+    for found in (
+        entrosim.estimate(PENGUINS, columns=BILLS, by="species"),
+        entrosim.estimate(frame[[*BILLS, "species"]], by="species"),
+        entrosim.estimate(frame[BILLS].to_numpy(), by=frame.species),
+    ):
+        shared = ["group", "estimator", "n", "value", "se", "ci_low", "ci_high", "unit", "kind"]
+        assert found.to_dataframe()[shared].values.tolist() == expected[shared].values.tolist()
+        assert list(found.ci_low) == list(expected.ci_low) and found.groups == list(expected.group)
+
+
+def test_counts_come_as_counters_series_arrays_and_tables():
+    words = list("aaaaabbbccdef")
+    expected = pytest.approx(1.97465032485)
+    assert float(entrosim.estimate(words)) == expected
+    assert float(entrosim.estimate(collections.Counter(words))) == expected
+    assert float(entrosim.estimate(pd.Series(words).value_counts(), counts=True)) == expected
+    assert entrosim.estimate([5, 3, 2, 1, 1, 1, 0], counts=True).value == expected
+    sites = pd.DataFrame({"plot": ["A", "B"], "oak": [10, 30], "ash": [10, 10]})
+    found = entrosim.estimate(sites, "plugin", counts=True, transpose=True)
+    assert found.groups == ["A", "B"]
+    assert list(found.value) == pytest.approx([math.log(2), stats.entropy([3, 1])])
+
+
+def test_a_categorical_is_labels_and_brings_its_alphabet():
+    grades = pd.Categorical([1, 1, 2, None], categories=[1, 2, 3, 4])
+    for data in (grades, pd.Series(grades), pd.DataFrame({"grade": grades})):
+        found = entrosim.estimate(data, "dirichlet")
+        assert found.value == pytest.approx(stats.entropy([2.5, 1.5, 0.5, 0.5]))
+        assert (found.kind, found.rows_skipped) == ("discrete", 1)
+
+
+def test_each_column_gets_its_own_estimator_or_reason():
+    with pytest.warns(UserWarning, match="year: No estimate.*discrete=True"):
+        found = entrosim.estimate(pd.read_csv(PENGUINS), each=True)
+    table = found.to_dataframe().set_index("group")
+    assert list(table.estimator[["species", "body_mass_g"]]) == ["chao_wang_jost", "knn"]
+    assert math.isnan(table.value["year"])
+
+
+def test_row_numbers_and_codes_for_missing_values_are_left_out():
+    x = np.random.default_rng(1).normal(size=200)
+    expected = entrosim.estimate(x).value
+    numbered = entrosim.estimate(pd.DataFrame({"id": range(200), "x": x}))
+    assert numbered.value == expected and "'id'" in numbered.reading
+    with pytest.warns(UserWarning, match="missing=-999"):
+        entrosim.estimate([*x, -999])
+    assert entrosim.estimate([*x, -999], missing=-999).value == expected
+
+
+def test_limits_are_of_the_data_as_they_were_and_say_why_they_are_missing():
+    x = np.random.default_rng(1).normal(size=500)
+    found = entrosim.estimate(x)
+    x *= 100
+    assert found.ci_low < stats.norm.entropy() < found.ci_high < 2
+    with pytest.warns(UserWarning, match="No limits"):
+        assert math.isnan(entrosim.estimate(x[:9]).ci_low)
+
+
+@pytest.mark.parametrize(
+    ("data", "options", "message"),
+    [
+        (pd.DataFrame({"mass": [1.5, 2.5], "sex": ["f", "m"]}), {}, "'sex' is text"),
+        ([[1.5, "f"], [2.5, "m"]], {}, "'1' is text"),
+        ([1.5, 2.5, "n.d."], {}, "'n.d.' among numbers"),
+        (pd.DataFrame({"mass": [1.5, 2.5, 4, 7, 9], "day": 7}), {}, "'day' is constant"),
+        (pd.DataFrame({"mass": [1.5, 2.5]}), {"by": "sex"}, "named 'sex'"),
+        ([1.5, 2.5], {"by": ["a"]}, "differ in length"),
+        ([1.5, 2.5], {"base": 2}, "units='bits'"),
+        ([], {}, "empty"),
+    ],
+)
+def test_a_refusal_is_in_the_users_terms(data, options, message):
+    with pytest.raises(entrosim.InputError, match=message):
+        entrosim.estimate(data, **options)
