@@ -17,8 +17,8 @@ void check_options(const EstimateOptions& options) {
     throw InputError(fmt::format("units cannot be '{}'; use nats or bits", options.units));
   if (!std::ranges::all_of(options.resolution, [](double r) { return r >= 0 && r < infinity; })) {
     throw InputError(
-        fmt::format("{} cannot be negative or infinite; give the step that the data were "
-                    "rounded to, such as 0.1",
+        fmt::format("{} cannot be negative or infinite; give the step that the data were rounded "
+                    "to, such as 0.1",
                     names.option("resolution")));
   }
   if (!(options.alphabet >= 0 && options.alphabet <= 1e15) ||
@@ -120,11 +120,10 @@ std::vector<Requested> requested(const Node& list, const DataSample& sample,
       return node.locate([&] {
         const EstimatorPtr estimator = read_estimators(node, {{n, d}, discrete})[0].object;
         if (!discrete) {
-          require_suited(
-              *estimator, name, false,
-              fmt::format(", or give {} if the numbers say how often each symbol was seen, "
-                          "or {} if they are labels",
-                          names.flag("counts"), names.flag("discrete")));
+          require_suited(*estimator, name, false,
+                         fmt::format(", or give {} if the numbers say how often each symbol was "
+                                     "seen, or {} if they are labels",
+                                     names.flag("counts"), names.flag("discrete")));
         }
         return estimator;
       });

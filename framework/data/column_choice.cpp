@@ -18,7 +18,9 @@ class ColumnFinder {
 
   std::size_t operator()(const std::string& wanted) const {
     if (positions_.count(wanted) > 1)
-      throw InputError(file_, fmt::format("two columns are named '{}'; choose by number", wanted));
+      throw InputError(file_, fmt::format("two columns are named '{}'; choose by number, with "
+                                          "--no-header if the names are numbers too",
+                                          wanted));
     if (const auto named = positions_.find(wanted); named != positions_.end()) return named->second;
     const std::optional<std::size_t> number = plain_number<std::size_t>(wanted);
     if (number >= 1U && number <= names_.size()) return *number - 1;

@@ -7,17 +7,43 @@
 #include "data/column_names.hpp"
 
 namespace entrosim {
+namespace {
+
+constexpr std::size_t rows_beyond_chance = 10;
+
+/// Whether they ascend, and three steps in four are within a tenth of the middle one. The steps of
+/// a sorted sample are that close one time in fourteen, and those of months all are.
+bool ascend_evenly(std::span<const double> values) {
+  if (std::ranges::adjacent_find(values, std::not_fn(std::less())) != values.end()) return false;
+  std::vector<double> steps;
+  for (std::size_t i = 1; i < values.size(); ++i) steps.push_back(values[i] - values[i - 1]);
+  const auto middle = steps.begin() + std::ssize(steps) / 2;
+  std::ranges::nth_element(steps, middle);
+  const auto is_usual = [usual = *middle](double step) {
+    return std::abs(step - usual) <= 0.11 * usual;
+  };
+  return 4 * std::ranges::count_if(steps, is_usual) >= 3 * std::ssize(steps);
+}
+
+}  // namespace
 
 bool numbers_the_rows(const Column& column) {
-  constexpr std::size_t rows_beyond_chance = 10;
   const bool is_named_so = is_index_name(column.name) || is_identifier_name(column.name);
-  if (column.values.size() < (is_named_so ? 2 : rows_beyond_chance)) return false;
-  const auto number_in = [&](double value) {
-    if (!column.has_labels() || std::isnan(value)) return value;
-    return plain_number<double>(column.labels[static_cast<std::size_t>(value)]).value_or(missing);
-  };
-  const auto breaks_off = [](double a, double b) { return b - a != 1 || a != std::floor(a); };
-  return std::ranges::adjacent_find(column.values, breaks_off, number_in) == column.values.end();
+  const std::size_t rows = column.values.size();
+  if (rows < (is_named_so ? 2 : rows_beyond_chance)) return false;
+  if (!column.has_labels() && rows >= rows_beyond_chance && ascend_evenly(column.values))
+    return true;
+  std::vector<double> numbers;
+  for (double x : column.values) {
+    if (column.has_labels() && !std::isnan(x))
+      x = plain_number<double>(column.labels[static_cast<std::size_t>(x)]).value_or(missing);
+    if (x != std::floor(x)) return false;
+    numbers.push_back(x);
+  }
+  std::ranges::sort(numbers);
+  return std::ranges::adjacent_find(numbers) == numbers.end() &&
+         ((is_named_so && !column.has_labels()) ||
+          numbers.back() - numbers.front() < as_real(rows));
 }
 
 }  // namespace entrosim

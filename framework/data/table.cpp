@@ -30,6 +30,12 @@ DataTable DataTable::of(std::span<const double> coordinates, std::size_t dimensi
   return table;
 }
 
+bool ends_with_its_sum(const Column& column) {
+  const double last = column.values.back();
+  return !column.has_labels() && column.values.size() > 2 &&
+         std::abs(sum_of(column.values) - 2 * last) <= 1e-9 * last;
+}
+
 void leave_out_row_numbers(DataTable& table) {
   const auto numeric = std::ranges::count(table.columns, false, &Column::has_labels);
   std::vector<Column> kept;

@@ -29,6 +29,8 @@ struct DataTable {
   std::size_t rows() const { return columns[0].values.size(); }
 };
 
+bool ends_with_its_sum(const Column& column);
+
 /// Drops each column that only numbers the rows, and says so in `reading`. One column always stays.
 void leave_out_row_numbers(DataTable& table);
 

@@ -76,6 +76,7 @@ void KdTree::build(const PointSet& points) {
   nodes.reserve(2 * slots() / leaf_size);
   divide(points, 0, size, 0, unsorted, 0);
 
+  if (size > 1 << 20) keys_ = std::vector<std::uint64_t>();  // their room is worth more than reuse
   coordinates.resize(slots() * dimension);
   for (std::size_t slot = 0; slot < slots(); ++slot) {
     const Point x = points[order[std::min<std::size_t>(slot, size - 1)]];

@@ -5,6 +5,7 @@
 #include <numbers>
 #include <unordered_map>
 
+#include "data/column_names.hpp"
 #include "geometry/whiten.hpp"
 
 namespace entrosim {
@@ -14,13 +15,13 @@ namespace {
 /// with 3 degrees of freedom one in 50,000.
 constexpr double far = 20;
 
-/// A correlation of 0.3 adds about a fifth to the variance, and 4/√n is beyond chance.
-std::string serial_caution(const std::string& name, double correlation, std::size_t rows) {
-  if (!(std::abs(correlation) > std::max(0.3, 4 / std::sqrt(rows)))) return "";
+/// `harmful` adds about a fifth to the variance, and 4/√n is beyond chance.
+std::string serial_caution(const std::string& name, double correlation, double harmful,
+                           std::size_t rows) {
+  if (!(std::abs(correlation) > std::max(harmful, 4 / std::sqrt(rows)))) return "";
   return fmt::format(
       "The rows are serially correlated ({:.2f} in '{}'): if they are a time series, and not "
-      "merely "
-      "sorted, the limits are too narrow.",
+      "merely sorted or grouped, the limits are too narrow.",
       correlation, name);
 }
 
@@ -28,10 +29,10 @@ std::string serial_caution(const std::string& name, double correlation, std::siz
 
 std::string on_far_values(const Measurements& data, const OptionNames& names) {
   for (std::size_t c = 0; c < data.dimension(); ++c) {
-    const Levels& levels = data.levels(c);
-    const auto distance = [&](double x) { return std::abs(x - levels.extent.median); };
-    const auto is_far = [&](double x) { return distance(x) > far * levels.extent.spread; };
-    const double furthest = std::max(levels.values.front(), levels.values.back(),
+    const Extent& extent = data.extent(c);
+    const auto distance = [&](double x) { return std::abs(x - extent.median); };
+    const auto is_far = [&](double x) { return distance(x) > far * extent.spread; };
+    const double furthest = std::max(extent.range.low, extent.range.high,
                                      [&](double a, double b) { return distance(a) < distance(b); });
     if (!is_far(furthest)) continue;
     const std::string value = number_text(furthest);
@@ -45,23 +46,62 @@ std::string on_far_values(const Measurements& data, const OptionNames& names) {
   return "";
 }
 
-// Values are clipped at a spread from the median, so that a few outliers neither make nor hide it.
+std::string on_heaps(const Measurements& data, const OptionNames& names) {
+  for (std::size_t c = 0; c < data.dimension(); ++c) {
+    const std::string& name = data.sample().names[c];
+    if (const auto& atom = data.rounding(c).atom()) {
+      const std::string value = number_text(atom->first);
+      return fmt::format(
+          "{} values in '{}' are {}, more than rounding explains: if it is a cap or stands in for "
+          "missing values, give {}.",
+          grouped_text(atom->second), name, value, names.with("missing", value));
+    }
+    if (data.rounding(c).is_heaped()) {
+      return fmt::format(
+          "The values in '{}' are heaped, as when some are rounded more coarsely than others, and "
+          "are taken to come from a smooth density.",
+          name);
+    }
+  }
+  return "";
+}
+
+std::string on_likely_counts(const DataSample& sample, const OptionNames& names) {
+  for (std::size_t c = 0; c < sample.columns.size(); ++c) {
+    const bool named = is_count_name(sample.names[c]);
+    if (std::ranges::min(sample.columns[c]) < 0 ||
+        (!named && std::abs(sum_of(sample.columns[c]) - 1) > 1e-3))
+      continue;
+    return fmt::format(
+        "The column '{}' was taken as measurements: if it says how often each symbol occurs, this "
+        "estimate is of something else, so give {}.",
+        sample.names[c], names.flag("counts"));
+  }
+  return "";
+}
+
+// Of the values, and of their distances from the median, as volatility shows. Both are clipped at a
+// spread, so that a few outliers neither make nor hide it.
 std::string on_serial_correlation(const Measurements& data) {
   for (std::size_t c = 0; c < data.dimension(); ++c) {
     const std::vector<double>& column = data.sample().columns[c];
     if (std::ranges::is_sorted(column) || std::ranges::is_sorted(column, std::greater())) continue;
-    const auto [median, spread] = data.levels(c).extent;
-    double sum = 0, squares = 0, products = 0, before = 0;
-    for (const double x : column) {
-      const double z = std::clamp((x - median) / spread, -1.0, 1.0);
-      sum += z;
-      squares += z * z;
-      products += z * std::exchange(before, z);
+    const auto [range, median, spread] = data.extent(c);
+    for (const bool of_distances : {false, true}) {
+      double sum = 0, squares = 0, products = 0, before = 0;
+      for (const double x : column) {
+        const double offset = std::clamp((x - median) / spread, -1.0, 1.0);
+        const double z = of_distances ? std::abs(offset) : offset;
+        sum += z;
+        squares += z * z;
+        products += z * std::exchange(before, z);
+      }
+      const double of_mean = square(sum) / as_real(column.size());
+      const double correlation = (products - of_mean) / (squares - of_mean);
+      std::string caution = serial_caution(data.sample().names[c], correlation,
+                                           of_distances ? 0.1 : 0.3, column.size());
+      if (!caution.empty()) return caution;
     }
-    const double of_mean = square(sum) / as_real(column.size());
-    std::string caution = serial_caution(data.sample().names[c],
-                                         (products - of_mean) / (squares - of_mean), column.size());
-    if (!caution.empty()) return caution;
   }
   return "";
 }
@@ -80,7 +120,7 @@ std::string on_serial_correlation(const DataSample& labels) {
     double changes_by_chance = 0;
     for (const auto& [label, count] : counts) changes_by_chance += count * (n - count) / n;
     std::string caution =
-        serial_caution(labels.names[c], 1 - (runs - 1) / changes_by_chance, labels.rows());
+        serial_caution(labels.names[c], 1 - (runs - 1) / changes_by_chance, 0.3, labels.rows());
     if (!caution.empty()) return caution;
   }
   return "";

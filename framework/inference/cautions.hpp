@@ -8,6 +8,12 @@ namespace entrosim {
 /// Values so far from the others that they may be mistakes, or codes for missing ones.
 std::string on_far_values(const Measurements& data, const OptionNames& names);
 
+/// Atoms that are too small for a refusal, and heaps.
+std::string on_heaps(const Measurements& data, const OptionNames& names);
+
+/// A column that is named as counts are, or adds up as shares do.
+std::string on_likely_counts(const DataSample& sample, const OptionNames& names);
+
 /// Rows that resemble the one before, unless they are simply sorted.
 std::string on_serial_correlation(const Measurements& data);
 std::string on_serial_correlation(const DataSample& labels);

@@ -14,7 +14,7 @@ void DataEstimate::take(const EntropyLimits& limits) {
   high = std::max(limits.range.high, value + own);
   if (limits.range.holds(value)) return;
   add_caution(fmt::format(
-      "This estimate is too {} for such data, and its limits are wide for that reason{}.",
+      "This estimate is too {} for such data, so its limits lie mostly to one side{}.",
       value < limits.range.low ? "low" : "high",
       limits.estimator.empty() ? ""
                                : "; " + limits.estimator + ", with its defaults, is less biased"));

@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "core/eigen.hpp"
-#include "core/error.hpp"
 #include "core/text.hpp"
 
 namespace entrosim {
@@ -19,8 +18,8 @@ constexpr double least_thickness = 0.4;
 /// The index of the i-th of `some` rows, evenly spaced among all.
 std::size_t spaced_row(std::size_t i, std::size_t some, std::size_t all) { return i * all / some; }
 
-}  // namespace
-
+/// The step to which a column's typical values are written: their last decimal, their last
+/// significant digit, or a few bits of single precision.
 double written_step(std::span<const double> column, Extent extent) {
   const double size = std::abs(extent.median) + extent.spread;
   const std::size_t some = std::min<std::size_t>(column.size(), 32);
@@ -46,21 +45,41 @@ double written_step(std::span<const double> column, Extent extent) {
   return std::max(std::pow(10, place), single ? 0x1p-22 * size : 0);
 }
 
+}  // namespace
+
+std::string on_too_few_rows(const DataSample& sample, const OptionNames& names) {
+  const std::size_t d = sample.columns.size();
+  if (d == 1 || sample.rows() > d) return "";
+  return fmt::format(
+      "{} of {} columns are flat, and have no density; give {} if each column is a point, or else "
+      "use fewer columns",
+      counted(sample.rows(), "row"), d, names.flag("transpose"));
+}
+
+std::string on_constant_column(const DataSample& sample, std::span<const Levels> levels) {
+  const auto constant = std::ranges::find(levels, 1U, &Levels::size);
+  if (constant == levels.end() || sample.rows() == 1) return "";
+  return fmt::format("the column '{}' is constant, so there is no density; leave it out",
+                     sample.names[static_cast<std::size_t>(constant - levels.begin())]);
+}
+
 // If the columns (1, z) are Q·R, then R holds each one's regression on those before it, and the
 // length of the residual. Rows are shrunk to |z| ≤ 1, so that an outlier weighs no more than
 // another point.
-void require_volume(const DataSample& sample, std::span<const Levels> levels,
-                    std::span<const double> steps) {
-  const std::size_t d = levels.size();
+std::string on_flatness(const DataSample& sample, std::span<const Extent> extents,
+                        std::span<const double> steps) {
+  const std::size_t d = extents.size();
+  if (d == 1) return "";
   const std::size_t some = std::min(sample.rows(), 1000 + 4 * d);
   Eigen::MatrixXd rows = Eigen::MatrixXd::Ones(d + 1, some);
   Eigen::VectorXd rounding = Eigen::VectorXd::Zero(rows.rows());
+  for (std::size_t c = 0; c < d; ++c)
+    rounding.data()[c + 1] =
+        std::max(steps[c], written_step(sample.columns[c], extents[c])) / extents[c].spread;
   for (std::size_t i = 0; auto row : rows.colwise()) {
     for (std::size_t c = 0; c < d; ++c) {
-      const auto [median, spread] = levels[c].extent;
       const double x = sample.columns[c][spaced_row(i, some, sample.rows())];
-      row.data()[c + 1] = std::clamp((x - median) / spread, -1e100, 1e100);
-      rounding.data()[c + 1] = steps[c] / spread;
+      row.data()[c + 1] = std::clamp((x - extents[c].median) / extents[c].spread, -1e100, 1e100);
     }
     row /= row.cwiseAbs().maxCoeff();
     ++i;
@@ -81,12 +100,12 @@ void require_volume(const DataSample& sample, std::span<const Levels> levels,
         others.push_back("'" + sample.names[c] + "'");
     }
     if (others.empty()) continue;  // the column is only coarse
-    throw InputError(fmt::format(
-        "the column '{}' is a linear function of {}, to within their rounding, so the "
-        "data are flat: "
-        "they lie in a lower dimension, and have no density; leave one of these columns out",
-        sample.names[static_cast<std::size_t>(j - 1)], join_some(others, 8)));
+    return fmt::format(
+        "the column '{}' is a linear function of {}, to within their rounding, so the data are "
+        "flat: they lie in a lower dimension, and have no density; leave one of these columns out",
+        sample.names[static_cast<std::size_t>(j - 1)], join_some(others, 8));
   }
+  return "";
 }
 
 }  // namespace entrosim

@@ -3,15 +3,17 @@
 #include "inference/levels.hpp"
 #include "inference/samples.hpp"
 
+/// Points that fill no volume, and so have no density. Each function gives "what is wrong; what to
+/// do", or "" if nothing is.
 namespace entrosim {
 
-/// The step to which a column's typical values are written: their last decimal, their last
-/// significant digit, or a few bits of single precision.
-double written_step(std::span<const double> column, Extent extent);
+std::string on_too_few_rows(const DataSample& sample, const OptionNames& names);
 
-/// Throws InputError if a column is a linear function of the others, to within their rounding to
-/// these steps. There are more rows than columns.
-void require_volume(const DataSample& sample, std::span<const Levels> levels,
-                    std::span<const double> steps);
+std::string on_constant_column(const DataSample& sample, std::span<const Levels> levels);
+
+/// A column that is a linear function of the others, to within their rounding: to these steps, or
+/// to the digits that are written. The two causes above must have been ruled out.
+std::string on_flatness(const DataSample& sample, std::span<const Extent> extents,
+                        std::span<const double> steps);
 
 }  // namespace entrosim

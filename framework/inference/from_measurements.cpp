@@ -16,16 +16,15 @@ bool assumes_density(const Estimator& estimator) {
 }
 
 std::string spreading_in_words(const Measurements& data, Step step, const Binning* bins) {
-  std::vector<std::string> spread;
+  std::vector<std::string> columns;
   for (std::size_t c = 0; c < data.dimension(); ++c) {
     if (!data.is_rounded(c, step) || (bins && !bins->axis(c).rule)) continue;
     const double width = data.typical_width(c, step);
-    spread.push_back(fmt::format(
-        "{} in '{}'",
-        width > 0 ? fmt::format("steps of about {:.2g}", width) : "the gaps beside a few ties",
-        data.sample().names[c]));
+    columns.push_back(
+        fmt::format("'{}' ({})", data.sample().names[c],
+                    width > 0 ? fmt::format("steps of {:.2g}", width) : "a few ties"));
   }
-  return spread.empty() ? "" : "rounded values spread over " + join_some(spread, 8);
+  return columns.empty() ? "" : "rounded values spread in " + join_some(columns, 8);
 }
 
 /// What is known before the points are put to the estimator.
@@ -46,6 +45,9 @@ DataEstimate prepared(const Measurements& data, const Estimator& estimator,
     own.reading.emplace_back("repeated values left as they are");
   if ((density || estimator.binning()) && !data.fault().empty())
     own.add_caution("This is no entropy of a density: " + data.fault() + ".");
+  own.add_caution(on_likely_counts(data.sample(), options.names));
+  if (density && data.fault().empty() && options.resolution.empty())
+    own.add_caution(on_heaps(data, options.names));
   own.add_caution(on_far_values(data, options.names));
   if (options.with_error) own.add_caution(on_serial_correlation(data));
   return own;
@@ -138,8 +140,8 @@ std::vector<DataEstimate> from_measurements(DataSample sample,
     }
     if (own.value > bound) {
       own.add_caution(
-          "The estimate is certainly too high: it is above the entropy of the normal law with "
-          "the data's covariance, which no law exceeds.");
+          "The estimate is certainly too high: it is above the entropy of the normal law with the "
+          "data's covariance, which no law exceeds.");
     }
     if (!options.with_error) continue;
     options.announce("the standard error of " + asked.name);

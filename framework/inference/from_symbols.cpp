@@ -45,16 +45,16 @@ std::string alphabet_in_words(const DataSample& sample, const Counts& counts) {
 
 void require_fit(const Estimator& estimator, const Requested& asked, const Symbols& symbols) {
   if (!estimator.of_counts()) {
-    throw InputError(asked.where, fmt::format("'{}' is for measurements, and these data are labels "
-                                              "or counts; use an estimator of counts, "
-                                              "such as chao_wang_jost",
-                                              asked.name));
+    throw InputError(asked.where,
+                     fmt::format("'{}' is for measurements, and these data are labels or counts; "
+                                 "use an estimator of counts, such as chao_wang_jost",
+                                 asked.name));
   }
   if (symbols.are_shares && estimator.needs().sample_size) {
-    throw InputError(asked.where, fmt::format("'{}' needs the size of the sample, and these are "
-                                              "shares, not whole counts; give the counts, "
-                                              "or use the estimator plugin",
-                                              asked.name));
+    throw InputError(asked.where,
+                     fmt::format("'{}' needs the size of the sample, and these are shares, not "
+                                 "whole counts; give the counts, or use the estimator plugin",
+                                 asked.name));
   }
 }
 
@@ -81,11 +81,12 @@ std::vector<DataEstimate> from_symbols(const DataSample& sample,
                     : symbols.are_shares ? "taken as shares"
                                          : "taken as counts of " + counted(counts.n, "observation"),
                     alphabet_in_words(sample, counts)};
+  if (sample.merged) common.reading.emplace_back("rows with the same labels added up");
   if (labels && counts.seen() == counts.n && counts.n > 1) {
-    common.add_caution(fmt::format(
-        "Every row is distinct, so the estimate reflects only their number: give {} if they are "
-        "counts, and use knn or bins if they are measurements.",
-        names.flag("counts")));
+    common.add_caution(
+        fmt::format("Every row is distinct, so the estimate reflects only their number: give {} if "
+                    "they are counts, and use knn or bins if they are measurements.",
+                    names.flag("counts")));
   }
   if (labels && options.with_error) common.add_caution(on_serial_correlation(sample));
 
@@ -98,10 +99,10 @@ std::vector<DataEstimate> from_symbols(const DataSample& sample,
     own.describe(*estimator->estimand());
     own.value = estimator->of_counts()->estimate(counts);
     if (labels && sample.alphabet == 0 && estimator->needs().alphabet) {
-      own.add_caution(fmt::format(
-          "This estimator depends on the alphabet, which was assumed to be the {} seen: give {} if "
-          "more are possible.",
-          counted(seen, "symbol"), names.option("alphabet")));
+      own.add_caution(
+          fmt::format("This estimator depends on the alphabet, which was assumed to be the {} "
+                      "seen: give {} if more are possible.",
+                      counted(seen, "symbol"), names.option("alphabet")));
     }
     if (!options.with_error) continue;
     if (symbols.are_shares) {

@@ -4,18 +4,15 @@
 #include <span>
 #include <vector>
 
+#include "geometry/box.hpp"
+
 namespace entrosim {
 
-/// Where a column's values lie, whatever their few outliers.
+/// Where a column's values lie.
 struct Extent {
+  Interval range;
   double median;
   double spread;  // holds nine in ten of the values that are not the median; 0 if none
-};
-
-/// The values that were rounded to one, relative to it.
-struct Catchment {
-  double width = 0;
-  double centre = 0;
 };
 
 /// A column's distinct values. Those that differ only in their last bits, as the differences of
@@ -27,12 +24,6 @@ struct Levels {
   bool has_repeats() const { return !of_row.empty(); }
   /// From a level to the next.
   double gap(std::size_t level) const { return values[level + 1] - values[level]; }
-
-  /// For each level. It needs repeats, and two levels.
-  std::vector<Catchment> catchments() const;
-  /// The entropy, in nats, that spreading adds at the two ends if the support ends inside their
-  /// catchments. The next levels show how full those would otherwise be.
-  double added_at_ends() const;
 
   Extent extent{};
   std::vector<double> values;         // ascending

@@ -19,6 +19,11 @@ constexpr double highest_order = 4;
 constexpr std::size_t most_points_at_once = 1'000'000;
 constexpr std::size_t degrees_of_freedom = 99;
 
+constexpr const char* near_a_surface =
+    "the estimate grows fast with the distance that it looks at, so the points lie in clumps or "
+    "near a curved surface, as when one column is computed from others; leave such a column out, "
+    "or use more points";
+
 /// The neighbour estimator of an order, with few neighbours and with four times as many.
 struct NearAndFar {
   explicit NearAndFar(double order)
@@ -65,10 +70,16 @@ double rate_in_tails(const PointSet& points, double order) {
   return order - (1 - order) * as_real(points.dimension) * xi * (1 + 1 / std::sqrt(top));
 }
 
-/// The estimator's bias if the columns were independent, as shuffling each makes them. The entropy
-/// is then the sum of theirs, which one dimension gives with hardly any bias. It shuffles `sample`.
-double bias_if_independent(Sample& sample, const NearAndFar& estimator, Rescale how,
-                           RandomEngine& engine) {
+/// What the estimator does if the columns are independent.
+struct IfIndependent {
+  double bias;
+  double drift;  // from few neighbours to many
+};
+
+/// Shuffling each column of `sample` makes them so. The entropy is then the sum of theirs, which
+/// one dimension gives with hardly any bias.
+IfIndependent if_independent(Sample& sample, const NearAndFar& estimator, Rescale how,
+                             RandomEngine& engine) {
   const std::size_t d = sample.dimension();
   const std::span<double> points = sample.reset(sample.size(), d);
   double sum = 0;
@@ -81,7 +92,36 @@ double bias_if_independent(Sample& sample, const NearAndFar& estimator, Rescale 
     sum += estimator.near->estimate(column);
   }
   const double log_volume = rescale(sample, how, estimator.k).log_volume;
-  return estimator.near->estimate(sample) + log_volume - sum;
+  const double near = estimator.near->estimate(sample);
+  return {near + log_volume - sum, estimator.far->estimate(sample) - near};
+}
+
+/// What the rounded columns gain in entropy when seen at 2√n neighbours in place of 4. Copies of
+/// rows and ratios of rounded numbers leave such fine structure after spreading.
+double roughness(const PointSet& points, const Measurements& data) {
+  const std::size_t many = std::min<std::size_t>(2 * std::lround(std::sqrt(points.size())),
+                                                 std::min<std::size_t>(points.size() / 8, 256));
+  double sum = 0;
+  Sample column;
+  for (std::size_t c = 0; c < points.dimension; ++c) {
+    if (!data.is_rounded(c, Step::coarser)) continue;
+    const std::span<double> values = column.reset(points.size(), 1);
+    for (std::size_t i = 0; i < values.size(); ++i) values[i] = points[i][c];
+    sum += std::max(0.0, Knn(many).estimate(column) - Knn(4).estimate(column));
+  }
+  return sum;
+}
+
+/// What rounding and spreading may have done to the entropy, given its `gain` from a further
+/// spreading three times as wide. Steps w add an entropy in proportion to w², while that is small,
+/// so twice a ninth of the gain is allowed. Heaps may be left too sharp by all of it.
+Interval effect_of_rounding(const Measurements& data, double order, double gain) {
+  Interval effect{0, 2 * gain / 9 * (1 + gain / as_real(data.dimension()))};
+  for (std::size_t c = 0; c < data.dimension(); ++c) {
+    effect.high += std::max(1.5, order) * data.rounding(c).added_at_ends();
+    if (data.rounding(c).is_heaped()) effect.low = -gain;
+  }
+  return effect;
 }
 
 /// Throws ValueError where the points give no limits.
@@ -103,14 +143,7 @@ std::vector<Anchor> anchors_of(const Measurements& data, std::span<const std::ui
   const auto [how, log_volume] = rescale(sample, Rescale::best, 4);
   const double near = estimator.near->estimate(sample);
   const double drift = estimator.far->estimate(sample) - near;
-  // Points on a surface of one dimension less drift by ln(4)/(d − 1).
-  if (drift > 0.3 + 0.1 * d + 1 / std::sqrt(n)) {
-    throw ValueError(
-        "the estimate grows fast with the distance that it looks at, so the points lie in clumps "
-        "or "
-        "near a curved surface; use more points, or transform the columns to take that structure "
-        "out");
-  }
+  if (drift > 0.3 + 0.1 * d + 1 / std::sqrt(n)) throw ValueError(near_a_surface);
 
   const Splits splits(sample.size(), degrees_of_freedom);
   std::vector<std::pair<double, double>> on_groups;
@@ -145,30 +178,37 @@ std::vector<Anchor> anchors_of(const Measurements& data, std::span<const std::ui
   }
   if (d > 1) {
     load();
-    // A quarter more, for the bias that is left in one dimension.
-    const double bias = 1.25 * bias_if_independent(sample, estimator, how, more);
+    const IfIndependent shuffled = if_independent(sample, estimator, how, more);
+    // Points on a surface of one dimension less drift further by ln(4)/(d − 1).
+    if (drift - shuffled.drift > std::max(0.08, 0.5 / (d - 1)) + 1.5 / std::sqrt(n))
+      throw ValueError(near_a_surface);
+    const double bias = 1.25 * shuffled.bias;  // a quarter more, for what is left in one dimension
     anchors.push_back({plain.value - bias, std::max(plain.se, at_zero.se)});
   }
   if (data.is_rounded(Step::coarser)) {
-    // Spreading over steps w adds an entropy in proportion to w². So another over 3w adds about
-    // nine times as much, and twice a ninth of that is allowed.
     const std::span<double> points = load();
+    const double rough = roughness(sample.points(), data);
     std::vector<double> noise(points.size());
     data.spread(noise, rows, Step::coarser, more);
     for (std::size_t i = 0; i < noise.size(); ++i) points[i] += 3 * noise[i];
     const double blurred = rescale(sample, how, 4).log_volume;
-    double added = 2 * std::max(0.0, blurred + estimator.near->estimate(sample) - plain.value) / 9;
-    for (std::size_t c = 0; c < data.dimension(); ++c)
-      added += std::max(1.0, order) * data.levels(c).added_at_ends();
+    const double gain = std::max(0.0, blurred + estimator.near->estimate(sample) - plain.value);
+    const Interval effect = effect_of_rounding(data, order, gain);
     for (std::size_t i = 0, known = anchors.size(); i < known; ++i)
-      anchors.push_back({anchors[i].value - added, anchors[i].se});
+      anchors.push_back({anchors[i].value - effect.high, anchors[i].se});
+    anchors.push_back({plain.value - effect.low + rough, plain.se});
   }
   return anchors;
 }
 
-std::string why_no_limits(const Measurements& data, double order) {
+std::string why_no_limits(const Measurements& data, double order, const EstimateOptions& options) {
   const std::size_t d = data.dimension();
   if (!data.fault().empty()) return "they are for a sample from a density; mend the data first";
+  for (std::size_t c = 0; c < d; ++c) {
+    const auto& atom = data.rounding(c).atom();
+    if (atom && atom->second > 0.01 * as_real(data.sample().rows()) && options.resolution.empty())
+      return "over 1% of the rows share one value, so there is no density; leave them out";
+  }
   if (d > most_dimensions) {
     return fmt::format("the bias cannot be bounded in more than {} dimensions; use fewer columns",
                        most_dimensions);
@@ -188,7 +228,7 @@ std::string why_no_limits(const Measurements& data, double order) {
 
 EntropyLimits limits_from_points(const Measurements& data, double order,
                                  const EstimateOptions& options) {
-  if (std::string why = why_no_limits(data, order); !why.empty())
+  if (std::string why = why_no_limits(data, order, options); !why.empty())
     return EntropyLimits::none(std::move(why));
   const std::size_t n = data.sample().rows();
   const std::size_t parts = (n + most_points_at_once - 1) / most_points_at_once;

@@ -16,17 +16,28 @@ Measurements::Measurements(DataSample sample, const EstimateOptions& options)
                                  options.names.option("resolution"), resolution.size(),
                                  counted(dimension(), "column")));
   }
+  std::vector<Levels> levels;
   for (const std::vector<double>& column : sample_.columns) {
     check_interruption();
-    const Levels& levels = levels_.emplace_back(column);
-    shown_.push_back(levels.has_repeats() && levels.size() > 1 ? levels.catchments()
-                                                               : std::vector<Catchment>{});
+    extents_.push_back(levels.emplace_back(column).extent);
   }
-  try {
-    check_for_density();
-  } catch (const InputError& error) {
-    fault_ = error.what();
-  }
+  constant_ = on_constant_column(sample_, levels);
+  fault_ = on_too_few_rows(sample_, options.names);
+  const auto unless_found = [&](const auto& find) {
+    if (fault_.empty()) fault_ = find();
+  };
+  unless_found([&] { return constant_; });
+  for (std::size_t c = 0; c < dimension(); ++c)
+    unless_found([&] { return on_ties(sample_.names[c], levels[c], stated(c), options.names); });
+  // Flat data repeat rows too, so this cause comes last; but it needs the levels.
+  const std::string repeated_rows = on_repeated_rows(levels);
+  for (Levels& own : levels) roundings_.emplace_back(std::move(own));
+  unless_found([&] {
+    std::vector<double> steps;
+    for (std::size_t c = 0; c < dimension(); ++c) steps.push_back(typical_width(c, Step::coarser));
+    return on_flatness(sample_, extents_, steps);
+  });
+  unless_found([&] { return repeated_rows; });
 }
 
 double Measurements::stated(std::size_t column) const {
@@ -37,12 +48,11 @@ double Measurements::stated(std::size_t column) const {
 Catchment Measurements::catchment(std::size_t column, std::size_t row, Step step) const {
   const Catchment given{stated(column)};
   if (!uses_shown(column, step)) return given;
-  return std::ranges::max(given, shown_[column][levels_[column].of_row[row]], {},
-                          &Catchment::width);
+  return std::ranges::max(given, roundings_[column].at(row), {}, &Catchment::width);
 }
 
 bool Measurements::uses_shown(std::size_t column, Step step) const {
-  return !shown_[column].empty() &&
+  return roundings_[column].shown() &&
          (step == Step::coarser || (step == Step::stated_or_shown && options_->resolution.empty()));
 }
 
@@ -58,7 +68,7 @@ bool Measurements::is_rounded(Step step) const {
 }
 
 double Measurements::typical_width(std::size_t column, Step step) const {
-  if (shown_[column].empty()) return stated(column);
+  if (!roundings_[column].shown()) return stated(column);
   std::vector<double> widths;
   for (std::size_t row = 0; row < sample_.rows(); row += 1 + sample_.rows() / 1000)
     widths.push_back(catchment(column, row, step).width);
@@ -66,40 +76,11 @@ double Measurements::typical_width(std::size_t column, Step step) const {
   return widths[widths.size() / 2];
 }
 
-void Measurements::require_spread() const {
-  for (std::size_t c = 0; c < dimension() && sample_.rows() > 1; ++c) {
-    if (levels_[c].size() > 1) continue;
-    throw InputError(fmt::format(
-        "the column '{}' is constant, so there is no density; leave it out", sample_.names[c]));
-  }
-}
-
-void Measurements::check_for_density() const {
-  const OptionNames& names = options_->names;
-  if (dimension() > 1 && sample_.rows() <= dimension()) {
-    throw InputError(
-        fmt::format("{} of {} columns are flat, and have no density; give {} if each column is a "
-                    "point, or else "
-                    "use fewer columns",
-                    counted(sample_.rows(), "row"), dimension(), names.flag("transpose")));
-  }
-  require_spread();
-  for (std::size_t c = 0; c < dimension(); ++c)
-    require_mere_rounding(sample_.names[c], levels_[c], stated(c), names);
-  if (dimension() == 1) return;
-  std::vector<double> steps(dimension());
-  for (std::size_t c = 0; c < dimension(); ++c) {
-    steps[c] = std::max(typical_width(c, Step::coarser),
-                        written_step(sample_.columns[c], levels_[c].extent));
-  }
-  require_volume(sample_, levels_, steps);
-  require_distinct_rows(levels_);
-}
-
 void Measurements::require_density() const {
   const std::vector<double>& resolution = options_->resolution;
-  if (!resolution.empty() && std::ranges::max(resolution) == 0) return require_spread();
-  if (!fault_.empty()) throw InputError(fault_);
+  const bool as_defined = !resolution.empty() && std::ranges::max(resolution) == 0;
+  if (const std::string& cause = as_defined ? constant_ : fault_; !cause.empty())
+    throw InputError(cause);
 }
 
 std::span<double> Measurements::copy_to(Observation& observation,

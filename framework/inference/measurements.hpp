@@ -1,7 +1,7 @@
 #pragma once
 
 #include "estimators/observation.hpp"
-#include "inference/levels.hpp"
+#include "inference/rounding.hpp"
 #include "inference/samples.hpp"
 
 namespace entrosim {
@@ -14,7 +14,8 @@ class Measurements {
 
   const DataSample& sample() const { return sample_; }
   std::size_t dimension() const { return sample_.columns.size(); }
-  const Levels& levels(std::size_t column) const { return levels_[column]; }
+  const Extent& extent(std::size_t column) const { return extents_[column]; }
+  const ColumnRounding& rounding(std::size_t column) const { return roundings_[column]; }
 
   /// Throws InputError unless the data could come from a density. With a resolution of 0 that asks
   /// only that no column is constant.
@@ -42,13 +43,12 @@ class Measurements {
   double stated(std::size_t column) const;
   bool uses_shown(std::size_t column, Step step) const;
   Catchment catchment(std::size_t column, std::size_t row, Step step) const;
-  void require_spread() const;
-  void check_for_density() const;
 
   DataSample sample_;
   const EstimateOptions* options_;
-  std::vector<Levels> levels_;
-  std::vector<std::vector<Catchment>> shown_;  // by column and level; empty without repeats
+  std::vector<Extent> extents_;
+  std::vector<ColumnRounding> roundings_;
+  std::string constant_;  // why a constant column has no density, if there is one
   std::string fault_;
 };
 

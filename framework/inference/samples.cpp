@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/limits.hpp"
 #include "core/text.hpp"
+#include "data/column_names.hpp"
 
 namespace entrosim {
 namespace {
@@ -25,15 +26,26 @@ void require_one_kind(const DataTable& table, const OptionNames& names) {
   if (text == table.columns.end() || std::ranges::all_of(table.columns, &Column::has_labels))
     return;
   if (std::ranges::all_of(table.columns, could_be_counts)) {
-    throw InputError(fmt::format(
-        "the column '{}' is text and others are whole numbers; give {} if they say how often each "
-        "symbol was seen, or else choose columns of one kind with {}",
-        text->name, names.flag("counts"), names.option("columns")));
+    throw InputError(
+        fmt::format("the column '{}' is text and others are whole numbers; give {} if they say how "
+                    "often each symbol was seen, or else choose columns of one kind with {}",
+                    text->name, names.flag("counts"), names.option("columns")));
   }
   throw InputError(fmt::format(
       "the column '{}' is text and others are numbers; choose columns of one kind with {}, give {} "
       "for an estimate in each of its groups, or {} for one from each column",
       text->name, names.option("columns"), names.option("by"), names.flag("each")));
+}
+
+void refuse_total(const DataTable& table) {
+  for (const Column& column : table.columns) {
+    if (!column.has_labels() || std::isnan(column.values.back())) continue;
+    const std::string& last = column.labels[static_cast<std::size_t>(column.values.back())];
+    if (!(is_total_name(last) || last == "All") ||
+        std::ranges::none_of(table.columns, ends_with_its_sum))
+      continue;
+    throw InputError(fmt::format("the last row, '{}', is the sum of the others; remove it", last));
+  }
 }
 
 /// Takes the labels out of a table of counts. Returns the number of each row's symbol, which is its
@@ -61,15 +73,15 @@ void add_up_symbols(DataSample& sample) {
   for (std::size_t row = 0; row < sample.rows(); ++row) {
     const double count = sample.columns[0][row];
     if (count < 0) {
-      throw InputError(
-          fmt::format("the column '{}' holds {}, which is no count; mend it, or leave "
-                      "the column out",
-                      sample.names[0], count));
+      throw InputError(fmt::format(
+          "the column '{}' holds {}, which is no count; mend it, or leave the column out",
+          sample.names[0], count));
     }
     const auto [place, fresh] = places.try_emplace(sample.columns[1][row], totals.size());
     if (fresh) totals.push_back(0);
     totals[place->second] += count;
   }
+  sample.merged = totals.size() < sample.rows();
   sample.columns = {std::move(totals)};
 }
 
@@ -122,12 +134,12 @@ std::vector<DataSample> samples_of(DataTable table, const EstimateOptions& optio
     throw InputError(fmt::format("numbers cannot be both counts and labels; leave out {} or {}",
                                  names.flag("counts"), names.flag("discrete")));
   }
+  if (options.counts) refuse_total(table);
   const std::vector<double> symbols = options.counts ? take_symbols(table) : std::vector<double>{};
   if (table.columns.empty()) {
-    throw InputError(
-        fmt::format("no column holds numbers, so none holds counts; leave out {} if "
-                    "each row is an observation",
-                    names.flag("counts")));
+    throw InputError(fmt::format(
+        "no column holds numbers, so none holds counts; leave out {} if each row is an observation",
+        names.flag("counts")));
   }
   const bool apart = options.counts || options.each;
   if (!apart && !options.discrete) require_one_kind(table, names);

@@ -16,6 +16,7 @@ struct DataSample {
   std::vector<std::vector<double>> columns;
   std::int64_t skipped = 0;
   double alphabet = 0;  // 0 unless the user or the labels state it
+  bool merged = false;  // whether rows of counts were added up
 
   std::size_t rows() const { return columns[0].size(); }
 };

@@ -6,66 +6,104 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <map>
+#include <numeric>
 
-#include "core/error.hpp"
 #include "core/text.hpp"
 #include "geometry/kd_tree.hpp"
+#include "inference/rounding.hpp"
 
 namespace entrosim {
 namespace {
 
-/// An atom holds ten times the rows of either neighbour. Together they may hold 5% of all.
-void require_no_atoms(const std::string& name, const Levels& levels, const OptionNames& names) {
+bool are_whole(const Levels& levels) {
+  return std::ranges::all_of(levels.values, [](double x) { return x == std::floor(x); });
+}
+
+/// Atoms may hold 5% of the rows. A stated step may show that one is a heap of rounded values.
+std::string on_atoms(const std::string& name, const Levels& levels, double resolution,
+                     const OptionNames& names) {
   const std::vector<std::uint32_t>& counts = levels.counts;
+  const auto rows_within_step = [&](double x) {
+    const auto first =
+        std::ranges::lower_bound(levels.values, x - resolution) - levels.values.begin();
+    const auto last =
+        std::ranges::upper_bound(levels.values, x + resolution) - levels.values.begin();
+    return std::accumulate(counts.begin() + first, counts.begin() + last, 0.0);
+  };
   std::vector<std::size_t> atoms;
   double held = 0;
   for (std::size_t i = 0; i < counts.size(); ++i) {
-    const double beside =
-        std::max(i > 0 ? counts[i - 1] : 0, i + 1 < counts.size() ? counts[i + 1] : 0);
-    if (counts[i] < 10 * beside) continue;
+    if (!is_atom(levels, i) || rows_within_step(levels.values[i]) > 1.5 * counts[i]) continue;
     atoms.push_back(i);
     held += counts[i];
   }
   const double rows = as_real(levels.of_row.size());
-  if (held <= 0.05 * rows) return;
-  const std::string value = number_text(
-      levels.values[std::ranges::max(atoms, {}, [&](std::size_t i) { return counts[i]; })]);
-  throw InputError(fmt::format(
-      "{} of {} values in the column '{}' are {}{}, far more than rounding explains, so there is "
-      "no "
-      "density; {}",
-      grouped_text(held), grouped_text(rows), name, value,
-      atoms.size() > 1 ? " or " + counted(atoms.size() - 1, "other value") : "",
-      atoms.size() > 2
-          ? "round all its values to their coarsest step, or leave those rows out"
-          : fmt::format("give {} to estimate from the other rows", names.with("missing", value))));
+  if (held <= 0.05 * rows) return "";
+  const std::size_t largest = std::ranges::max(atoms, {}, [&](std::size_t i) { return counts[i]; });
+  const std::string value = number_text(levels.values[largest]);
+  const std::string as_symbols =
+      fmt::format("{} if these are counts, {} if they are scores or labels, or else ",
+                  names.flag("counts"), names.flag("discrete"));
+  return fmt::format(
+      "{} of {} values in the column '{}' are {}, far more than rounding explains, so there is no "
+      "density; give {}{} to estimate from the other rows",
+      grouped_text(as_real(counts[largest])), grouped_text(rows), name, value,
+      are_whole(levels) ? as_symbols : "", names.with("missing", value));
 }
 
-/// Rounding that repeats a third of the values leaves neighbouring levels evenly spaced: the two
-/// gaps of a repeated level agree within a quarter at least two times in five. Between copies of
-/// unrounded values they do so one time in nine.
-void require_even_steps(const std::string& name, const Levels& levels) {
+/// Rounding gives each level a Poisson count. Copies of rows give counts with a common factor, or
+/// mostly the same one; so does a design on even steps.
+bool has_counts_of_copies(const Levels& levels) {
+  if (levels.size() < 15) return false;
+  std::map<std::uint32_t, std::size_t> levels_by_count;
+  std::uint32_t factor = 0;
+  Interval gaps{infinity, 0};
+  for (std::size_t i = 0; i < levels.size(); ++i) {
+    if (levels.counts[i] > 1) ++levels_by_count[levels.counts[i]];
+    if (factor != 1) factor = std::gcd(factor, levels.counts[i]);
+    if (i > 0) gaps.cover({levels.gap(i - 1), levels.gap(i - 1)});
+  }
+  const auto is_usual = [&](const auto& entry) { return 4 * entry.second > 3 * levels.size(); };
+  return gaps.high > 1.5 * gaps.low &&
+         (factor > 1 || std::ranges::any_of(levels_by_count, is_usual));
+}
+
+/// Rounding that repeats a third of the values leaves them evenly spaced: the gaps on the two sides
+/// of a repeated level, or of a heap, agree within a quarter at least two times in five. Between
+/// copies of unrounded values they do so one time in nine.
+bool has_uneven_steps(const Levels& levels) {
   const std::size_t rows = levels.of_row.size();
-  if (levels.size() < 50 || 3 * (rows - levels.size()) < rows) return;
+  if (levels.size() < 50 || 3 * (rows - levels.size()) < rows) return false;
   double repeats = 0;
   double on_even_steps = 0;
   for (std::size_t i = 1; i + 1 < levels.size(); ++i) {
     const auto [least, most] = std::minmax({levels.gap(i - 1), levels.gap(i)});
+    const std::optional<Catchment> heap = among_peers(levels, i);
     repeats += levels.counts[i] - 1;
-    if (most < 1.26 * least) on_even_steps += levels.counts[i] - 1;
+    if (heap ? std::abs(heap->centre) < heap->width / 17 : most < 1.26 * least)
+      on_even_steps += levels.counts[i] - 1;
   }
-  if (on_even_steps >= 0.22 * repeats) return;
-  throw InputError(fmt::format(
-      "the {} rows have only {} distinct values in the column '{}', at uneven steps, so these are "
-      "repeated rows and not rounded values; keep one row for each independent observation",
-      grouped_text(as_real(rows)), grouped_text(as_real(levels.size())), name));
+  return on_even_steps < 0.22 * repeats;
+}
+
+std::string on_copies(const std::string& name, const Levels& levels, const OptionNames& names) {
+  if (!has_counts_of_copies(levels) && !has_uneven_steps(levels)) return "";
+  // Spreading over a fifth of the spread adds about 0.005 to the entropy of a normal law.
+  return fmt::format(
+      "the {} rows have only {} distinct values in the column '{}', which no even rounding "
+      "explains; if they are repeated rows, keep one for each independent observation, and if the "
+      "values were converted or computed from rounded ones, give {}",
+      grouped_text(as_real(levels.of_row.size())), grouped_text(as_real(levels.size())), name,
+      names.with("resolution", number_text(*plain_number<double>(
+                                   fmt::format("{:.1g}", levels.extent.spread / 5)))));
 }
 
 /// Noise that was added to rounded values leaves gaps of two sizes: within clumps, and over a
 /// hundred times as wide between them. Outliers do so too, but beside one clump that holds most
 /// rows.
-void require_no_clumps(const std::string& name, const Levels& levels, double resolution,
-                       const OptionNames& names) {
+std::string on_clumps(const std::string& name, const Levels& levels, double resolution,
+                      const OptionNames& names) {
   constexpr std::size_t empty_octaves = 7;
   constexpr std::size_t fewest_clumps = 5;
   std::array<std::uint32_t, 2048> by_octave{};
@@ -84,40 +122,40 @@ void require_no_clumps(const std::string& name, const Levels& levels, double res
         largest = std::max(largest, run = levels.gap(i) >= wide ? 1 : run + 1);
       }
       if (2 * largest < levels.size() && resolution < step / 2) {
-        throw InputError(fmt::format(
+        return fmt::format(
             "the values in the column '{}' lie in {} tight clumps, as rounded values with a little "
             "noise (jitter) do; give {}, or {} if the clumps are real",
             name, grouped_text(as_real(clumps)),
-            names.with("resolution", fmt::format("{:.2g}", step)), names.with("resolution", "0")));
+            names.with("resolution", fmt::format("{:.2g}", step)), names.with("resolution", "0"));
       }
     }
     clumps += by_octave[octave];
     last = octave;
   }
+  return "";
 }
 
 }  // namespace
 
-void require_mere_rounding(const std::string& name, const Levels& levels, double resolution,
-                           const OptionNames& names) {
-  require_no_clumps(name, levels, resolution, names);
-  if (!levels.has_repeats()) return;
+std::string on_ties(const std::string& name, const Levels& levels, double resolution,
+                    const OptionNames& names) {
+  if (std::string cause = on_clumps(name, levels, resolution, names); !cause.empty()) return cause;
+  if (!levels.has_repeats()) return "";
   if (levels.size() <= 3 && resolution == 0) {
-    throw InputError(fmt::format(
+    return fmt::format(
         "the column '{}' has only {} distinct values, so it is a label and no measurement; leave "
-        "it "
-        "out with {}, give {} for an estimate in each of its groups, or {} if all columns are "
+        "it out with {}, give {} for an estimate in each of its groups, or {} if all columns are "
         "labels",
-        name, levels.size(), names.option("columns"), names.option("by"), names.flag("discrete")));
+        name, levels.size(), names.option("columns"), names.option("by"), names.flag("discrete"));
   }
-  require_no_atoms(name, levels, names);
-  if (resolution == 0) require_even_steps(name, levels);
+  if (std::string cause = on_atoms(name, levels, resolution, names); !cause.empty()) return cause;
+  return resolution == 0 ? on_copies(name, levels, names) : "";
 }
 
 // However the columns depend on each other, rounding puts about twice as many pairs of rows one
 // level apart in the last column, and equal in the others, as it makes equal in all.
-void require_distinct_rows(std::span<const Levels> columns) {
-  if (columns.size() == 1 || !std::ranges::all_of(columns, &Levels::has_repeats)) return;
+std::string on_repeated_rows(std::span<const Levels> columns) {
+  if (columns.size() == 1 || !std::ranges::all_of(columns, &Levels::has_repeats)) return "";
   std::vector<std::uint64_t> keys(columns[0].of_row.size());
   for (const Levels& column : columns) {
     for (std::size_t row = 0; row < keys.size(); ++row)
@@ -140,11 +178,11 @@ void require_distinct_rows(std::span<const Levels> columns) {
     adjacent += run_before;
   }
   // Fewer than a pair in a hundred rows move an estimate by about 0.01.
-  if (equal <= 5 * (adjacent + 1) + as_real(keys.size()) / 100) return;
-  throw InputError(fmt::format(
+  if (equal <= 5 * (adjacent + 1) + as_real(keys.size()) / 100) return "";
+  return fmt::format(
       "there are {} among {}, far more than rounding explains; keep one row for each independent "
       "observation",
-      counted(copies, "repeated row"), grouped_text(as_real(keys.size()))));
+      counted(copies, "repeated row"), grouped_text(as_real(keys.size())));
 }
 
 }  // namespace entrosim

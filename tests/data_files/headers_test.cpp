@@ -85,7 +85,7 @@ TEST(RowNumbers, NeedANameOrEnoughRows) {
   EXPECT_EQ(reading_of("id,x\n1,0.5\n2,1.5\n"), "a header; the row numbers in 'id' left out");
   EXPECT_EQ(columns_in("id,x\n1,a\n2,a\n", as_labels), "x: [a] [a]");
   EXPECT_EQ(columns_in("id,x\n1,0.5\n2,1.5\n", choosing({"id", "x"})), "id: 1 2 | x: 0.5 1.5");
-  EXPECT_EQ(columns_in("id,x\n1,0.5\n3,1.5\n"), "id: 1 3 | x: 0.5 1.5");
+  EXPECT_EQ(columns_in("id,x\n1,0.5\n3,1.5\n"), "x: 0.5 1.5");
   EXPECT_EQ(columns_in("t,x\n1,0.5\n2,1.5\n"), "t: 1 2 | x: 0.5 1.5");
   std::string years = "t,x\n";
   for (int year = 2001; year <= 2010; ++year) years += fmt::format("{},0.5\n", year);

@@ -42,7 +42,7 @@ def test_penguins():
     for expected in (
         "342 rows used, 2 skipped",
         "nats, 95% limits",
-        "spread over steps of about 0.1",
+        "spread in 'bill_length_mm' (steps of 0.1)",
     ):
         assert expected in text
     tied = refusal("estimate", *as_defined, "{type: knn, k: 1}")

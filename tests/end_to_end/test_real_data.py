@@ -143,6 +143,50 @@ def test_rounded_data_give_nearly_what_unrounded_ones_do(rounding, estimator):
     assert "spread" in found["reading"] and "spread" not in exact["reading"]
 
 
+UNEVEN = {
+    "heaps on fives": lambda x, coin: np.where(coin, (x / 5).round() * 5, x.round()),
+    "whole numbers among exact values": lambda x, coin: np.where(coin, x.round(), x),
+    "centimetres or inches": lambda x, coin: np.where(coin, (x / 2.54).round() * 2.54, x.round()),
+    "Fahrenheit as Celsius": lambda x, _: ((x * 1.8).round() / 1.8).round(1),
+    "five stray halves": lambda x, _: x.round() + 0.5 * (np.arange(len(x)) < 5),
+}
+
+
+@pytest.mark.parametrize("rounding", UNEVEN)
+def test_uneven_rounding_leaves_limits_that_hold(rounding):
+    x, coin = normals(2, 2000)
+    found = one(saved(x=UNEVEN[rounding](170 + 10 * x, coin > 0)))
+    assert holds(found, NORMAL + math.log(10)) and found["ci_high"] - found["ci_low"] < 0.4
+
+
+def test_a_small_atom_is_named_and_gets_no_limits():
+    found = one(saved(x=np.minimum(normals(5000), 1.75)))
+    assert "--missing 1.75" in found["caution"] and math.isnan(found["ci_low"])
+
+
+def test_identifiers_and_times_are_no_coordinates():
+    x = normals(500)
+    expected = one(saved(x=x))["value"]
+    shuffled = np.random.default_rng(1).permutation(500)
+    for other in ({"id": 3 * shuffled}, {"n": shuffled}, {"time": 1990 + np.arange(500) / 12}):
+        assert one(saved(**other, x=x))["value"] == expected
+    assert "left out" not in one(saved(y=np.sort(Y[:500]), x=x))["reading"]
+
+
+def test_counts_and_shares_taken_as_measurements_get_a_caution():
+    weights = np.exp(X[:100])
+    for columns in (
+        {"kids": Y[:100], "count": (50 * weights).round()},
+        {"p": weights / weights.sum()},
+    ):
+        assert "--counts" in one(saved(**columns))["caution"]
+
+
+def test_a_column_computed_from_others_gets_no_limits():
+    a, b, c = np.exp(0.3 * normals(3, 1000))
+    assert "computed from others" in one(saved(a=a, b=b, c=c, ratio=a / b**2))["caution"]
+
+
 def test_one_tie_by_chance_does_not_blur_a_close_dependence():
     x, y = normals(2, 500)
     x[1] = x[0]
@@ -167,7 +211,9 @@ NO_DENSITY = {
     "repeated rows": {"x": X.repeat(3), "y": Y.repeat(3)},
     "100 repeated rows": {"x": np.r_[X, X[:100]].round(3), "y": np.r_[Y, Y[:100]].round(3)},
     "jitter": {"x": X.round(1) + 1e-10 * Y},
-    "other values, far more than rounding": {"x": np.where(Y > 0, X.round(), X)},
+    "only 40 distinct values": {"x": X[:40].repeat(10)},
+    "no even rounding explains": {"x": X[:300].round(2).repeat(3)},
+    "--discrete if they are scores": {"x": np.repeat([1, 2, 3, 4, 5], [20, 20, 20, 30, 410])},
     "'c' is a linear function of 'a', 'b'": dict(zip("abc", SHARES, strict=True)),
     "--transpose": dict(zip(map("x{}".format, range(200)), normals(200, 6), strict=True)),
 }

@@ -7,17 +7,27 @@
 namespace entrosim::test {
 namespace {
 
-TEST(Levels, SpreadEachValueOverWhatWasRoundedToIt) {
+/// The interval that the first row of each level is spread over.
+std::vector<Interval> catchments(const std::vector<std::pair<double, int>>& levels) {
   std::vector<double> column;
-  for (const auto& [value, count] : std::vector<std::pair<double, int>>{
-           {9.8, 10}, {9.9, 10}, {10, 55}, {11, 100}, {12, 90}, {40, 1}})
-    column.insert(column.end(), count, value);
-  const std::vector<Catchment> found = Levels(column).catchments();
-  EXPECT_NEAR(found[1].width, 0.1, 1e-12);
-  EXPECT_NEAR(10 + found[2].centre - found[2].width / 2, 9.95, 1e-12);
-  EXPECT_NEAR(10 + found[2].centre + found[2].width / 2, 10.5, 1e-12);
-  EXPECT_NEAR(found[4].width, 1, 1e-12);
-  EXPECT_NEAR(found[5].width, 0.1, 1e-12);
+  for (const auto& [value, count] : levels) column.insert(column.end(), count, value);
+  const ColumnRounding rounding{Levels(column)};
+  return mapped(levels, [&](const auto& level) {
+    const auto [width, centre] = rounding.at(index_in(column, level.first));
+    return Interval{level.first + centre - width / 2, level.first + centre + width / 2};
+  });
+}
+
+TEST(Rounding, FollowsAlternatingStepsAndHeapsButNoVoid) {
+  EXPECT_EQ(catchments({{0, 50}, {5, 50}, {11, 50}, {16, 50}, {22, 50}, {27, 50}})[2],
+            (Interval{8, 13.5}));
+  EXPECT_EQ(catchments({{0, 50}, {1, 50}, {2, 50}, {9, 50}, {10, 50}, {11, 50}})[2],
+            (Interval{1.5, 2.5}));
+  std::vector<std::pair<double, int>> heaped;
+  for (int value = 0; value <= 25; ++value) heaped.emplace_back(value, value % 5 == 0 ? 60 : 10);
+  EXPECT_EQ(catchments(heaped)[10], (Interval{7.5, 12.5}));
+  EXPECT_EQ(catchments(heaped)[12], (Interval{11.5, 12.5}));
+  EXPECT_EQ(catchments({{0, 1}, {1, 1}, {2, 1}, {7, 2}, {20, 1}})[3], (Interval{6.5, 7.5}));
 }
 
 TEST(Levels, JoinValuesThatDifferInTheirLastBitsAlone) {

@@ -46,6 +46,24 @@ def test_counts_come_as_counters_series_arrays_and_tables():
     assert list(found.value) == pytest.approx([math.log(2), stats.entropy([3, 1])])
 
 
+def test_a_table_of_counts_is_checked_as_the_command_checks_it():
+    frame = pd.read_csv(PENGUINS)
+    margins = pd.crosstab(frame.species, frame.island, margins=True)
+    for transpose in (False, True):
+        with pytest.raises(entrosim.InputError, match="'All', is the sum"):
+            entrosim.estimate(margins, counts=True, transpose=transpose)
+    numbered = pd.DataFrame({"id": [101, 205, 317], "soil": [5, 3, 2]})
+    assert entrosim.estimate(numbered, counts=True).groups == ["soil"]
+
+
+def test_groups_follow_the_index():
+    frame = pd.read_csv(PENGUINS)
+    found = entrosim.estimate(
+        frame.island.sample(frac=1, random_state=1), "plugin", by=frame.species
+    )
+    assert dict(zip(found.groups, found.value, strict=True))["Gentoo"] == 0
+
+
 def test_a_categorical_is_labels_and_brings_its_alphabet():
     grades = pd.Categorical([1, 1, 2, None], categories=[1, 2, 3, 4])
     for data in (grades, pd.Series(grades), pd.DataFrame({"grade": grades})):

@@ -22,8 +22,9 @@ DIMENSIONS = (1, 2, 3, 5, 10, 20)
 SIZES = (100, 500, 1000, 10_000)
 DEFAULTS = ("knn", "chao_wang_jost")
 OF_COUNTS = "chao_shen chao_wang_jost dirichlet grassberger jackknife miller_madow plugin shrinkage"
-#: A cell in which some limits seem to hold less often than this gets up to so many more batches.
-DOUBTFUL, MORE_BATCHES = 0.93, 7
+#: The default estimators get so many batches of samples, and the others one. Limits that seem to hold
+#: less often than DOUBTFUL get more, up to MOST_BATCHES.
+DEFAULT_BATCHES, DOUBTFUL, MOST_BATCHES = 3, 0.93, 24
 
 
 @dataclass
@@ -90,7 +91,7 @@ def estimates(
 
 def batch_size(d: int, n: int, effort: float) -> int:
     """Large samples in many dimensions take seconds each."""
-    return math.ceil(effort * (200 if d == 0 or n * d <= 2000 else 100 if n * d <= 20_000 else 20))
+    return math.ceil(effort * (70 if d == 0 or n * d <= 2000 else 35 if n * d <= 20_000 else 7))
 
 
 def score_cell(
@@ -101,7 +102,7 @@ def score_cell(
     scores = {key: Score(name, d, n, key) for key in truth}
     random = np.random.default_rng([seed, zlib.crc32(name.encode()), d, n])
     wanted = list(truth)
-    for _ in range(1 + MORE_BATCHES):
+    for batch in range(1, MOST_BATCHES + 1):
         if not wanted:
             break
         samples = [law.draw(random, n) for _ in range(batch_size(d, n, effort))]
@@ -115,7 +116,11 @@ def score_cell(
                 score.held += low <= target <= high
         for key in wanted:
             scores[key].samples += len(samples)
-        wanted = [key for key in wanted if scores[key].coverage < DOUBTFUL]
+        wanted = [
+            key
+            for key in wanted
+            if scores[key].coverage < DOUBTFUL or (key in DEFAULTS and batch < DEFAULT_BATCHES)
+        ]
     return list(scores.values())
 
 

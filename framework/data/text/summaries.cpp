@@ -17,12 +17,6 @@ bool names_a_summary(std::string_view name, const DataRequest& request) {
   return is_total_name(name) || is_statistic_name(name) || (request.as_counts && name == "All");
 }
 
-bool ends_with_its_sum(const Column& column) {
-  const double last = column.values.back();
-  return !column.has_labels() && column.values.size() > 2 &&
-         std::abs(sum_of(column.values) - 2 * last) <= 1e-9 * last;
-}
-
 }  // namespace
 
 void LastRow::move_to(std::int64_t next_line, std::string_view next_label) {

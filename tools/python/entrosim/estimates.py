@@ -3,7 +3,7 @@
 import functools
 import os
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
@@ -245,8 +245,8 @@ def estimate(
         layout = {"dataset": dataset, "delimiter": delimiter, "decimal": decimal, "header": header}
         tables, batched = [read_table(data, choice, layout)], False
     else:
-        if isinstance(data, list | tuple):
-            data = as_array(data)
+        if isinstance(data, list | tuple | Iterator | Set):
+            data = as_array(list(data))
         batched = getattr(data, "ndim", 1) == 3 if batched is None else batched
         samples = as_array(data) if batched else [data]
         tables = [table_of(sample, choice) for sample in samples]
@@ -254,5 +254,5 @@ def estimate(
         raise _core.InputError("the batch is empty; give at least one sample")
     widths = [] if resolution is None else [float(width) for width in _listed(resolution)]
     text = _estimator_text(estimator, parameters)
-    settings = Settings(text, discrete, counts, each, alphabet or 0, widths, seed, units)
+    settings = Settings(text, discrete, counts, each, alphabet or 0, widths, int(seed), units)
     return Estimate(tables, batched, settings, quiet)

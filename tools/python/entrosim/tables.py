@@ -1,5 +1,6 @@
 """A user's data as columns, from arrays, pandas objects, mappings and files."""
 
+import contextlib
 import os
 from collections.abc import Mapping, Sequence
 from numbers import Real
@@ -43,7 +44,7 @@ def _absent(item: Any) -> bool:
 
 
 def as_array(data: Any) -> NDArray[Any]:
-    array: NDArray[Any] = np.asanyarray(data)
+    array: NDArray[Any] = data if np.ma.isMaskedArray(data) else np.asarray(data)
     if array.dtype.kind in "US" and not isinstance(data, np.ndarray):
         return np.asarray(data, dtype=object)  # or numbers and NaN among words would become words
     return array
@@ -61,7 +62,8 @@ def _numbers(name: str, array: NDArray[Any], missing: list[Any]) -> Column:
         array = np.array([np.nan if _absent(item) or item in missing else item for item in array])
     values = np.ma.filled(array.astype(np.float64), np.nan)  # a copy, since limits come later
     for token in missing:
-        values[array == token] = np.nan
+        with contextlib.suppress(ValueError):  # a word is no number
+            values[array == (float(token) if isinstance(token, str) else token)] = np.nan
     if np.isinf(values).any():
         raise _core.InputError(
             f"the column '{name}' holds an infinity; remove it, or make it NaN to skip its row"
@@ -101,13 +103,20 @@ def is_counts(data: Any) -> bool:
     return isinstance(data, Mapping) and all(isinstance(item, Real) for item in data.values())
 
 
-def _named_columns(data: Any, transpose: bool) -> list[tuple[Any, Any]]:
+def _named_columns(data: Any, choice: Choice) -> list[tuple[Any, Any]]:
+    transpose = choice.transpose
     if is_counts(data):
         return [("count", list(data.values()))]
     if hasattr(data, "columns") and hasattr(data, "iloc"):
         if transpose and len(data.select_dtypes("number").columns) < len(data.columns):
             data = data.set_index(data.columns[0])
-        return list((data.T if transpose else data).items())
+        frame = data.T if transpose else data
+        # A comma at the end of each line leaves an empty column.
+        return [
+            (name, values)
+            for name, values in frame.items()
+            if not (str(name).startswith("Unnamed: ") and values.isna().all())
+        ]
     if isinstance(data, Mapping):
         return list(data.items())
     if hasattr(data, "iloc") or hasattr(data, "categories"):
@@ -120,8 +129,22 @@ def _named_columns(data: Any, transpose: bool) -> list[tuple[Any, Any]]:
     return [(0, array)] if array.ndim == 1 else list(enumerate(array if transpose else array.T))
 
 
+def _aligned(labels: Any, data: Any) -> Any:
+    """By the index, as in pandas's groupby."""
+    both = hasattr(labels, "iloc") and hasattr(data, "iloc")
+    return labels.reindex(data.index) if both and not labels.index.equals(data.index) else labels
+
+
+def _symbols(data: Any, transpose: bool, rows: int) -> list[Column]:
+    """The names of the rows of a table of counts, if pandas holds them apart."""
+    if not hasattr(data, "iloc"):
+        return []
+    names = (data.columns if transpose and data.ndim == 2 else data.index).tolist()[-rows:]
+    return [_labels("index", names, [])] if isinstance(names[-1], str) else []
+
+
 def table_of(data: Any, choice: Choice) -> Table:
-    named = _named_columns(data, choice.transpose)
+    named = _named_columns(data, choice)
     missing = choice.missing or []
 
     def find(wanted: Any) -> tuple[Any, Any]:
@@ -131,15 +154,19 @@ def table_of(data: Any, choice: Choice) -> Table:
             raise _core.InputError(f"no one column is named {wanted!r}; there are {names}")
         return found[0]
 
-    by = None if choice.by is None else ("by", choice.by) if np.ndim(choice.by) else find(choice.by)
+    by = None if choice.by is None else find(choice.by) if np.ndim(choice.by) == 0 else None
+    if np.ndim(choice.by) > 0:
+        by = ("by", _aligned(choice.by, data))
     chosen = [find(name) for name in choice.columns] or [own for own in named if own is not by]
     lengths = {len(values) for _, values in chosen + ([by] if by else [])}
     if not chosen or len(lengths) != 1 or 0 in lengths:
         raise _core.InputError(
-            "the data are empty, or their columns differ in length; give a row for each point"
+            "the data are empty, or their columns differ in length; give a row for each point, "
+            "and for by= one column's name or a label for each row"
         )
+    columns = [_column(str(name), values, missing, choice.discrete) for name, values in chosen]
     return Table(
-        [_column(str(name), values, missing, choice.discrete) for name, values in chosen],
+        columns + (_symbols(data, choice.transpose, lengths.pop()) if choice.counts else []),
         _labels(str(by[0]), as_array(by[1]).tolist(), missing) if by else None,
         may_number_rows=hasattr(data, "columns") and not choice.columns,
     )

@@ -1,0 +1,143 @@
+#include "inference/rounding.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include "core/numbers.hpp"
+
+namespace entrosim {
+namespace {
+
+/// Under so many rows, a level's neighbours are empty or light by chance.
+constexpr std::uint32_t fewest_for_peers = 4;
+
+double smaller_gap(const Levels& levels, std::size_t level) {
+  return std::min(levels.gap(level > 0 ? level - 1 : 0),
+                  levels.gap(std::min(level, levels.size() - 2)));
+}
+
+/// Clearly lighter is under 0.7 of the rows and two standard deviations fewer, or a single row.
+bool is_peer(double rows, double own) {
+  return rows > 1 && (rows >= 0.7 * own || own - rows < 2 * std::sqrt(own + rows));
+}
+
+/// The gaps from a level to its next peer in a direction, and between the next ones: up to three.
+/// The search ends once it has passed ten times the level's rows without finding one.
+std::vector<double> gaps_of_peers(const Levels& levels, std::size_t level, std::size_t direction) {
+  const double own = levels.counts[level];
+  std::vector<double> gaps;
+  double last = levels.values[level];
+  double passed = 0;
+  for (std::size_t i = level + direction; i < levels.size() && gaps.size() < 3 && passed < 10 * own;
+       i += direction) {
+    passed += levels.counts[i];
+    if (!is_peer(levels.counts[i], own)) continue;
+    gaps.push_back(std::abs(levels.values[i] - std::exchange(last, levels.values[i])));
+    passed = 0;
+  }
+  return gaps;
+}
+
+/// Wide enough for the atom to be no denser than the rows around it.
+Catchment of_atom(const Levels& levels, std::size_t level) {
+  std::size_t low = level;
+  std::size_t high = level;
+  const double x = levels.values[level];
+  for (double rows = 0; rows < levels.counts[level] && high - low + 1 < levels.size();) {
+    const bool down = low > 0 && (high + 1 == levels.size() ||
+                                  x - levels.values[low - 1] < levels.values[high + 1] - x);
+    rows += levels.counts[down ? --low : ++high];
+  }
+  return {levels.values[high] - levels.values[low],
+          std::midpoint(levels.values[low], levels.values[high]) - x};
+}
+
+/// The least gap between levels, and whether it is the step of them all.
+struct Steps {
+  explicit Steps(const Levels& levels) {
+    for (std::size_t i = 0; i + 1 < levels.size(); ++i) least = std::min(least, levels.gap(i));
+    double equal = 0;
+    double adjacent = 0;
+    for (std::size_t i = 0; i < levels.size(); ++i) {
+      const double count = levels.counts[i];
+      equal += count * (count - 1) / 2;
+      if (i + 1 == levels.size() || levels.gap(i) > 1.01 * least) continue;
+      adjacent += count * levels.counts[i + 1];
+      ++as_small;
+    }
+    // One fine step makes half as many pairs of rows equal as it makes a step apart. The variance
+    // of the difference is about 3/2 of the former.
+    are_even = as_small > 1 && equal - adjacent / 2 < 3 * std::sqrt(1.5 * equal);
+    // A short scale with no gaps, as of scores, is too short to show heaps.
+    are_even = are_even || (as_small + 1 == levels.size() && levels.size() < 20);
+  }
+
+  double least = infinity;
+  std::size_t as_small = 0;  // the gaps that are
+  bool are_even = false;
+};
+
+/// From the counts of an end and of the next two levels, which are extrapolated geometrically.
+double added_at_end(auto counts) {
+  const double end = counts[0];
+  return end * std::abs(std::log(square(counts[1]) / counts[2] / end));
+}
+
+}  // namespace
+
+// A gap that none of the others matches is a void between clusters, and no step.
+std::optional<Catchment> among_peers(const Levels& levels, std::size_t level) {
+  if (levels.counts[level] < fewest_for_peers) return std::nullopt;
+  const std::vector<double> below = gaps_of_peers(levels, level, SIZE_MAX);
+  const std::vector<double> above = gaps_of_peers(levels, level, 1);
+  std::vector<double> all = joined(below, above);
+  if (all.size() < 3) return std::nullopt;
+  std::ranges::sort(all, std::greater());
+  const double down = std::min((below.empty() ? above : below)[0], all[1]);
+  const double up = std::min((above.empty() ? below : above)[0], all[1]);
+  return Catchment{(down + up) / 2, (up - down) / 4};
+}
+
+bool is_atom(const Levels& levels, std::size_t level) {
+  const std::vector<std::uint32_t>& counts = levels.counts;
+  const double beside = std::max(level > 0 ? counts[level - 1] : 0,
+                                 level + 1 < counts.size() ? counts[level + 1] : 0);
+  return counts[level] >= 10 * beside && !among_peers(levels, level);
+}
+
+// The gaps of a value that occurs once, or among even steps, show how sparse the data are and not
+// how coarse. So it gets the least gap of all. If that gap is unique and ties are rare, they are by
+// chance: moving values by their gaps would then only blur how the columns depend on each other.
+ColumnRounding::ColumnRounding(Levels levels) {
+  if (!levels.has_repeats() || levels.size() == 1) return;
+  const auto [least, as_small, are_even] = Steps(levels);
+  const double rows = as_real(levels.of_row.size());
+  const bool by_chance = as_small == 1 && rows - as_real(levels.size()) < 0.02 * rows;
+
+  catchments_.push_back({as_small > 1 ? least : 0});
+  std::vector<std::uint32_t> of_level(levels.size());
+  for (std::size_t level = 0; level < levels.size(); ++level) {
+    const double count = levels.counts[level];
+    if (count == 1 || (are_even && !is_atom(levels, level))) continue;
+    const double gap = smaller_gap(levels, level);
+    Catchment own =
+        among_peers(levels, level).value_or(Catchment{by_chance && count == 2 ? least : gap});
+    if (own.width >= 1.99 * gap && count >= 8) heaped_ += count / rows;
+    if (is_atom(levels, level)) {
+      own = of_atom(levels, level);
+      if (!atom_ || count > atom_->second) atom_ = {levels.values[level], count};
+    }
+    of_level[level] = static_cast<std::uint32_t>(catchments_.size());
+    catchments_.push_back(own);
+  }
+  of_row_ = std::move(levels.of_row);
+  for (std::uint32_t& index : of_row_) index = of_level[index];
+  if (levels.size() > 3) {
+    added_at_ends_ =
+        (added_at_end(levels.counts.begin()) + added_at_end(levels.counts.rbegin())) / rows;
+  }
+}
+
+}  // namespace entrosim

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <optional>
+
+#include "inference/levels.hpp"
+
+namespace entrosim {
+
+/// The values that were rounded to one, relative to it.
+struct Catchment {
+  double width = 0;
+  double centre = 0;
+};
+
+/// A level's catchment by its peers, the levels that hold about as many rows or more. It reaches
+/// halfway to the next peer on each side, so it follows steps that change or alternate, and heaps
+/// of coarser values among finer ones. Empty if it has too few rows or peers to show a step.
+std::optional<Catchment> among_peers(const Levels& levels, std::size_t level);
+
+/// Whether a level has no peers, and ten times the rows of either neighbour: no rounding does that.
+bool is_atom(const Levels& levels, std::size_t level);
+
+/// How a column was rounded, as its repeated values show.
+class ColumnRounding {
+ public:
+  explicit ColumnRounding(Levels levels);
+
+  /// Whether any value repeats. The others are for a column in which one does.
+  bool shown() const { return !of_row_.empty(); }
+  Catchment at(std::size_t row) const { return catchments_[of_row_[row]]; }
+
+  /// Whether over 15% of the rows lie in heaps, each at least twice as wide as a gap beside it.
+  bool is_heaped() const { return heaped_ > 0.15; }
+  /// The largest atom's value and rows, if there is one.
+  const std::optional<std::pair<double, double>>& atom() const { return atom_; }
+  /// The entropy, in nats, that spreading adds at the two ends if the density stops or soars inside
+  /// their catchments. The next levels show how full those would otherwise be.
+  double added_at_ends() const { return added_at_ends_; }
+
+ private:
+  std::vector<Catchment> catchments_;  // the first is the least gap, which most may share
+  std::vector<std::uint32_t> of_row_;
+  double heaped_ = 0;
+  std::optional<std::pair<double, double>> atom_;
+  double added_at_ends_ = 0;
+};
+
+}  // namespace entrosim
