@@ -98,7 +98,7 @@ EntropyLimits limits_from_counts(const Counts& counts, double order, double alph
   }
   const std::string name = order == 1 ? "chao_wang_jost" : "";
   const double most = alphabet > 0 ? std::log(alphabet) : infinity;
-  if (counts.seen() == 1) {  // another symbol may have up to −ln(0.025)/n
+  if (counts.seen() == 1 && order >= 1) {  // another symbol may have up to −ln(0.025)/n
     const double p = -std::log(0.025) / n;
     return {{0, std::min(most, renyi_entropy(std::array{p, 1 - p}, order))}, name, ""};
   }
@@ -108,11 +108,9 @@ EntropyLimits limits_from_counts(const Counts& counts, double order, double alph
   if (!std::isfinite(value + se) || (order > 1 && se > 0.5))
     return EntropyLimits::none(
         "too few symbols were seen as often as this order needs; collect more");
-  // Below order 1 a slow decay makes the series diverge.
+  // Below order 1, symbols too rare to leave any trace can make the series diverge.
   const double with_more_unseen =
-      order < 1 && counts.seen_times(1) > 0
-          ? infinity
-          : std::max(value, ByDiscovery(order, slow_decay).estimate(counts));
+      order < 1 ? infinity : std::max(value, ByDiscovery(order, slow_decay).estimate(counts));
   const Interval range{value - z_95 * se + std::min(skew, 0.0),
                        with_more_unseen + z_95 * se + std::max(skew, 0.0)};
   if (std::isinf(std::min(range.high, most))) {

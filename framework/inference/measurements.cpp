@@ -5,6 +5,7 @@
 #include "core/interruption.hpp"
 #include "inference/flatness.hpp"
 #include "inference/ties.hpp"
+#include "random/shuffle.hpp"
 
 namespace entrosim {
 
@@ -98,9 +99,15 @@ void Measurements::spread(std::span<double> points, std::span<const std::uint32_
                           RandomEngine& engine, const Binning* bins) const {
   const std::size_t d = dimension();
   if (!is_rounded(step)) return;
+  // So that the order of the columns does not change which noise each gets.
+  std::vector<std::uint32_t> in_turn = indices_below(d);
+  if (options_->resolution.empty())
+    std::ranges::stable_sort(in_turn, {}, [&](std::size_t c) {
+      return std::pair(extents_[c].median, extents_[c].range.high);
+    });
   for (std::size_t i = 0; i < points.size() / d; ++i) {
     const std::size_t row = rows.empty() ? i : rows[i];
-    for (std::size_t c = 0; c < d; ++c) {
+    for (const std::size_t c : in_turn) {
       const auto [width, centre] = catchment(c, row, step);
       const double shift = centre + width * (engine.uniform() - 0.5);
       double& x = points[i * d + c];

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import ROOT, entrosim, refusal, write
+from harness import PROGRAM, ROOT, entrosim, refusal, write
 from scipy import stats
 
 PENGUINS = ROOT / "examples/penguins.csv"
@@ -299,3 +299,15 @@ def test_every_format_says_what_was_estimated_and_how():
 def test_no_errors_leaves_the_value_as_it_is():
     full, bare = one(saved(x=X.round(1), y=Y)), one("data.csv", "--no-errors")
     assert bare["value"] == full["value"] and math.isnan(bare["se"]) and math.isnan(bare["ci_low"])
+
+
+def test_the_order_of_the_columns_does_not_matter():
+    x, y = X.round(1), (X + Y + 5).round(1)
+    assert one(saved(x=x, y=y))["value"] == pytest.approx(one(saved(y=y, x=x))["value"], abs=1e-12)
+
+
+def test_an_estimate_that_takes_long_shows_its_stage():
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([PROGRAM, "estimate", "-"], text=True, **pipes) as waiting:
+        assert re.match(r"after .* s: reading", waiting.stderr.readline())
+        assert "knn: " in waiting.communicate("\n".join(map(str, X)))[0]

@@ -58,11 +58,12 @@ def truths(law: panel.Law, d: int) -> dict[str, float]:
     orders: dict[str, float]
     others: dict[str, Callable[[], float]] = {}
     if d == 0:
-        orders = dict.fromkeys(OF_COUNTS.split(), 1) | {f"plugin, order: {a}": a for a in (0.5, 2)}
+        orders = dict.fromkeys(OF_COUNTS.split(), 1) | {f"plugin, order: {a}": a for a in (1.5, 2)}
     else:
         gamma = min(1, d / 2)
         orders = {"knn": 1, "kde": 1, "knn_renyi, order: 2": 2}
-        orders |= {f"{name}, gamma: {gamma}": 1 - gamma / d for name in ("mst", "knn_graph")}
+        graphs = ["knn_graph"] if d > 12 else ["knn_graph", "mst"]  # as far as its constant goes
+        orders |= {f"{name}, gamma: {gamma}": 1 - gamma / d for name in graphs}
         binned = OF_COUNTS.split() if d == 1 else ["plugin"]
         orders |= {f"{name}, partition: {{bins: sturges}}": 1 for name in binned}
         others["tsallis_kernel, v: 0.5"] = lambda: panel.smoothed_tsallis(law, d, 0.5)
