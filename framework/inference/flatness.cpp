@@ -71,7 +71,8 @@ std::string on_flatness(const DataSample& sample, std::span<const Extent> extent
   const std::size_t d = extents.size();
   if (d == 1) return "";
   const std::size_t some = std::min(sample.rows(), 1000 + 4 * d);
-  Eigen::MatrixXd rows = Eigen::MatrixXd::Ones(d + 1, some);
+  Eigen::MatrixXd rows =
+      Eigen::MatrixXd::Ones(std::ssize(extents) + 1, static_cast<Eigen::Index>(some));
   Eigen::VectorXd rounding = Eigen::VectorXd::Zero(rows.rows());
   for (std::size_t c = 0; c < d; ++c)
     rounding.data()[c + 1] =

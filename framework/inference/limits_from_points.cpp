@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
-#include "estimators/built_in.hpp"
-#include "geometry/line_kernels.hpp"
 #include "inference/entropy_limits.hpp"
+#include "inference/neighbour_bias.hpp"
 #include "inference/standard_error.hpp"
 #include "random/shuffle.hpp"
 #include "statistics/special.hpp"
@@ -24,105 +23,11 @@ constexpr const char* near_a_surface =
     "near a curved surface, as when one column is computed from others; leave such a column out, "
     "or use more points";
 
-/// The neighbour estimator of an order, with few neighbours and with four times as many.
-struct NearAndFar {
-  explicit NearAndFar(double order)
-      : k(order <= 2 ? 4 : 8), near(made(k, order)), far(made(4 * k, order)) {}
-
-  std::size_t k;  // at least 2α, for a finite variance
-  std::shared_ptr<const PointEstimator> near;
-  std::shared_ptr<const PointEstimator> far;
-
- private:
-  static std::shared_ptr<const PointEstimator> made(std::size_t k, double order) {
-    if (order == 1) return std::make_shared<Knn>(k);
-    return std::make_shared<KnnRenyi>(k, order);
-  }
-};
-
 /// One reading of the entropy.
 struct Anchor {
   double value;
   double se;
 };
-
-/// A bias that grows like k^rate is gone at k = 0, where the estimate is near − factor·(far −
-/// near).
-double extrapolation_factor(double rate) { return 1 / (std::pow(4, rate) - 1); }
-
-/// Below order 1 the unseen tails take a share (k/n)^rate from ∫f^α. If the distance from the
-/// centre has a power tail of exponent 1/ξ, the rate is α − (1 − α)·d·ξ, and the entropy is
-/// infinite unless that is positive. ξ is Hill's estimate from the √n furthest points, plus its
-/// standard error.
-double rate_in_tails(const PointSet& points, double order) {
-  std::vector<double> radii(points.size());
-  std::vector<double> axis(points.size());
-  for (std::size_t c = 0; c < points.dimension; ++c) {
-    for (std::size_t i = 0; i < axis.size(); ++i) axis[i] = points[i][c];
-    const Extent extent = Levels(axis).extent;
-    for (std::size_t i = 0; i < axis.size(); ++i)
-      radii[i] = std::hypot(radii[i], (axis[i] - extent.median) / extent.spread);
-  }
-  sort_ascending(radii);
-  const auto top = static_cast<std::size_t>(std::sqrt(radii.size()));
-  const double xi = sum_of_logs(std::span(radii).last(top)) / as_real(top) -
-                    std::log(radii[radii.size() - top - 1]);
-  return order - (1 - order) * as_real(points.dimension) * xi * (1 + 1 / std::sqrt(top));
-}
-
-/// What the estimator does if the columns are independent.
-struct IfIndependent {
-  double bias;
-  double drift;  // from few neighbours to many
-};
-
-/// Shuffling each column of `sample` makes them so. The entropy is then the sum of theirs, which
-/// one dimension gives with hardly any bias.
-IfIndependent if_independent(Sample& sample, const NearAndFar& estimator, Rescale how,
-                             RandomEngine& engine) {
-  const std::size_t d = sample.dimension();
-  const std::span<double> points = sample.reset(sample.size(), d);
-  double sum = 0;
-  Sample column;
-  for (std::size_t c = 0; c < d; ++c) {
-    std::span<double> values = column.reset(sample.size(), 1);
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = points[i * d + c];
-    shuffle(values, engine);
-    for (std::size_t i = 0; i < values.size(); ++i) points[i * d + c] = values[i];
-    sum += estimator.near->estimate(column);
-  }
-  const double log_volume = rescale(sample, how, estimator.k).log_volume;
-  const double near = estimator.near->estimate(sample);
-  return {near + log_volume - sum, estimator.far->estimate(sample) - near};
-}
-
-/// What the rounded columns gain in entropy when seen at 2√n neighbours in place of 4. Copies of
-/// rows and ratios of rounded numbers leave such fine structure after spreading.
-double roughness(const PointSet& points, const Measurements& data) {
-  const std::size_t many = std::min<std::size_t>(2 * std::lround(std::sqrt(points.size())),
-                                                 std::min<std::size_t>(points.size() / 8, 256));
-  double sum = 0;
-  Sample column;
-  for (std::size_t c = 0; c < points.dimension; ++c) {
-    if (!data.is_rounded(c, Step::coarser)) continue;
-    const std::span<double> values = column.reset(points.size(), 1);
-    for (std::size_t i = 0; i < values.size(); ++i) values[i] = points[i][c];
-    sum += std::max(0.0, Knn(many).estimate(column) - Knn(4).estimate(column));
-  }
-  return sum;
-}
-
-/// What rounding and spreading may have done to the entropy, given its `gain` from a further
-/// spreading three times as wide. Steps w add an entropy in proportion to w², while that is small,
-/// so twice a ninth of the gain is allowed. Heaps may be left too sharp by all of it.
-Interval effect_of_rounding(const Measurements& data, double order, double gain) {
-  Interval effect{0, 2 * gain / 9 * (1 + gain / as_real(data.dimension()))};
-  for (std::size_t c = 0; c < data.dimension(); ++c) {
-    effect.high += std::max(1.5, order) * data.rounding(c).added_at_ends();
-    if (data.rounding(c).is_heaped()) effect.low = -gain;
-  }
-  return effect;
-}
 
 /// Throws ValueError where the points give no limits.
 std::vector<Anchor> anchors_of(const Measurements& data, std::span<const std::uint32_t> rows,

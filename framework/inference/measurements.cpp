@@ -31,7 +31,7 @@ Measurements::Measurements(DataSample sample, const EstimateOptions& options)
   for (std::size_t c = 0; c < dimension(); ++c)
     unless_found([&] { return on_ties(sample_.names[c], levels[c], stated(c), options.names); });
   // Flat data repeat rows too, so this cause comes last; but it needs the levels.
-  const std::string repeated_rows = on_repeated_rows(levels);
+  std::string repeated_rows = on_repeated_rows(levels);
   for (Levels& own : levels) roundings_.emplace_back(std::move(own));
   unless_found([&] {
     std::vector<double> steps;
@@ -102,8 +102,8 @@ void Measurements::spread(std::span<double> points, std::span<const std::uint32_
   // So that the order of the columns does not change which noise each gets.
   std::vector<std::uint32_t> in_turn = indices_below(d);
   if (options_->resolution.empty())
-    std::ranges::stable_sort(in_turn, {}, [&](std::size_t c) {
-      return std::pair(extents_[c].median, extents_[c].range.high);
+    std::ranges::sort(in_turn, {}, [&](std::size_t c) {
+      return std::tuple(extents_[c].median, extents_[c].range.high, c);
     });
   for (std::size_t i = 0; i < points.size() / d; ++i) {
     const std::size_t row = rows.empty() ? i : rows[i];

@@ -80,7 +80,7 @@ struct Steps {
 };
 
 /// From the counts of an end and of the next two levels, which are extrapolated geometrically.
-double added_at_end(auto counts) {
+double added_at_end(const auto& counts) {
   const double end = counts[0];
   return end * std::abs(std::log(square(counts[1]) / counts[2] / end));
 }

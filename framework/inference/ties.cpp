@@ -114,7 +114,7 @@ std::string on_clumps(const std::string& name, const Levels& levels, double reso
   for (std::size_t octave = by_octave.size(); octave-- > 0 && 3 * clumps < 2 * levels.size();) {
     if (by_octave[octave] == 0) continue;
     if (clumps >= fewest_clumps && last > octave + empty_octaves) {
-      const double wide = std::bit_cast<double>(std::uint64_t{last} << 52);
+      const auto wide = std::bit_cast<double>(std::uint64_t{last} << 52);
       double step = infinity;
       std::size_t largest = 0;
       for (std::size_t i = 0, run = 1; i + 1 < levels.size(); ++i) {

@@ -22,8 +22,8 @@ DIMENSIONS = (1, 2, 3, 5, 10, 20)
 SIZES = (100, 500, 1000, 10_000)
 DEFAULTS = ("knn", "chao_wang_jost")
 OF_COUNTS = "chao_shen chao_wang_jost dirichlet grassberger jackknife miller_madow plugin shrinkage"
-#: The default estimators get so many batches of samples, and the others one. Limits that seem to hold
-#: less often than DOUBTFUL get more, up to MOST_BATCHES.
+#: The default estimators get so many batches of samples, and the others one. Limits that seem to
+#: hold less often than DOUBTFUL get more, up to MOST_BATCHES.
 DEFAULT_BATCHES, DOUBTFUL, MOST_BATCHES = 3, 0.93, 24
 
 
