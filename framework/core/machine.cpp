@@ -9,6 +9,10 @@
 
 #include "core/text.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace entrosim {
 namespace {
 
@@ -62,6 +66,12 @@ void require_memory(double bytes, const Location& where, std::string_view remedy
   if (bytes <= available) return;
   throw InputError(where, fmt::format("this needs about {} of memory, and there is {}; {}",
                                       bytes_text(bytes), bytes_text(available), remedy));
+}
+
+void release_freed_memory() {
+#ifdef __GLIBC__
+  malloc_trim(0);
+#endif
 }
 
 }  // namespace entrosim

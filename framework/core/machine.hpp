@@ -21,4 +21,7 @@ struct Quota {
 /// ulimit allows.
 void require_memory(double bytes, const Location& where, std::string_view remedy);
 
+/// Hands freed memory back to the system, which glibc otherwise keeps for blocks under 32 MB.
+void release_freed_memory();
+
 }  // namespace entrosim

@@ -126,7 +126,10 @@ std::vector<DataEstimate> from_measurements(DataSample sample,
     Observation observation;
     DataEstimate& own = found.emplace_back(prepared(*data, *estimator, observation, options));
     const double bound = order >= 1 ? gaussian_bound(*data) : missing;
-    if (order && &asked == &estimators.back()) data.reset();  // the search may need its memory
+    if (order && &asked == &estimators.back() && n > 1'000'000) {  // the search needs their room
+      data.reset();
+      release_freed_memory();
+    }
     try {
       const double log_volume = rescale_for(*estimator, observation.sample(), own);
       own.value = bare(estimator)->apply(observation) + log_volume;

@@ -1,5 +1,8 @@
 #include <fmt/format.h>
 
+#include <future>
+
+#include "core/interruption.hpp"
 #include "inference/entropy_limits.hpp"
 #include "inference/neighbour_bias.hpp"
 #include "inference/standard_error.hpp"
@@ -14,8 +17,8 @@ using Step = Measurements::Step;
 /// The range of the evidence in docs/coverage.md.
 constexpr std::size_t most_dimensions = 20;
 constexpr double highest_order = 4;
-/// A larger sample is cut into random parts, to bound the memory.
-constexpr std::size_t most_points_at_once = 1'000'000;
+/// A larger sample is cut into random parts, of which two are in memory and at work at a time.
+constexpr std::size_t most_points_at_once = 500'000;
 constexpr std::size_t degrees_of_freedom = 99;
 
 constexpr const char* near_a_surface =
@@ -37,6 +40,7 @@ std::vector<Anchor> anchors_of(const Measurements& data, std::span<const std::ui
   Sample& sample = observation.sample();
   RandomEngine more(options.stream("limits"), rows.empty() ? 0 : rows[0]);
   const auto load = [&] {
+    observation = {};  // and with it the neighbours that it expects
     RandomEngine dither(options.stream("dither"), rows.empty() ? 0 : rows[0]);
     const std::span<double> points = data.copy_to(observation, rows);
     data.spread(points, rows, Step::coarser, dither);
@@ -46,6 +50,7 @@ std::vector<Anchor> anchors_of(const Measurements& data, std::span<const std::ui
   const double n = sample.n();
   const double d = sample.d();
   const auto [how, log_volume] = rescale(sample, Rescale::best, 4);
+  sample.expect_neighbours(4 * estimator.k);
   const double near = estimator.near->estimate(sample);
   const double drift = estimator.far->estimate(sample) - near;
   if (drift > 0.3 + 0.1 * d + 1 / std::sqrt(n)) throw ValueError(near_a_surface);
@@ -141,20 +146,29 @@ EntropyLimits limits_from_points(const Measurements& data, double order,
   RandomEngine engine(options.stream("parts"), 0);
   shuffle(order_of_rows, engine);
 
+  const auto anchors_of_part = [&, size = order_of_rows.size() / parts](std::size_t part) {
+    return anchors_of(data, std::span(order_of_rows).subspan(part * size, size), order, options);
+  };
   // The parts are independent: their anchors average, and their variances add.
   std::vector<Anchor> sums;
-  for (std::size_t part = 0; part < parts; ++part) {
-    options.announce(parts > 1 ? fmt::format("limits, part {} of {}", part + 1, parts) : "limits");
-    const std::size_t size = order_of_rows.size() / parts;
-    try {
-      const auto anchors =
-          anchors_of(data, std::span(order_of_rows).subspan(part * size, size), order, options);
-      sums.resize(anchors.size());
-      for (std::size_t i = 0; i < sums.size(); ++i)
-        sums[i] = {sums[i].value + anchors[i].value, std::hypot(sums[i].se, anchors[i].se)};
-    } catch (const ValueError& error) {
-      return EntropyLimits::none(error.what());
+  const auto add = [&](const std::vector<Anchor>& anchors) {
+    sums.resize(anchors.size());
+    for (std::size_t i = 0; i < sums.size(); ++i)
+      sums[i] = {sums[i].value + anchors[i].value, std::hypot(sums[i].se, anchors[i].se)};
+  };
+  try {
+    for (std::size_t part = 0; part < parts; part += 2) {
+      options.announce(parts > 2 ? fmt::format("limits, part {} of {}", part + 1, parts)
+                                 : "limits");
+      const bool has_next = part + 1 < parts;
+      std::packaged_task<std::vector<Anchor>(std::size_t)> next(anchors_of_part);
+      std::future<std::vector<Anchor>> of_next = next.get_future();
+      const std::jthread beside = has_next ? start_thread([&] { next(part + 1); }) : std::jthread();
+      add(anchors_of_part(part));
+      if (has_next) add(of_next.get());
     }
+  } catch (const ValueError& error) {
+    return EntropyLimits::none(error.what());
   }
   // The standard errors are themselves uncertain, and more so from a small, skewed sample.
   const double t = student_95(degrees_of_freedom) * (1 + 1 / std::sqrt(n));

@@ -57,6 +57,7 @@ IfIndependent if_independent(Sample& sample, const NearAndFar& estimator, Rescal
     sum += estimator.near->estimate(column);
   }
   const double log_volume = rescale(sample, how, estimator.k).log_volume;
+  sample.expect_neighbours(4 * estimator.k);
   const double near = estimator.near->estimate(sample);
   return {near + log_volume - sum, estimator.far->estimate(sample) - near};
 }

@@ -79,10 +79,12 @@ struct Steps {
   bool are_even = false;
 };
 
-/// From the counts of an end and of the next two levels, which are extrapolated geometrically.
+/// From the counts of an end and of the next two levels, which are extrapolated geometrically. An
+/// end that is too full may hide a pole, whose mass could lie anywhere in it.
 double added_at_end(const auto& counts) {
   const double end = counts[0];
-  return end * std::abs(std::log(square(counts[1]) / counts[2] / end));
+  const double shortfall = std::log(square(counts[1]) / counts[2] / end);
+  return end * std::max(shortfall, -2 * shortfall);
 }
 
 }  // namespace

@@ -38,6 +38,7 @@ std::string latex_escaped(std::string_view text) {
   constexpr std::string_view braced = "[]*";  // after a row's end they would be options
   std::string safe;
   for (const char c : text) {
+    if (c == '-' && safe.ends_with('-')) safe += "{}";  // or the two would become a dash
     safe += spelled.contains(c)    ? spelled.at(c)
             : contains(escaped, c) ? std::string{'\\', c}
             : contains(braced, c)  ? std::string{'{', c, '}'}

@@ -82,6 +82,10 @@ def test_a_year_above_counts_is_doubtful():
     )
 
 
+def test_json_is_named():
+    assert "this is JSON" in refusal("estimate", write('[\n{"x": 1.5},\n{"x": 2}\n]', "a.json"))
+
+
 def test_shares_suit_only_the_plugin():
     shares = write("0.5\n0.25\n0.125\n0.125\n", "shares.txt")
     found = one(shares, "--counts", "-e", "plugin")
@@ -288,6 +292,7 @@ def test_every_format_says_what_was_estimated_and_how():
             assert expected in printed, name
         Path(f"out.{name}").write_text(printed)
     assert json.loads(Path("out.json").read_text())[0]["group"] == "=a_b & 5%"
+    assert "-{}-missing" in Path("out.latex").read_text()
     assert ",'=a_b" in Path("out.csv").read_text()
     write(
         r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{out.latex}\end{document}",
