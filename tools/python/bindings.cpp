@@ -63,6 +63,7 @@ int main_of(const std::vector<std::string>& arguments) {
 }  // namespace
 }  // namespace entrosim
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): nanobind's signature
 NB_MODULE(_core, module) {
   using namespace entrosim;
   module.attr("version") = build::version;
