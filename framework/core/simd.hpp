@@ -10,8 +10,8 @@ namespace hn = hwy::HWY_NAMESPACE;
 }
 
 /// The version of a kernel that suits this processor.
-#define ENTROSIM_DISPATCH(kernel)         \
-  [] {                                    \
-    HWY_EXPORT(kernel);                   \
-    return &HWY_DYNAMIC_DISPATCH(kernel); \
+#define ENTROSIM_DISPATCH(kernel)        \
+  [] {                                   \
+    HWY_EXPORT(kernel);                  \
+    return HWY_DYNAMIC_DISPATCH(kernel); \
   }()

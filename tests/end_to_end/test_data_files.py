@@ -6,6 +6,7 @@ import gzip
 import io
 import lzma
 import math
+import os
 import resource
 import subprocess
 import zipfile
@@ -200,6 +201,9 @@ def test_a_broken_gzip_is_never_a_shorter_table(points):
         assert "restore the file" in refusal("estimate", "flipped.gz", *KNN)
 
 
+@pytest.mark.skipif(
+    "ENTROSIM_TEST_FLAGS" in os.environ, reason="a sanitizer cannot run under a cap on memory"
+)
 @pytest.mark.parametrize("piece", [b"0.5\n", b"words"])
 def test_a_gzip_that_outgrows_the_memory_is_refused(piece):
     Path("huge.gz").write_bytes(gzip.compress(piece * 2**20) * 200)
