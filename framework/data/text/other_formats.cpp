@@ -16,7 +16,7 @@ struct OtherFormat {
 
 using namespace std::string_view_literals;  // for signatures that hold a zero
 
-constexpr std::array<OtherFormat, 24> other_formats{{
+constexpr std::array<OtherFormat, 25> other_formats{{
     {"\xff\xfe", "UTF-16 text", "save it as CSV in UTF-8, or pass it through 'iconv -f UTF-16'"},
     {"\xfe\xff", "UTF-16 text", "save it as CSV in UTF-8, or pass it through 'iconv -f UTF-16'"},
     {"\x93NUMPY", "a NumPy array (.npy)", "save it as text", "numpy.load"},
@@ -37,6 +37,7 @@ constexpr std::array<OtherFormat, 24> other_formats{{
     {"[\r\n", "JSON", "save it as CSV", "pandas.read_json"},
     {"{\"", "JSON", "save it as CSV", "pandas.read_json"},
     {"{\n", "JSON", "save it as CSV", "pandas.read_json"},
+    {"\x1f\x8b", "a gzip file that is cut short, or gzipped twice", "restore or unpack it"},
     {"BZh", "compressed with bzip2", "pipe it from bzcat, with - for the path"},
     {"\xfd\x37zXZ", "compressed with xz", "pipe it from xzcat, with - for the path"},
     {"\x28\xb5\x2f\xfd", "compressed with zstd", "pipe it from zstdcat, with - for the path"},
