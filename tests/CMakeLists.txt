@@ -10,5 +10,5 @@ target_compile_options(entrosim_tests PRIVATE -O1 -ffp-contract=off)
 target_link_libraries(entrosim_tests PRIVATE
   entrosim_objects GTest::gmock ${rapidcheck_LIBRARY} Boost::headers hwy::hwy fmt::fmt)
 set_target_properties(entrosim_tests PROPERTIES UNITY_BUILD ${ENTROSIM_UNITY} UNITY_BUILD_BATCH_SIZE 8)
-# The limits leave room for an emulator.
-gtest_discover_tests(entrosim_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 1800)
+# The limits leave room for an emulator, which runs vector arithmetic up to 100 times as slowly.
+gtest_discover_tests(entrosim_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES PROPERTIES TIMEOUT 3600)
