@@ -33,7 +33,6 @@ class AccuracyCell {
 
  private:
   class Runner;
-  std::unique_ptr<Simulator> make_simulator() const;
 
   /// What is gathered beside the moments of its errors.
   void declare_extras(Row& row, const Node& node, const TaskBuilder& simulation) const;

@@ -2,7 +2,6 @@
 
 #include "core/limits.hpp"
 #include "engine/experiment.hpp"
-#include "fano/chi_square.hpp"
 #include "fano/likelihood.hpp"
 #include "scoring/agreement.hpp"
 #include "statistics/special.hpp"
@@ -255,7 +254,7 @@ class FanoCell {
           .put({"member_error_exact", "the chance of a wrong guess under each member"},
                errors[member]);
     }
-    return {{bayes_error}, {std::ranges::max(errors)}, {exact->l1_risks[0]}};
+    return {{bayes_error}, {std::ranges::max(errors)}, {exact->l1_risk}};
   }
 
   Risks simulated_risks(const Outcomes& found, std::size_t rule, const Recorder& out) const {

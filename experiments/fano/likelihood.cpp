@@ -5,7 +5,11 @@
 #include <numbers>
 
 #include "core/limits.hpp"
+#include "core/lists.hpp"
+#include "distributions/laws.hpp"
+#include "distributions/quantiles.hpp"
 #include "geometry/box.hpp"
+#include "random/gamma.hpp"
 #include "statistics/calculus.hpp"
 #include "statistics/special.hpp"
 
@@ -42,8 +46,7 @@ Interval winning(std::span<const Candidate> candidates, std::size_t own, double 
 }
 
 bool has_common_variance(const NormalFamily& family) {
-  return std::ranges::count(family.members, family.members[0].variance, &Member::variance) ==
-         std::ssize(family.members);
+  return all_equal(mapped(family.members, &Member::variance));
 }
 
 /// The z at which some pair changes places, for a w in its bulk or at its ends. With one variance
@@ -75,6 +78,28 @@ std::vector<double> crossings(std::vector<Candidate> candidates, double df, bool
 
 }  // namespace
 
+void draw_standard_normals(RandomEngine& engine, std::span<double> values) {
+  static const DistributionPtr law = normal_law(0, 1);
+  draw_points(*law, engine, values);
+}
+
+void draw_chi_squares(RandomEngine& engine, double degrees, std::span<double> values) {
+  if (degrees < 2) {
+    draw_standard_normals(engine, values);
+    for (double& x : values) x = degrees * square(x);
+    return;
+  }
+  const GammaDraw half(degrees / 2);
+  while (!values.empty()) {
+    draw_standard_normals(engine, values);
+    std::size_t kept = 0;
+    for (const double z : values) {
+      if (const double g = half.attempt(z, engine); !std::isnan(g)) values[kept++] = 2 * g;
+    }
+    values = values.subspan(kept);
+  }
+}
+
 Candidate::Candidate(Member truth, Member own, double n)
     : excess((truth.variance - own.variance) / own.variance),
       linear(2 * std::sqrt(n * truth.variance) * (own.mean - truth.mean) / own.variance),
@@ -99,14 +124,15 @@ MaximumLikelihoodRisks exact_risks(const NormalFamily& family, double n, bool wi
                                  chi_square_mass(n - 1, {right.high, infinity});
     }));
     if (!with_l1) continue;
-    risks.l1_risks.push_back(mean_of([&](double z) {
+    const double l1_risk = mean_of([&](double z) {
       double loss = 0;
       for (std::size_t own = 0; own < candidates.size(); ++own) {
         if (own != truth)
           loss += family.l1[truth][own] * chi_square_mass(n - 1, winning(candidates, own, z));
       }
       return loss;
-    }));
+    });
+    risks.l1_risk = std::max(risks.l1_risk, l1_risk);
   }
   return risks;
 }

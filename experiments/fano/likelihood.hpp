@@ -1,12 +1,17 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
+
 #include "fano/family.hpp"
+#include "random/stream.hpp"
 
 /// Maximum likelihood from the sufficient statistics. Under the true member, z = √n·(x̄ − μ)/σ is
 /// standard normal and w = Σ(x − x̄)²/σ² is χ²(n − 1), independently.
 namespace entrosim::fano {
+
+void draw_standard_normals(RandomEngine& engine, std::span<double> values);
+/// Of a whole number of degrees of freedom, which may be 0.
+void draw_chi_squares(RandomEngine& engine, double degrees, std::span<double> values);
 
 /// Twice a member's log-likelihood less the true one's, as a function of z and w. It is written
 /// about the truth, so that nothing of order n has to cancel.
@@ -36,16 +41,13 @@ void choose_best(std::span<const Candidate> candidates, std::span<const double> 
                  std::int32_t* chosen);
 
 struct MaximumLikelihoodRisks {
-  std::vector<double> errors;    // under each member
-  std::vector<double> l1_risks;  // likewise
+  std::vector<double> errors;  // under each member
+  double l1_risk = 0;          // the largest under any
 
   double bayes_error() const { return sum_of(errors) / as_real(errors.size()); }
-  /// Only the largest L1 risk is stored.
-  std::vector<double> pack() const {
-    return joined(errors, std::array{std::ranges::max(l1_risks)});
-  }
+  std::vector<double> pack() const { return joined(errors, std::array{l1_risk}); }
   static MaximumLikelihoodRisks unpack(const std::vector<double>& all) {
-    return {{all.begin(), all.end() - 1}, {all.back()}};
+    return {{all.begin(), all.end() - 1}, all.back()};
   }
 };
 

@@ -1,12 +1,39 @@
 #pragma once
 
-#include "histogram/design.hpp"
+#include "config/registry.hpp"
+#include "core/lazy.hpp"
+#include "histogram/bounds.hpp"
+#include "histogram/scores.hpp"
 #include "scoring/error_rates.hpp"
 #include "scoring/scored_estimator.hpp"
 #include "scoring/truth.hpp"
 #include "scoring/user_bounds.hpp"
 
 namespace entrosim::histogram {
+
+/// All that follows from the law, its bins and n. Cells that differ only in the rest, such as the
+/// seed, share it with its tables.
+struct Design {
+  Design(const Distribution& law, Named<Partition> binned_by, std::int64_t n)
+      : partition(std::move(binned_by)),
+        model(n, bin_law(law, partition.object.get())),
+        multinomial(n, model.bins.probabilities) {}
+
+  const Scorer& scorer() const {
+    return scorer_.get([&] { return Scorer(model, multinomial); });
+  }
+  const Assumptions& assumptions(const Distribution& law) const {
+    return assumptions_.get([&] { return Assumptions(law, partition.object.get(), model); });
+  }
+
+  Named<Partition> partition;  // null for a discrete law without one
+  Model model;
+  Multinomial multinomial;
+
+ private:
+  Lazy<Scorer> scorer_;
+  Lazy<Assumptions> assumptions_;
+};
 
 /// One estimator's errors in one cell, to which rates are fitted.
 struct EstimatorErrors {
@@ -83,8 +110,5 @@ struct HistogramCell {
 inline bool is_plugin(const ScoredEstimator& own) {
   return own.estimator.identity == "plugin(order=1)";
 }
-
-/// Draws the counts, once for every η and estimator.
-std::unique_ptr<Simulator> make_counts_simulator(const HistogramCell& cell);
 
 }  // namespace entrosim::histogram

@@ -1,12 +1,35 @@
 #pragma once
 
 #include <deque>
+#include <variant>
 
 #include "power/law_trial.hpp"
-#include "power/settings.hpp"
+#include "scoring/user_bounds.hpp"
 #include "statistics/ranking.hpp"
 
 namespace entrosim::power {
+
+struct Alternative {
+  std::string name;
+  SampledLaw law;
+};
+
+struct Power : CommonSettings {
+  explicit Power(Arguments& arguments);
+
+  std::vector<Axis> axes() const;
+  void conclude(std::span<const std::monostate> cells, const Recorder& out) const;
+
+  SampledLaw hypothesis;
+  std::vector<Alternative> alternatives;
+  /// With a seed of their own, so that no alternative shares a sample with the hypothesis.
+  CommonSettings for_alternatives;
+  EstimatorPanel estimators;
+  TestStatistic statistic;
+  bool rejects_above;
+  std::vector<double> levels;
+  UserBounds bounds;
+};
 
 class PowerCell {
  public:

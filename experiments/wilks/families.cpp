@@ -89,9 +89,9 @@ bool ExponentialFamily::contains(const ExponentialFamily& other) const {
 }
 
 std::string ExponentialFamily::identity() const {
-  std::vector<std::string> rows;
-  for (const std::vector<double>& row : statistics_) rows.push_back(list_text(row));
-  return is_full_ ? "full" : rows.empty() ? "simple" : join(rows, " ");
+  return is_full_              ? "full"
+         : statistics_.empty() ? "simple"
+                               : join(mapped(statistics_, list_text), " ");
 }
 
 double ExponentialFamily::operations() const {

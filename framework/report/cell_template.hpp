@@ -5,7 +5,7 @@
 
 #include "report/latex.hpp"
 #include "report/number.hpp"
-#include "report/table_layout.hpp"
+#include "report/report.hpp"
 
 namespace entrosim {
 

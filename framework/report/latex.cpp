@@ -14,22 +14,17 @@ namespace entrosim {
 namespace {
 
 /// Characters that mathematics has a spelling for, each followed by it.
-const std::map<std::string, std::string, std::less<>>& symbol_spellings() {
-  static const auto spellings = [] {
-    const std::vector<std::string> words = split(
-        R"(α \alpha β \beta γ \gamma δ \delta ε \varepsilon ϵ \epsilon ζ \zeta η \eta θ \theta )"
-        R"(ι \iota κ \kappa λ \lambda μ \mu µ \mu ν \nu ξ \xi ο o π \pi ρ \rho ς \varsigma )"
-        R"(σ \sigma τ \tau υ \upsilon φ \varphi ϕ \phi χ \chi ψ \psi ω \omega Γ \Gamma Δ \Delta )"
-        R"(Θ \Theta Λ \Lambda Ξ \Xi Π \Pi Σ \Sigma Υ \Upsilon Φ \Phi Ψ \Psi Ω \Omega ± \pm )"
-        R"(× \times ÷ \div · \cdot − - ≤ \leq ≥ \geq ≠ \neq ≈ \approx ∼ \sim ∞ \infty √ \surd )"
-        R"(→ \rightarrow ∈ \in ℓ \ell ° {}^\circ ¹ {}^1 ² {}^2 ³ {}^3 ₀ {}_0 ₁ {}_1 ₂ {}_2 )"
-        R"(₃ {}_3 ½ \frac12)",
-        " ");
-    std::map<std::string, std::string, std::less<>> pairs;
-    for (std::size_t i = 0; i < words.size(); i += 2) pairs[words[i]] = words[i + 1];
-    return pairs;
-  }();
-  return spellings;
+const std::vector<std::string>& symbol_spellings() {
+  static const std::vector<std::string> words = split(
+      R"(α \alpha β \beta γ \gamma δ \delta ε \varepsilon ϵ \epsilon ζ \zeta η \eta θ \theta )"
+      R"(ι \iota κ \kappa λ \lambda μ \mu µ \mu ν \nu ξ \xi ο o π \pi ρ \rho ς \varsigma )"
+      R"(σ \sigma τ \tau υ \upsilon φ \varphi ϕ \phi χ \chi ψ \psi ω \omega Γ \Gamma Δ \Delta )"
+      R"(Θ \Theta Λ \Lambda Ξ \Xi Π \Pi Σ \Sigma Υ \Upsilon Φ \Phi Ψ \Psi Ω \Omega ± \pm )"
+      R"(× \times ÷ \div · \cdot − - ≤ \leq ≥ \geq ≠ \neq ≈ \approx ∼ \sim ∞ \infty √ \surd )"
+      R"(→ \rightarrow ∈ \in ℓ \ell ° {}^\circ ¹ {}^1 ² {}^2 ³ {}^3 ₀ {}_0 ₁ {}_1 ₂ {}_2 )"
+      R"(₃ {}_3 ½ \frac12)",
+      " ");
+  return words;
 }
 
 /// Whether LaTeX's default fonts have it: most accented Latin letters, dashes and quotes.
@@ -41,8 +36,8 @@ bool is_in_default_fonts(char32_t code) {
 
 /// Of one character in UTF-8.
 std::string latex_beyond_ascii(std::string_view character) {
-  if (const auto found = symbol_spellings().find(character); found != symbol_spellings().end())
-    return "$" + found->second + "$";
+  const std::vector<std::string>& symbols = symbol_spellings();
+  if (contains(symbols, character)) return "$" + symbols[index_in(symbols, character) + 1] + "$";
   char32_t code = static_cast<unsigned char>(character[0]) & (0x7FU >> character.size());
   for (const char c : character.substr(1))
     code = code << 6U | (static_cast<unsigned char>(c) & 0x3FU);
@@ -75,8 +70,7 @@ std::string users_latex(const std::string& latex) {
 std::string latex_word(const std::string& word) {
   if (word.size() == 1 && std::isalpha(static_cast<unsigned char>(word[0])) != 0)
     return "$" + word + "$";
-  const auto is_its_symbol = [&](const auto& entry) { return entry.second == "\\" + word; };
-  if (std::ranges::any_of(symbol_spellings(), is_its_symbol)) return "$\\" + word + "$";
+  if (contains(symbol_spellings(), "\\" + word)) return "$\\" + word + "$";
   return latex_escaped(word);
 }
 

@@ -67,10 +67,6 @@ Grid pivot(const CaseResults& results, std::vector<std::size_t> axes, const Colu
   return tabulate(results, axes, columns, most_rows);
 }
 
-bool is_constant(const QuantityArray& quantity) {
-  return std::ranges::count(quantity.value, quantity.value[0]) == std::ssize(quantity.value);
-}
-
 Estimate value_at(const CaseResults& results, const QuantityArray& quantity, const Position& at) {
   return quantity.at(results.offset(quantity.axes, at));
 }
@@ -128,7 +124,7 @@ Rounded rounded_at(const CaseResults& results, const QuantityArray& quantity, co
 std::string goal_of(const CaseResults& results, const std::string& quantity) {
   constexpr std::string_view prefix = "goal_";
   for (const QuantityArray& own : results.quantities) {
-    if (quantity != "n_needed" || !own.name.starts_with(prefix) || !is_constant(own)) continue;
+    if (quantity != "n_needed" || !own.name.starts_with(prefix) || !all_equal(own.value)) continue;
     return fmt::format(" for {} <= {}", own.name.substr(prefix.size()), own.value[0]);
   }
   return "";
@@ -152,7 +148,7 @@ Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::si
     const Column column{quantity->name, [&, quantity](const Position& at) {
                           return Entry{"", rounded_at(results, *quantity, at)};
                         }};
-    const bool folds = fold_constants && is_constant(*quantity);
+    const bool folds = fold_constants && all_equal(quantity->value);
     if (folds && quantity->name == "failures" && quantity->value[0] == 0) continue;
     if (folds &&
         (quantity->axes.empty() || (!quantity->simulated() && quantity->value.size() > 1))) {

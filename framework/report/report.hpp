@@ -1,11 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
 
 #include "report/selection.hpp"
-#include "report/table_layout.hpp"
 
 namespace entrosim {
 
@@ -13,6 +13,21 @@ enum class Format : std::uint8_t { text, csv, json, latex };
 
 /// In that order.
 inline const std::vector<std::string> format_names{"text", "csv", "json", "latex"};
+
+/// What a user asks of a table for a paper; docs/tables.md explains each.
+struct TableLayout {
+  std::vector<std::string> rows{};
+  std::vector<std::string> columns{};
+  std::vector<std::string> cells{};  // such as "rmse (sd)"
+  std::optional<int> digits{};       // decimal places
+  std::optional<int> significant{};
+  std::string bold{};  // "min", "max" or "abs"
+
+  bool is_given() const {
+    return !rows.empty() || !columns.empty() || !cells.empty() || digits || significant ||
+           !bold.empty();
+  }
+};
 
 /// What to print. With no names it is the summary for people, and everything in CSV and JSON.
 struct Printing {

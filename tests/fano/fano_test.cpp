@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "fano/chi_square.hpp"
 #include "fano/likelihood.hpp"
 #include "statistics/estimates.hpp"
 #include "support/support.hpp"
