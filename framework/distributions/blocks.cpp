@@ -55,8 +55,9 @@ class Blocks final : public Density {
 
   double least_density(BoxView box) const override {
     double least = std::ranges::equal(intersection(box, support()), box) ? infinity : 0;
-    overlaps(box,
-             [&](std::size_t cell, double /*share*/) { least = std::min(least, height(cell)); });
+    overlaps(box, [&](std::size_t cell, double /*share*/) {
+      least = std::min(least, probabilities_[cell] * std::exp(-log_volumes_[cell]));
+    });
     return least;
   }
 
@@ -70,10 +71,6 @@ class Blocks final : public Density {
   }
 
  private:
-  double height(std::size_t cell) const {
-    return probabilities_[cell] * std::exp(-log_volumes_[cell]);
-  }
-
   /// Calls `visit` with each cell that the box overlaps, and the share of the cell that it covers.
   void overlaps(BoxView box, const std::function<void(std::size_t, double)>& visit,
                 std::size_t axis = 0, std::size_t cell = 0, double share = 1) const {

@@ -47,7 +47,8 @@ Components::Components(const std::vector<DistributionPtr>& laws,
   choice_.emplace(weights_);
 }
 
-Components Components::read(Arguments& arguments) {
+std::pair<std::vector<DistributionPtr>, std::vector<double>> Components::read(
+    Arguments& arguments) {
   const std::vector<DistributionPtr> laws =
       read_distributions(arguments, sized_components(arguments));
   return {laws, arguments.has("weights") ? arguments.weights("weights")

@@ -11,7 +11,8 @@ class Components {
  public:
   /// Throws ValueError unless the laws have one dimension, and a weight each, which sum to 1.
   Components(const std::vector<DistributionPtr>& laws, const std::vector<double>& weights);
-  static Components read(Arguments& arguments);
+  /// The laws and their weights.
+  static std::pair<std::vector<DistributionPtr>, std::vector<double>> read(Arguments& arguments);
   static std::vector<Parameter> parameters();
 
   std::size_t size() const { return laws_.size(); }

@@ -19,12 +19,10 @@ double cumulative(const Density& law, double x) {
 }
 
 CumulativeTable::CumulativeTable(const Density& law)
-    : law_(&law),
-      start_(marginal_quantile(law, 0, {cumulative_tail, 1 - cumulative_tail})),
-      width_((marginal_quantile(law, 0, {1 - cumulative_tail, cumulative_tail}) - start_) /
-             cumulative_pieces),
-      states_(cumulative_pieces, State::unmade),
-      polynomials_(cumulative_pieces) {
+    : law_(&law), states_(cumulative_pieces, State::unmade), polynomials_(cumulative_pieces) {
+  const Interval bulk = central_range(law, cumulative_tail);
+  start_ = bulk.low;
+  width_ = bulk.width() / cumulative_pieces;
   for (const double knot : law.knots({})) {
     const double place = (knot - start_) / width_;
     if (place >= 0 && place < cumulative_pieces)

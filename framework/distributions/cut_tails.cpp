@@ -83,8 +83,7 @@ DistributionPtr truncated_with_tails(const Atoms& atoms, Interval span) {
   for (double j = counts.low; is_listed_whole && j <= counts.high; ++j) kept.points.push_back(j);
   const std::vector<double> logs = mapped(kept.points, atoms.uncut);
   const double log_mass = log_sum_exp(logs);
-  constexpr double least_mass = 1e-6;  // of which the cut then loses 10⁻¹¹
-  if (log_mass == -infinity || (kept.unbounded && log_mass < std::log(least_mass))) {
+  if (log_mass == -infinity || (kept.unbounded && log_mass < std::log(least_kept_with_cut))) {
     throw ValueError(
         "the distribution has next to no mass there; truncate to where it has some, or to a short "
         "interval");

@@ -7,6 +7,9 @@
 /// of. A sum of powers of the probabilities can hang on what was cut, and is taken over it too.
 namespace entrosim {
 
+/// The least mass that a truncation may keep if the tails stay cut, which then loses 10⁻¹¹ of it.
+inline constexpr double least_kept_with_cut = 1e-6;
+
 /// `log_probability` must fall away from the `mode`, by ratios that shrink or that rise to
 /// `last_ratio`. If there would be too many atoms, it is truncated to the span that is `wanted` of
 /// it; and if that is too long as well, it throws ValueError.

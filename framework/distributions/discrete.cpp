@@ -10,7 +10,6 @@
 #include "core/lists.hpp"
 #include "distributions/cut_tails.hpp"
 #include "distributions/laws.hpp"
-#include "distributions/marginals.hpp"
 #include "information/entropy.hpp"
 #include "random/alias.hpp"
 
@@ -30,12 +29,15 @@ class Discrete final : public Distribution {
   }
 
   DistributionPtr truncated(BoxView box) const override {
-    if (atoms_.unbounded && !factors_.empty()) return truncated_product(factors_, box);
+    if (atoms_.unbounded && mass(box) < least_kept_with_cut) {
+      throw ValueError(
+          "this law's far tails are cut off, and matter in so little of its mass; truncate the "
+          "laws that it is made of");
+    }
     return discrete_law(dimension(), inside(box));
   }
 
   DistributionPtr marginal(const AxisBlocks::Axes& axes) const override {
-    if (!factors_.empty()) return marginal_of_product(factors_, axes);
     Atoms shadow{{}, atoms_.probabilities, atoms_.underflowed, atoms_.unbounded};
     for (std::size_t i = 0; i < atoms_.size(); ++i) {
       for (const std::size_t axis : axes) shadow.points.push_back(atoms_.point(i)[axis]);

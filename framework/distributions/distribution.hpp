@@ -182,6 +182,10 @@ class Density : public Distribution {
   mutable std::weak_ptr<const Piecewise> quantiles_;
 };
 
+/// Null for a law that can only be drawn from.
+inline DistributionPtr distribution_of(const SamplerPtr& law) {
+  return {law, law->as_distribution()};
+}
 /// Null for a discrete law.
 inline DensityPtr density_of(const DistributionPtr& law) { return {law, law->as_density()}; }
 /// Empty if all are discrete. Refuses an empty list, and one in which only some are.

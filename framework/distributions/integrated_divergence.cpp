@@ -102,12 +102,22 @@ Integral far_from_kullback_leibler(const Distribution& p, const Distribution& q,
   return {found.value / (order - 1), found.error / std::abs(order - 1)};
 }
 
+/// Whether Q has a positive probability at every listed point where P has.
+bool covers(const Atoms& q, const Atoms& p) {
+  for (std::size_t i = 0; i < p.size(); ++i) {
+    if (p.probabilities[i] > 0 && log_probability(q, p.point(i)) == -infinity) return false;
+  }
+  return true;
+}
+
 /// Empty unless what was cut from two discrete laws bears on their divergence.
 std::optional<double> divergence_from_tails(const Distribution& p, const Distribution& q,
                                             double order, bool is_near_one) {
   const Atoms& first = *p.atoms();
   const Atoms& second = *q.atoms();
-  if (first.unbounded && !second.unbounded && order >= 1) return infinity;
+  // Without `uncut`, P may have been truncated since it was cut, and Q may then cover it.
+  if (first.unbounded && !second.unbounded && order >= 1 && (first.uncut || !covers(second, first)))
+    return infinity;
   if ((first.unbounded && !first.uncut) || (second.unbounded && !second.uncut)) {
     throw ValueError(
         "this divergence hangs on the far tails of the laws, which are cut off; truncate the laws "

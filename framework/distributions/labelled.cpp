@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "distributions/components.hpp"
 #include "distributions/marginals.hpp"
 #include "distributions/mutual_information.hpp"
@@ -40,7 +42,21 @@ class LabelledLaw final : public Sampler {
   DistributionPtr mixture_;
 };
 
-SamplerPtr labelled_components(Components components) {
+const Registry<DistributionKind>::Add labelled_kind(
+    {{"labelled", "a mixture, with the number of the component as a first axis",
+      Components::parameters(), "components: [normal, {type: normal, mean: 2}]"},
+     [](Arguments& arguments) { return std::apply(labelled_law, Components::read(arguments)); }});
+
+}  // namespace
+
+const Components* components_by_label(const Sampler& law) {
+  const auto* labelled = dynamic_cast<const LabelledLaw*>(&law);
+  return labelled ? &labelled->components() : nullptr;
+}
+
+SamplerPtr labelled_law(const std::vector<DistributionPtr>& laws,
+                        const std::vector<double>& weights) {
+  Components components(laws, weights);
   require_allowed_dimension(components.dimension() + 1);
   const auto discrete = std::ranges::count_if(components.laws(), &Distribution::is_discrete);
   if (discrete == 0) return std::make_shared<LabelledLaw>(std::move(components));
@@ -54,23 +70,6 @@ SamplerPtr labelled_components(Components components) {
         product_of({discrete_law(1, {{components.numbers()[j]}, {1}}), components.laws()[j]}));
   }
   return mixture_of(rows, components.weights());
-}
-
-const Registry<DistributionKind>::Add labelled_kind(
-    {{"labelled", "a mixture, with the number of the component as a first axis",
-      Components::parameters(), "components: [normal, {type: normal, mean: 2}]"},
-     [](Arguments& arguments) { return labelled_components(Components::read(arguments)); }});
-
-}  // namespace
-
-const Components* components_by_label(const Sampler& law) {
-  const auto* labelled = dynamic_cast<const LabelledLaw*>(&law);
-  return labelled ? &labelled->components() : nullptr;
-}
-
-SamplerPtr labelled_law(const std::vector<DistributionPtr>& laws,
-                        const std::vector<double>& weights) {
-  return labelled_components({laws, weights});
 }
 
 }  // namespace entrosim

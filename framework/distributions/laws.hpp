@@ -51,7 +51,6 @@ DistributionPtr mixture_of(const std::vector<DistributionPtr>& laws,
                            const std::vector<double>& weights);
 /// The law given that the point is in the box.
 DistributionPtr truncated_to(const DistributionPtr& law, const Box& box);
-DistributionPtr truncated_product(std::span<const DistributionPtr> factors, BoxView box);
 
 /// The product of any laws. Like those below, it is a Distribution where it can be.
 SamplerPtr side_by_side(const std::vector<SamplerPtr>& parts);

@@ -86,19 +86,15 @@ class IntegratedMarginal final : public Density {
 
 DistributionPtr marginal_of(const DistributionPtr& law, const AxisBlocks::Axes& axes) {
   if (axes.size() == law->dimension()) return law;
+  std::vector<DistributionPtr> factors;
+  for (std::size_t first = 0; const SamplerPtr& part : law->independent_parts()) {
+    const AxisBlocks::Axes kept = axes_within(axes, first, part->dimension());
+    if (!kept.empty()) factors.push_back(marginal_of(distribution_of(part), kept));
+    first += part->dimension();
+  }
+  if (!factors.empty()) return product_of(factors);
   const DistributionPtr own = law->marginal(axes);
   return own ? own : std::make_shared<IntegratedMarginal>(density_of(law), axes);
-}
-
-DistributionPtr marginal_of_product(std::span<const DistributionPtr> factors,
-                                    const AxisBlocks::Axes& axes) {
-  std::vector<DistributionPtr> kept;
-  for (std::size_t first = 0; const DistributionPtr& factor : factors) {
-    const AxisBlocks::Axes own = axes_within(axes, first, factor->dimension());
-    if (!own.empty()) kept.push_back(marginal_of(factor, own));
-    first += factor->dimension();
-  }
-  return product_of(kept);
 }
 
 Matrix on_both_axes(const Matrix& matrix, const AxisBlocks::Axes& axes) {

@@ -10,8 +10,6 @@ namespace entrosim {
 /// The law of those axes, which ascend. Without a form of its own, the other axes are integrated
 /// out; that throws TooManyDimensions if there are over three in all.
 DistributionPtr marginal_of(const DistributionPtr& law, const AxisBlocks::Axes& axes);
-DistributionPtr marginal_of_product(std::span<const DistributionPtr> factors,
-                                    const AxisBlocks::Axes& axes);
 
 /// Their entries of a list with one for every axis.
 auto on_axes(const auto& by_axis, const AxisBlocks::Axes& axes) {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include "distributions/components.hpp"
 #include "distributions/discrete.hpp"
@@ -26,23 +27,21 @@ class Mixture final : public Density {
   explicit Mixture(Components parts)
       : Density(hull_of(parts)),
         parts_(std::move(parts)),
-        components_(densities_of(parts_.laws())),
-        weights_(parts_.weights()) {
-    for (const double weight : weights_) log_weights_.push_back(std::log(weight));
+        components_(densities_of(parts_.laws())) {
+    for (const double weight : parts_.weights()) log_weights_.push_back(std::log(weight));
   }
 
   double log_density(Point x) const override {
     LogSum sum;
-    for (std::size_t i = 0; i < weights_.size(); ++i)
+    for (std::size_t i = 0; i < components_.size(); ++i)
       sum.add(log_weights_[i] + components_[i]->log_density(x));
     return sum.value();
   }
 
   double renyi(double order) const override {
-    const std::vector<Gaussian> normals =
-        dimension() == 3 ? normals_for(order) : std::vector<Gaussian>();
-    const std::optional<double> found =
-        normals.empty() ? std::nullopt : renyi_on_grid(normals, order);
+    if (dimension() != 3) return Density::renyi(order);
+    const std::vector<Gaussian> normals = normals_for(order);
+    const auto found = normals.empty() ? std::nullopt : renyi_on_grid(normals, order);
     return found ? *found : Density::renyi(order);
   }
 
@@ -62,8 +61,8 @@ class Mixture final : public Density {
 
   double mass(BoxView box) const override {
     double sum = 0;
-    for (std::size_t i = 0; i < weights_.size(); ++i)
-      sum += weights_[i] * components_[i]->mass(box);
+    for (std::size_t i = 0; i < components_.size(); ++i)
+      sum += parts_.weights()[i] * components_[i]->mass(box);
     return sum;
   }
   bool has_mass_in(BoxView box) const override {
@@ -81,16 +80,16 @@ class Mixture final : public Density {
   DistributionPtr marginal(const AxisBlocks::Axes& axes) const override {
     return mixture_of(
         mapped(parts_.laws(), [&](const DistributionPtr& law) { return marginal_of(law, axes); }),
-        weights_);
+        parts_.weights());
   }
 
   std::vector<Gaussian> gaussians() const override {
     std::vector<Gaussian> all;
-    for (std::size_t i = 0; i < weights_.size(); ++i) {
+    for (std::size_t i = 0; i < components_.size(); ++i) {
       const std::vector<Gaussian> own = components_[i]->gaussians();
       if (own.empty()) return {};
       for (const Gaussian& part : own)
-        all.push_back({weights_[i] * part.weight, part.mean, part.covariance});
+        all.push_back({parts_.weights()[i] * part.weight, part.mean, part.covariance});
     }
     return all;
   }
@@ -116,7 +115,6 @@ class Mixture final : public Density {
 
   Components parts_;
   std::vector<DensityPtr> components_;
-  std::vector<double> weights_;
   std::vector<double> log_weights_;
 };
 
@@ -140,13 +138,6 @@ DistributionPtr mixture_of_atoms(const Components& parts) {
     };
   }
   return discrete_law(parts.dimension(), atoms);
-}
-
-/// For components that are all discrete, or all densities.
-DistributionPtr mixture_of_one_kind(Components components) {
-  if (components.size() == 1) return components.laws()[0];
-  if (densities_of(components.laws()).empty()) return mixture_of_atoms(components);
-  return std::make_shared<Mixture>(std::move(components));
 }
 
 /// A mixture of one discrete law and one density.
@@ -173,41 +164,40 @@ class AtomsAmidDensity final : public Sampler {
   Components both_;
 };
 
-SamplerPtr mixture_of_any(Components components) {
-  const auto discrete = std::ranges::count_if(components.laws(), &Distribution::is_discrete);
-  if (discrete == 0 || discrete == std::ssize(components.laws()))
-    return mixture_of_one_kind(std::move(components));
-  std::vector<DistributionPtr> kinds;
-  std::vector<double> totals;
-  for (const bool is_discrete : {true, false}) {
-    std::vector<DistributionPtr> laws;
-    std::vector<double> weights;
-    for (std::size_t j = 0; j < components.size(); ++j) {
-      if (components.laws()[j]->is_discrete() != is_discrete) continue;
-      laws.push_back(components.laws()[j]);
-      weights.push_back(components.weights()[j]);
-    }
-    totals.push_back(sum_of(weights));
-    for (double& weight : weights) weight /= totals.back();
-    kinds.push_back(mixture_of(laws, weights));
-  }
-  return std::make_shared<AtomsAmidDensity>(Components(kinds, totals));
-}
-
 const Registry<DistributionKind>::Add mixture_kind(
     {{"mixture", "a draw from one of several laws", Components::parameters(),
       "components: [normal, uniform]"},
-     [](Arguments& arguments) { return mixture_of_any(Components::read(arguments)); }});
+     [](Arguments& arguments) { return std::apply(mixed_law, Components::read(arguments)); }});
 
 }  // namespace
 
 DistributionPtr mixture_of(const std::vector<DistributionPtr>& laws,
                            const std::vector<double>& weights) {
-  return mixture_of_one_kind({laws, weights});
+  Components components(laws, weights);
+  if (components.size() == 1) return components.laws()[0];
+  if (densities_of(components.laws()).empty()) return mixture_of_atoms(components);
+  return std::make_shared<Mixture>(std::move(components));
 }
 
 SamplerPtr mixed_law(const std::vector<DistributionPtr>& laws, const std::vector<double>& weights) {
-  return mixture_of_any({laws, weights});
+  const Components all(laws, weights);
+  const auto discrete = std::ranges::count_if(all.laws(), &Distribution::is_discrete);
+  if (discrete == 0 || discrete == std::ssize(all.laws())) return mixture_of(laws, weights);
+  std::vector<DistributionPtr> kinds;
+  std::vector<double> totals;
+  for (const bool is_discrete : {true, false}) {
+    std::vector<DistributionPtr> alike;
+    std::vector<double> shares;
+    for (std::size_t j = 0; j < all.size(); ++j) {
+      if (all.laws()[j]->is_discrete() != is_discrete) continue;
+      alike.push_back(all.laws()[j]);
+      shares.push_back(all.weights()[j]);
+    }
+    totals.push_back(sum_of(shares));
+    for (double& share : shares) share /= totals.back();
+    kinds.push_back(mixture_of(alike, shares));
+  }
+  return std::make_shared<AtomsAmidDensity>(Components(kinds, totals));
 }
 
 }  // namespace entrosim

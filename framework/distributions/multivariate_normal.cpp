@@ -1,4 +1,3 @@
-
 #include "distributions/ellipse.hpp"
 #include "distributions/quantiles.hpp"
 #include "distributions/registry.hpp"

@@ -29,4 +29,9 @@ void require_few_dimensions(const Density& law);
 /// The point on an axis with probability `share.p` below it and `share.q` above.
 double marginal_quantile(const Distribution& law, std::size_t axis, Chance share);
 
+/// The interval that leaves the mass `tail` on either side, in one dimension.
+inline Interval central_range(const Distribution& law, double tail) {
+  return {marginal_quantile(law, 0, {tail, 1 - tail}), marginal_quantile(law, 0, {1 - tail, tail})};
+}
+
 }  // namespace entrosim

@@ -198,7 +198,7 @@ void OwnLaw::replace_with_tails(std::span<double> values) const {
 
 DistributionPtr law_for_bins(const SamplerPtr& law) {
   if (!law) return nullptr;
-  if (law->as_distribution()) return {law, law->as_distribution()};
+  if (law->as_distribution()) return distribution_of(law);
   const Box support = law->known_support();
   return support.empty() ? nullptr : std::make_shared<SupportAlone>(support);
 }

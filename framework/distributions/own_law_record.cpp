@@ -53,16 +53,12 @@ OwnLaw::OwnLaw(const Node& record)
       law_(recorded_law(record)) {
   record.locate([&] { list_atoms(); });
   set_key(identity());
-  if (const Node* entropies = record.find("entropies")) {
-    for (const Node& entry : entropies->items()) {
-      entropies_[{recorded_number(entry, "order"), recorded_number(entry, "se_at_most")}] =
-          recorded_estimate(entry);
-    }
+  for (const Node& entry : recorded_items(record, "entropies")) {
+    entropies_[{recorded_number(entry, "order"), recorded_number(entry, "se_at_most")}] =
+        recorded_estimate(entry);
   }
-  if (const Node* truths = record.find("truths")) {
-    for (const Node& entry : truths->items())
-      truths_[recorded(entry, "of").word()] = recorded_estimate(entry);
-  }
+  for (const Node& entry : recorded_items(record, "truths"))
+    truths_[recorded(entry, "of").word()] = recorded_estimate(entry);
 }
 
 Node OwnLaw::record() const {

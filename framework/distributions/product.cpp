@@ -1,8 +1,7 @@
-
 #include <algorithm>
 
+#include "core/lists.hpp"
 #include "distributions/discrete.hpp"
-#include "distributions/marginals.hpp"
 #include "distributions/numerical.hpp"
 #include "distributions/quantiles.hpp"
 #include "distributions/registry.hpp"
@@ -46,9 +45,6 @@ class Product final : public Density {
   std::vector<SamplerPtr> independent_parts() const override {
     return {factors_.begin(), factors_.end()};
   }
-  DistributionPtr marginal(const AxisBlocks::Axes& axes) const override {
-    return marginal_of_product(as_distributions(), axes);
-  }
 
   double rarest_component() const override {
     return std::ranges::min(mapped(factors_, &Sampler::rarest_component));
@@ -88,10 +84,6 @@ class Product final : public Density {
     return (*factor)->knots(earlier);
   }
 
-  DistributionPtr truncated(BoxView box) const override {
-    return truncated_product(as_distributions(), box);
-  }
-
   void sample(RandomEngine& engine, std::span<double> points) const override {
     if (all_equal(factors_)) return draw_points(*factors_[0], engine, points);
     std::vector<double> own;
@@ -108,10 +100,6 @@ class Product final : public Density {
   }
 
  private:
-  std::vector<DistributionPtr> as_distributions() const {
-    return {factors_.begin(), factors_.end()};
-  }
-
   /// The product of a method's values, each factor given its own axes of the box.
   double multiplied(BoxView box, auto method) const {
     double product = 1;
@@ -127,26 +115,17 @@ class Product final : public Density {
   std::vector<DensityPtr> factors_;
 };
 
+SamplerPtr make_product(Arguments& arguments) {
+  return side_by_side(read_samplers(arguments, arguments.node("factors")));
+}
+
 const Registry<DistributionKind>::Add product_kind({{"product",
                                                      "independent coordinates",
                                                      {{"factors", "", "a list of distributions"}},
                                                      "factors: [normal, exponential]"},
-                                                    [](Arguments& arguments) {
-                                                      return side_by_side(read_samplers(
-                                                          arguments, arguments.node("factors")));
-                                                    }});
+                                                    make_product});
 
 }  // namespace
-
-DistributionPtr truncated_product(std::span<const DistributionPtr> factors, BoxView box) {
-  std::vector<DistributionPtr> parts;
-  for (const DistributionPtr& factor : factors) {
-    parts.push_back(
-        truncated_to(factor, {box.begin(), box.begin() + std::ssize(factor->support())}));
-    box = box.subspan(factor->dimension());
-  }
-  return product_of(parts);
-}
 
 DistributionPtr product_of(const std::vector<DistributionPtr>& factors) {
   if (factors.size() == 1) return factors[0];

@@ -83,8 +83,7 @@ QuantilePiece fit_piece(const Density& law, Interval span, double below) {
 
 /// All but the far tails. At a pole one double can hold much mass, which stays inside.
 Interval tabulated_range(const Density& law) {
-  Interval range{marginal_quantile(law, 0, {untabulated_tail, 1 - untabulated_tail}),
-                 marginal_quantile(law, 0, {1 - untabulated_tail, untabulated_tail})};
+  Interval range = central_range(law, untabulated_tail);
   while (mass_between(law, -infinity, range.low) > 2 * untabulated_tail)
     range.low = std::nextafter(range.low, -infinity);
   while (mass_between(law, range.high, infinity) > 2 * untabulated_tail)

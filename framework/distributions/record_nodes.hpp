@@ -21,4 +21,9 @@ inline const Node& recorded(const Node& map, std::string_view key) {
            "'; entrosim writes it, so restore it or remove it whole");
 }
 
+/// Those of a list that is left out when it is empty.
+inline std::span<const Node> recorded_items(const Node& map, std::string_view key) {
+  return map.find(key) ? map.find(key)->items() : std::span<const Node>();
+}
+
 }  // namespace entrosim

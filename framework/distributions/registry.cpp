@@ -25,7 +25,7 @@ Node as_categorical(const Node& list) {
 }
 
 DistributionPtr distribution_at(const Node& node, const SamplerPtr& law) {
-  if (law->as_distribution()) return {law, law->as_distribution()};
+  if (law->as_distribution()) return distribution_of(law);
   node.fail(
       "this law can only be drawn from, as it is partly discrete, transformed or your own; use it "
       "as it is, in 'experiment: accuracy' or 'power'");

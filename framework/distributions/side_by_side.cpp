@@ -1,4 +1,3 @@
-
 #include "core/lists.hpp"
 #include "distributions/laws.hpp"
 #include "distributions/quantiles.hpp"
@@ -69,7 +68,7 @@ SamplerPtr side_by_side(const std::vector<SamplerPtr>& parts) {
   for (const SamplerPtr& part : parts) {
     dimension += part->dimension();
     if (part->as_distribution() && part->is_discrete() == parts[0]->is_discrete())
-      alike.emplace_back(part, part->as_distribution());
+      alike.push_back(distribution_of(part));
   }
   require_allowed_dimension(dimension);
   if (alike.size() == parts.size()) return product_of(alike);

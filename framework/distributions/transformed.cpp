@@ -37,10 +37,10 @@ void add_bulk(const SamplerPtr& law, std::span<QuantileGrid> grids) {
 void add_tails(const SamplerPtr& law, std::span<QuantileGrid> grids) {
   if (!law->as_density()) return;
   for (std::size_t axis = 0; axis < grids.size(); ++axis) {
-    const DistributionPtr own = marginal_of(borrowed(*law->as_distribution()), {axis});
+    const DistributionPtr own = marginal_of(distribution_of(law), {axis});
     for (const double tail : {1e-4, 1e-5, 1e-6, 1e-7, 1e-8}) {
-      for (const Chance share : {Chance{tail, 1 - tail}, Chance{1 - tail, tail}}) {
-        const double x = marginal_quantile(*own, 0, share);
+      const Interval range = central_range(*own, tail);
+      for (const double x : {range.low, range.high}) {
         if (x > own->support()[0].low && x < own->support()[0].high) grids[axis].tails.push_back(x);
       }
     }

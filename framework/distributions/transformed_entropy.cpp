@@ -17,10 +17,7 @@ namespace {
 class ImageOfDensity {
  public:
   ImageOfDensity(const Density& law, const TabulatedFormula& map)
-      : law_(&law),
-        map_(&map),
-        spread_(marginal_quantile(law, 0, {0.75, 0.25}) - marginal_quantile(law, 0, {0.25, 0.75})) {
-  }
+      : law_(&law), map_(&map), spread_(central_range(law, 0.25).width()) {}
 
   /// What the map adds to Shannon's entropy; or at another order, the whole entropy.
   Integral integral(double order, double step) const {

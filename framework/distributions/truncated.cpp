@@ -69,6 +69,16 @@ class Truncated final : public Density {
   double kept_;
 };
 
+DistributionPtr truncated_product(std::span<const SamplerPtr> parts, BoxView box) {
+  std::vector<DistributionPtr> factors;
+  for (const SamplerPtr& part : parts) {
+    const BoxView own = box.first(part->dimension());
+    factors.push_back(truncated_to(distribution_of(part), {own.begin(), own.end()}));
+    box = box.subspan(own.size());
+  }
+  return product_of(factors);
+}
+
 }  // namespace
 
 DistributionPtr truncated_to(const DistributionPtr& law, const Box& box) {
@@ -78,6 +88,9 @@ DistributionPtr truncated_to(const DistributionPtr& law, const Box& box) {
   if (atoms && atoms->uncut) return truncated_with_tails(*atoms, box[0]);
   const bool is_cut = atoms && atoms->unbounded;  // and so reaches beyond its support
   if (!is_cut && intersection(box, law->support()) == law->support()) return law;
+  if (const std::vector<SamplerPtr> parts = law->independent_parts();
+      !parts.empty() && (is_cut || !atoms))
+    return truncated_product(parts, box);
   if (!law->has_mass_in(box))
     throw ValueError("the distribution has no mass there; truncate to where it has some");
   const DistributionPtr own = law->truncated(box);

@@ -207,6 +207,24 @@ TEST(CutTails, AreTruncatedWithoutBeingListedWhole) {
               std::log(50), 1e-10);
 }
 
+TEST(CutTails, AreReachedByTruncatingAProduct) {
+  EXPECT_NEAR(law_of("{type: poisson, mean: 4, d: 2, truncate: [40, 60]}")->entropy(),
+              2 * law_of("{type: poisson, mean: 4, truncate: [40, 60]}")->entropy(), 1e-12);
+}
+
+TEST(CutTails, OfAMixtureInSeveralDimensionsAreRefusedWhereTheyMatter) {
+  const DistributionPtr pair = product_of({poisson_law(4), poisson_law(4)});
+  const DistributionPtr mixture = mixture_of({pair, pair}, {0.5, 0.5});
+  EXPECT_THAT(refusal([&] { truncated_to(mixture, Box(2, {29, 60})); }), HasSubstr("cut off"));
+
+  const Box corner(2, {0, 1});
+  const DistributionPtr kept = truncated_to(mixture, corner);
+  EXPECT_NEAR(kept->entropy(), truncated_to(pair, corner)->entropy(), 1e-12);
+  const DistributionPtr square = table_law({{0, 1}, {0, 1}}, {1, 1, 1, 1});
+  EXPECT_THAT(refusal([&] { renyi_divergence(*kept, *square, 1); }), HasSubstr("cut off"));
+  EXPECT_EQ(renyi_divergence(*mixture, *square, 1), infinity);
+}
+
 TEST(TrueInformation, OfANormalMixtureIsSimulatedInManyDimensions) {
   const auto labelled = [](const std::string& size) {
     return sampler_of("{type: labelled, size: " + size +
