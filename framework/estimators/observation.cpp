@@ -75,9 +75,7 @@ void Sample::assign(const PointSet& points, std::span<const std::uint32_t> chose
 }
 
 SortedBatch& Sample::line() {
-  if (!std::exchange(is_sorted_, true)) {
-    sort_into(coordinates_, line_.reset(size_, 1));
-  }
+  if (!std::exchange(is_sorted_, true)) sort_into(coordinates_, line_.reset(size_, 1));
   return line_;
 }
 

@@ -44,9 +44,8 @@ class Sample {
   double d() const { return as_real(points_.dimension); }
   bool on_torus() const { return points_.torus; }
 
-  /// The values of a one-dimensional sample in ascending order, between `margin` copies of each
-  /// extreme. The span leaves the copies out, and is valid until the next call or search.
-  std::span<const double> sorted(std::size_t margin = 0) { return line().values(margin); }
+  /// The values of a one-dimensional sample in ascending order, until the next call or search.
+  std::span<const double> sorted() { return line().values(); }
   /// The same, as a batch of one.
   SortedBatch& line();
 

@@ -27,9 +27,7 @@ Estimator::Shuffled anew_on_pairings(const Estimator& estimator, const PointSet&
 
 Estimator::Shuffled anew_on_splits(const Estimator& estimator, const PointSet& p,
                                    const PointSet& q) {
-  std::vector<double> pooled(p.coordinates.begin(), p.coordinates.end());
-  pooled.insert(pooled.end(), q.coordinates.begin(), q.coordinates.end());
-  return [&estimator, pooled = std::move(pooled), n = p.size(), d = p.dimension,
+  return [&estimator, pooled = joined(p.coordinates, q.coordinates), n = p.size(), d = p.dimension,
           own = std::make_shared<Observation>()](Order order) {
     own->assign({pooled, d}, order.first(n));
     own->second().assign({pooled, d}, order.subspan(n));

@@ -96,6 +96,68 @@ Named<Binning> binning_for(const Node* partition, const SampleSource& source) {
   return read_binning(*partition, source.law, source.shape.dimension, source.shape.variables());
 }
 
+// Labels are cells already, so the bins are for the other axes; but those of a discrete law add up
+// its symbols, as they do for an entropy.
+Named<Estimator> with_cells(const Node& node, const Named<Estimator>& named, const Node* partition,
+                            const SampleSource& source) {
+  const Question& question = source.question;
+  const std::size_t dimension = source.shape.dimension;
+  AxisBlocks::Axes axes = question.blocks.all();
+  if (question.subject == Subject::divergence) {
+    axes.resize(dimension);
+    std::iota(axes.begin(), axes.end(), 0);
+  }
+  if (!(partition && source.law && source.law->atoms()))
+    std::erase_if(axes,
+                  [&](std::size_t axis) { return source.discrete || question.is_label(axis); });
+  if (!partition && !axes.empty())
+    fail_without_bins(type_of(node, Method::kind).text,
+                      source.law ? "{quantiles: 8, range: sample}" : "{quantiles: 8}",
+                      source.besides_bins);
+  if (axes.empty() && node.find("partition"))
+    partition->fail("labels need no bins; remove 'partition'");
+  const DistributionPtr second = law_for_bins(question.reference.object);
+  if (axes.empty() && named->needs().alphabet && source.simulated && source.discrete &&
+      (std::isinf(alphabet_of(source.law)) ||
+       (question.reference.object && std::isinf(alphabet_of(second.get()))))) {
+    throw ValueError(fmt::format(
+        "'{}' needs the number of possible symbols, and a law states none; use an estimator "
+        "that needs none, such as plugin",
+        type_of(node, Method::kind).text));
+  }
+  const NamedCells cells = axes.empty() ? NamedCells{{}, "none"}
+                                        : read_cells(*partition, axes, source.law, second.get(),
+                                                     dimension, source.shape.variables());
+  const std::string identity = named.identity + " on " + cells.identity;
+  if (const auto* own = dynamic_cast<const CountDivergence*>(&*named))
+    return {std::make_shared<CountDivergence>(own->divergence, own->added, cells.bins), identity};
+  if (const Node* alphabet = node.find("alphabet"))
+    alphabet->fail(
+        "x, y and their pairs each have an alphabet of their own, from their labels or bins; "
+        "remove 'alphabet'");
+  const auto estimator = std::make_shared<CountInformation>(
+      question.blocks, std::shared_ptr<const CountEstimator>(named.object, named->of_counts()),
+      cells.bins);
+  estimator->check(source.shape);
+  return {estimator, identity};
+}
+
+// The images lie in the unit cube, which is then what any bins cover.
+Named<Estimator> read_against_known(const Node& node, const SampleSource& source) {
+  const DistributionPtr cube =
+      product_of(std::vector<DistributionPtr>(source.shape.dimension, uniform_law()));
+  const Named<Estimator> of_entropy =
+      EstimatorReader({source.shape, false, cube.get(), source.partition})(node);
+  return node.locate([&] {
+    require_suited(*of_entropy, type_of(node, Method::kind).text, false);
+    if (of_entropy->binning()) require_in_unit_cube(*of_entropy->binning(), source.shape.dimension);
+    const auto estimator =
+        std::make_shared<AgainstKnown>(of_entropy.object, source.question.reference.object);
+    estimator->check(source.shape);
+    return Named<Estimator>{estimator, of_entropy.identity};
+  });
+}
+
 }  // namespace
 
 bool names_an_estimator(const std::string& name) { return !subjects_of(name).empty(); }
@@ -135,14 +197,14 @@ Named<Estimator> read_estimator(const Node& node, SampleShape shape, const Quest
 
 Named<Estimator> EstimatorReader::operator()(const Node& node) {
   const Question& question = source_.question;
-  if (question.knows_reference()) return against_known(node);
+  if (question.knows_reference()) return read_against_known(node, source_);
   Named<Estimator> named = read_estimator(node, source_.shape, question);
   const Node* const own = node.find("partition");
   const Node* const partition = own ? own : source_.partition;
   if (named->of_counts() && question.subject == Subject::entropy)
     return node.locate([&] { return with_bins(std::move(named), partition); });
   if (named->of_counts() || dynamic_cast<const CountDivergence*>(&*named))
-    return node.locate([&] { return with_cells(node, named, partition); });
+    return node.locate([&] { return with_cells(node, named, partition, source_); });
   if (!own) return named;
   throw InputError(own->key_where,
                    fmt::format("'{}' works on the points themselves; remove 'partition'",
@@ -155,69 +217,6 @@ Named<Estimator> EstimatorReader::with_bins(Named<Estimator> named, const Node* 
               std::shared_ptr<const CountEstimator>(named.object, named->of_counts()),
               bins_.emplace(bins.identity, bins.object).first->second),
           std::move(named.identity) + " on " + bins.identity};
-}
-
-// Labels are cells already, so the bins are for the other axes; but those of a discrete law add up
-// its symbols, as they do for an entropy.
-Named<Estimator> EstimatorReader::with_cells(const Node& node, const Named<Estimator>& named,
-                                             const Node* partition) const {
-  const Question& question = source_.question;
-  const std::size_t dimension = source_.shape.dimension;
-  AxisBlocks::Axes axes = question.blocks.all();
-  if (question.subject == Subject::divergence) {
-    axes.resize(dimension);
-    std::iota(axes.begin(), axes.end(), 0);
-  }
-  if (!(partition && source_.law && source_.law->atoms()))
-    std::erase_if(axes,
-                  [&](std::size_t axis) { return source_.discrete || question.is_label(axis); });
-  if (!partition && !axes.empty())
-    fail_without_bins(type_of(node, Method::kind).text,
-                      source_.law ? "{quantiles: 8, range: sample}" : "{quantiles: 8}",
-                      source_.besides_bins);
-  if (axes.empty() && node.find("partition"))
-    partition->fail("labels need no bins; remove 'partition'");
-  const DistributionPtr second = law_for_bins(question.reference.object);
-  if (axes.empty() && named->needs().alphabet && source_.simulated && source_.discrete &&
-      (std::isinf(alphabet_of(source_.law)) ||
-       (question.reference.object && std::isinf(alphabet_of(second.get()))))) {
-    throw ValueError(fmt::format(
-        "'{}' needs the number of possible symbols, and a law states none; use an estimator "
-        "that needs none, such as plugin",
-        type_of(node, Method::kind).text));
-  }
-  const NamedCells cells = axes.empty() ? NamedCells{{}, "none"}
-                                        : read_cells(*partition, axes, source_.law, second.get(),
-                                                     dimension, source_.shape.variables());
-  const std::string identity = named.identity + " on " + cells.identity;
-  if (const auto* own = dynamic_cast<const CountDivergence*>(&*named))
-    return {std::make_shared<CountDivergence>(own->divergence, own->added, cells.bins), identity};
-  if (const Node* alphabet = node.find("alphabet"))
-    alphabet->fail(
-        "x, y and their pairs each have an alphabet of their own, from their labels or bins; "
-        "remove 'alphabet'");
-  const auto estimator = std::make_shared<CountInformation>(
-      question.blocks, std::shared_ptr<const CountEstimator>(named.object, named->of_counts()),
-      cells.bins);
-  estimator->check(source_.shape);
-  return {estimator, identity};
-}
-
-// The images lie in the unit cube, which is then what any bins cover.
-Named<Estimator> EstimatorReader::against_known(const Node& node) const {
-  const DistributionPtr cube =
-      product_of(std::vector<DistributionPtr>(source_.shape.dimension, uniform_law()));
-  const Named<Estimator> of_entropy =
-      EstimatorReader({source_.shape, false, cube.get(), source_.partition})(node);
-  return node.locate([&] {
-    require_suited(*of_entropy, type_of(node, Method::kind).text, false);
-    if (of_entropy->binning())
-      require_in_unit_cube(*of_entropy->binning(), source_.shape.dimension);
-    const auto estimator =
-        std::make_shared<AgainstKnown>(of_entropy.object, source_.question.reference.object);
-    estimator->check(source_.shape);
-    return Named<Estimator>{estimator, of_entropy.identity};
-  });
 }
 
 std::vector<Named<Estimator>> read_estimators(const Node& list, const SampleSource& source) {

@@ -39,9 +39,6 @@ class EstimatorReader {
 
  private:
   Named<Estimator> with_bins(Named<Estimator> named, const Node* partition);
-  Named<Estimator> with_cells(const Node& node, const Named<Estimator>& named,
-                              const Node* partition) const;
-  Named<Estimator> against_known(const Node& node) const;
 
   SampleSource source_;
   std::map<std::string, BinningPtr> bins_;

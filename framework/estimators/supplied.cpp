@@ -46,7 +46,8 @@ std::string parameter_text(const Node& parameter, const Variables& variables) {
   }
 }
 
-Node entry_for(const SuppliedFunction& function) {
+/// With whatever of a `mention` of it is the user's.
+Node entry_for(const SuppliedFunction& function, std::span<const Node> mention = {}) {
   const Location where = Location::in(fmt::format("the estimator '{}'", function.name));
   Node node = Node::map("estimators", where);
   for (const auto& [key, value] : std::initializer_list<std::pair<const char*, std::string>>{
@@ -59,6 +60,9 @@ Node entry_for(const SuppliedFunction& function) {
     node.put(Node::scalar(key, value, where));
   }
   node.find("function")->supplied = function;
+  for (const Node& child : mention) {
+    if (is_users(child)) node.put(child);
+  }
   return node;
 }
 
@@ -125,17 +129,13 @@ void SuppliedFunction::add_to(Node& config) const {
     const Node* present = owner->find("estimators");
     Node list = Node::list("estimators", owner->where);
     if (present) list.children.assign(present->items().begin(), present->items().end());
-    if (!placed) {
+    if (placed) {
+      for (Node& item : list.children) {
+        if (mentions(item)) item = entry_for(*this, item.children);
+      }
+    } else {
       std::erase_if(list.children, mentions);
       list.children.push_back(entry_for(*this));
-    }
-    for (Node& item : list.children) {
-      if (!placed || !mentions(item)) continue;
-      Node entry = entry_for(*this);
-      for (const Node& child : item.children) {
-        if (is_users(child)) entry.put(child);
-      }
-      item = std::move(entry);
     }
     if (!list.children.empty()) owner->put(std::move(list));
   }

@@ -5,11 +5,7 @@
 #include "core/numbers.hpp"
 #include "information/count_limits.hpp"
 
-/// Exact laws of multinomial counts. Independent Poisson(t·n·p_j) counts, given that they sum to n,
-/// are multinomial for any tilt t > 0, so each result is a convolution across the bins. The tilt
-/// moves the counts that matter to the middle of their laws, where doubles have range to spare and
-/// windows of ±10σ lose nothing.
-
+/// Exact laws of multinomial counts, by convolutions of Poisson laws across the bins.
 namespace entrosim {
 
 /// ln P[some count is out of its range], however small; −∞ if that cannot happen.

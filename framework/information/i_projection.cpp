@@ -40,8 +40,7 @@ class Dual {
     double lowest = 0;
     for (const double log_p : log_weights_)
       lowest = std::isfinite(log_p) ? std::min(lowest, log_p) : lowest;
-    constexpr int usual_iterations =
-        200;  // far more than Newton needs where the minimum is attained
+    constexpr int usual_iterations = 200;  // far more than an attained minimum needs
     constexpr int most_iterations = 10 * usual_iterations;
     auto kind = Projection::Kind::interior;
     for (int iteration = 0; iteration < most_iterations; ++iteration) {

@@ -23,6 +23,13 @@ double seven_terms(const std::array<double, 7>& c, double y) {
   return (c[0] + c[1] * y) + y2 * (c[2] + c[3] * y) + y2 * y2 * ((c[4] + c[5] * y) + y2 * c[6]);
 }
 
+/// ln Γ(x + step) − ln Γ(x), for x > 0 and step ≥ 0.
+double log_rise(double x, double step) {
+  if (x < series_start) return log_gamma(x + step) - log_gamma(x);
+  return (x - 0.5) * std::log1p(step / x) + step * (std::log(x + step) - 1) +
+         (stirling_remainder(x + step) - stirling_remainder(x));
+}
+
 }  // namespace
 
 // It is Σ B₂ⱼ/(2j·(2j − 1)·x^(2j−1)).
@@ -44,12 +51,6 @@ double trigamma_excess(double x) {
   const double inverse = 1 / far;
   const double excess = inverse * (0.5 + inverse * seven_terms(bernoulli, square(inverse)));
   return far == x ? excess : x * (skipped + (1 + excess) * inverse) - 1;
-}
-
-double log_rise(double x, double step) {
-  if (x < series_start) return log_gamma(x + step) - log_gamma(x);
-  return (x - 0.5) * std::log1p(step / x) + step * (std::log(x + step) - 1) +
-         (stirling_remainder(x + step) - stirling_remainder(x));
 }
 
 double stirling_log_beta(double a, double b) {

@@ -9,9 +9,6 @@ double stirling_remainder(double x);
 /// T(x) = x·ψ′(x) − 1, which tends to 1/(2x).
 double trigamma_excess(double x);
 
-/// ln Γ(x + step) − ln Γ(x), for x > 0 and step ≥ 0.
-double log_rise(double x, double step);
-
 /// ln B(a, b), to a few units in its last place however large both are.
 double stirling_log_beta(double a, double b);
 

@@ -19,8 +19,7 @@ bool in_range(const PowerSums& sums) { return sums[3] < infinity && sums[3] > 1e
 }  // namespace
 
 bool loses_digits(const PowerSums& sums, std::size_t size) {
-  constexpr double least_spread =
-      1e-3;  // of the mean square; the fourth moment then keeps 9 digits
+  constexpr double least_spread = 1e-3;  // of the mean square; the fourth moment keeps 9 digits
   const double raw = sums[1] * as_real(size);
   return !in_range(sums) || raw - square(sums[0]) < least_spread * raw;
 }

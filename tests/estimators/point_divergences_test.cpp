@@ -110,7 +110,7 @@ TEST(PointDivergences, SayWhatIsWrong) {
   EXPECT_THAT(refused("knn", {2, 4, 5, 6}, x), HasSubstr("smaller k"));
   EXPECT_THAT(refused("{type: knn_renyi, order: 5}", x, x), HasSubstr("order"));
   EXPECT_THAT(refused("{type: knn_renyi, order: 1}", x, x), HasSubstr("use knn"));
-  EXPECT_THAT(refused("henze_penrose", x, {}), HasSubstr("a sample of each law"));
+  EXPECT_THAT(refused("henze_penrose", x, {}), HasSubstr("points in both samples"));
   EXPECT_THAT(refused("{type: henze_penrose, rescale: standardise}", {0, 1, 2, 1}, {3, 1}, 2),
               HasSubstr("leave it out"));
   EXPECT_THROW(between("{type: knn, k: 1}", x, {3, 4}), TieError);

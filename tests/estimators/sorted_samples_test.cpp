@@ -125,7 +125,7 @@ TEST(BornSorted, PointsComeInEveryOrderAlike) {
                       sample.reset_sorted(4, Stream("order"), realization).begin());
     const Point points = sample.points().coordinates;
     ++seen[{points.begin(), points.end()}];
-    ASSERT_THAT(sample.sorted(2), ElementsAre(1, 2, 3, 4));
+    ASSERT_THAT(sample.line().values(2), ElementsAre(1, 2, 3, 4));
   }
   std::vector<double> counts;
   for (const auto& order : seen) counts.push_back(order.second);

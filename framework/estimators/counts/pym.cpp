@@ -1,7 +1,7 @@
+#include <map>
 #include <numbers>
 #include <unordered_map>
 
-#include <map>
 #include "core/interruption.hpp"
 #include "estimators/counts/bayesian.hpp"
 #include "estimators/counts/by_profile.hpp"

@@ -1,6 +1,6 @@
 #include <numeric>
-
 #include <ranges>
+
 #include "core/kept.hpp"
 #include "core/remembered.hpp"
 #include "estimators/from_cells.hpp"

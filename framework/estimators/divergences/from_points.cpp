@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/lists.hpp"
 #include "geometry/whiten.hpp"
 
 namespace entrosim {
@@ -50,16 +51,10 @@ Rescale read_pooled_rescale(Arguments& arguments) {
                                                                         : Rescale::standardise;
 }
 
-void require_two_samples(const Question& question) {
-  if (question.m == 0) {
-    throw ValueError(
-        "this estimator needs a sample of each law; give the second one too, or use an estimator "
-        "of entropy against the known law");
-  }
-  if (std::ranges::count(question.labels, true) > 0) {
-    throw ValueError(
-        "this estimator needs distances, and labels have none; use one of counts, such as plugin");
-  }
+void require_distances(const Question& question) {
+  if (!contains(question.labels, true)) return;
+  throw ValueError(
+      "this estimator needs distances, and labels have none; use one of counts, such as plugin");
 }
 
 }  // namespace entrosim

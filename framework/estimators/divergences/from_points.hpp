@@ -68,7 +68,7 @@ void require_comparable(const Sample& p, const Sample& q);
 /// The parameter `rescale` of these estimators, and its value.
 Parameter pooled_rescale_parameter();
 Rescale read_pooled_rescale(Arguments& arguments);
-/// Throws ValueError unless there is a sample of Q, and no axis holds labels.
-void require_two_samples(const Question& question);
+/// Throws ValueError if an axis holds labels.
+void require_distances(const Question& question);
 
 }  // namespace entrosim

@@ -45,7 +45,7 @@ const Registry<DivergenceMethod>::Add henze_penrose_method(
       .parameters = {pooled_rescale_parameter()},
       .account = henze_penrose_account},
      [](Arguments& arguments, const Question& question) -> EstimatorPtr {
-       require_two_samples(question);
+       require_distances(question);
        return std::make_shared<HenzePenrose>(read_pooled_rescale(arguments));
      }});
 

@@ -56,7 +56,7 @@ void require_others(std::size_t k, std::int64_t m) {
 }
 
 EstimatorPtr read_knn_divergence(Arguments& arguments, const Question& question, double order) {
-  require_two_samples(question);
+  require_distances(question);
   const std::size_t k = read_neighbour_count(arguments);
   require_others(k, question.m);
   return std::make_shared<KnnDivergence>(k, order, read_pooled_rescale(arguments));

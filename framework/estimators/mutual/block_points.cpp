@@ -130,8 +130,8 @@ std::span<const std::uint32_t> BlockPoints::counts(const MixedSpace& space,
   return counts_;
 }
 
-std::span<const std::uint32_t> BlockPoints::class_sizes(Blocks blocks) {
-  labels_alone_.labels = space(blocks).labels;
+std::span<const std::uint32_t> BlockPoints::class_sizes() {
+  labels_alone_.labels = space(all).labels;
   return counts(labels_alone_, {});
 }
 

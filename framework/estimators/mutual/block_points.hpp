@@ -32,8 +32,8 @@ class BlockPoints {
   /// The number of points strictly nearer than each radius, which is positive, with the centre.
   /// Valid until the next call.
   std::span<const std::uint32_t> counts(const MixedSpace& space, std::span<const double> radii);
-  /// The number of points that have each one's labels in those blocks. Likewise.
-  std::span<const std::uint32_t> class_sizes(Blocks blocks);
+  /// The number of points that have all of each one's labels. Likewise.
+  std::span<const std::uint32_t> class_sizes();
   /// The number of points equal to each in all blocks, itself among them. Likewise.
   std::span<const std::uint32_t> copies();
   /// Among the points within or at each radius, the greatest distances in X and in Y, for points

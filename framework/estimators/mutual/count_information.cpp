@@ -1,4 +1,3 @@
-
 #include "estimators/from_cells.hpp"
 
 namespace entrosim {

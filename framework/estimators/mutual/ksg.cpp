@@ -1,4 +1,3 @@
-
 #include <algorithm>
 
 #include "estimators/mutual/neighbour_information.hpp"

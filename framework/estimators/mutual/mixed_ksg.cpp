@@ -72,7 +72,7 @@ double MixedKsg::of_points(BlockPoints& points) const {
   // At an atom, ψ(copies) takes the place of the term that `ranks` has.
   const std::span<double> reach = points.scratch(0), terms = points.scratch(1);
   const std::span<const double> psi = digammas_up_to(n);
-  std::ranges::transform(points.class_sizes(BlockPoints::all), terms.begin(),
+  std::ranges::transform(points.class_sizes(), terms.begin(),
                          [&](std::size_t size) { return psi[std::min(k, size - 1)]; });
   const std::span<const std::uint32_t> copies = points.copies();
   for (std::size_t i = 0; i < n; ++i) {

@@ -1,11 +1,40 @@
 #include "estimators/mutual/mixed_space.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/interruption.hpp"
 #include "core/numbers.hpp"
 
 namespace entrosim {
+
+void LabelClasses::assign(RankedAxes labels) {
+  class_of_.assign(labels[0]->size(), 0);
+  sizes_.assign(1, 0);
+  for (const RankedAxis* const label : labels) split(*label);
+}
+
+void LabelClasses::split(const RankedAxis& label) {
+  parts_.assign(sizes_.size(), {});
+  sizes_.clear();
+  for (std::uint32_t level = 0, rank = 0; rank < label.size(); ++rank) {
+    if (rank == 0 || label.sorted[rank] != label.sorted[rank - 1]) ++level;
+    std::uint32_t& own = class_of_[label.order[rank]];
+    if (parts_[own].level != level) {
+      parts_[own] = {level, static_cast<std::uint32_t>(sizes_.size())};
+      sizes_.push_back(0);
+    }
+    own = parts_[own].index;
+    ++sizes_[own];
+  }
+}
+
+void LabelClasses::list_points(std::span<const std::uint32_t> order) {
+  starts_.resize(size());
+  std::partial_sum(sizes_.begin(), sizes_.end(), starts_.begin());
+  points_.resize(order.size());
+  for (std::size_t i = order.size(); i-- > 0;) points_[--starts_[class_of_[order[i]]]] = order[i];
+}
 
 // Each class comes in the order of its first axis, which then needs no sort.
 const LabelClasses& MixedSearch::classify(const MixedSpace& space) {
@@ -60,7 +89,8 @@ void MixedSearch::count(const MixedSpace& space, std::span<const double> radii,
   }
   if (space.numbers.empty()) {
     classes_.assign(space.labels);
-    return classes_.find_sizes(counts);
+    for (std::size_t i = 0; i < counts.size(); ++i) counts[i] = classes_.size_of_class(i);
+    return;
   }
   const LabelClasses& classes = classify(space);
   for (std::size_t c = 0; c < classes.size(); ++c) {

@@ -1,7 +1,9 @@
 #pragma once
 
-#include "estimators/mutual/label_classes.hpp"
+#include <vector>
+
 #include "geometry/cube_search.hpp"
+#include "geometry/ranked_axis.hpp"
 
 namespace entrosim {
 
@@ -9,6 +11,35 @@ namespace entrosim {
 /// and is otherwise that of their numbers, in the maximum norm.
 struct MixedSpace {
   std::vector<const RankedAxis*> numbers, labels;
+};
+
+/// The classes of the points that agree in some labels. It keeps its buffers for the next points.
+class LabelClasses {
+ public:
+  static constexpr double bytes_a_point = 28;
+
+  void assign(RankedAxes labels);
+  std::uint32_t size_of_class(std::size_t point) const { return sizes_[class_of_[point]]; }
+  /// Lists the points of each class, in the order that they have here.
+  void list_points(std::span<const std::uint32_t> order);
+
+  std::size_t size() const { return sizes_.size(); }
+  /// Once they are listed.
+  std::span<const std::uint32_t> operator[](std::size_t index) const {
+    return std::span(points_).subspan(starts_[index], sizes_[index]);
+  }
+
+ private:
+  /// Splits each class by another label.
+  void split(const RankedAxis& label);
+
+  /// The latest part of a class, and the label that it has.
+  struct Part {
+    std::uint32_t level, index;
+  };
+
+  std::vector<std::uint32_t> class_of_, sizes_, starts_, points_;
+  std::vector<Part> parts_;
 };
 
 /// As CubeSearch, but with labels: it takes one class of points at a time.

@@ -67,7 +67,7 @@ double mean_digamma_of_ranks(BlockPoints& points, std::size_t k) {
   const std::span<const double> psi = digammas_up_to(std::max(k, points.size()));
   if (space.labels.empty() || space.numbers.empty()) return psi[k];
   double shortfall = 0;
-  for (const std::uint32_t size : points.class_sizes(BlockPoints::all)) {
+  for (const std::uint32_t size : points.class_sizes()) {
     if (size <= k) shortfall += psi[k] - psi[std::max(size - 1, 1U)];
   }
   return psi[k] - shortfall / as_real(points.size());
@@ -124,7 +124,7 @@ std::span<const double> untied_radii(BlockPoints& points, std::size_t k) {
 std::size_t points_with_few_others(BlockPoints& points, std::size_t others) {
   if (points.space(BlockPoints::all).labels.empty()) return 0;
   return static_cast<std::size_t>(std::ranges::count_if(
-      points.class_sizes(BlockPoints::all), [&](std::size_t size) { return size <= others + 1; }));
+      points.class_sizes(), [&](std::size_t size) { return size <= others + 1; }));
 }
 
 std::size_t NeighbourInformation::labels_among(const AxisBlocks::Axes& axes) const {

@@ -77,9 +77,9 @@ double Ross::of_points(BlockPoints& points) const {
 
   const std::span<const double> psi = digammas_up_to(n);
   const std::span<double> terms = points.scratch(0);
-  std::ranges::transform(
-      points.class_sizes(BlockPoints::all), terms.begin(),
-      [&](std::size_t size) { return psi[std::min(settings.k, size - 1)] - psi[size]; });
+  std::ranges::transform(points.class_sizes(), terms.begin(), [&](std::size_t size) {
+    return psi[std::min(settings.k, size - 1)] - psi[size];
+  });
   const std::span<const std::uint32_t> counts = points.counts(space, radii);
   for (std::size_t i = 0; i < n; ++i)
     terms[i] = radii[i] < infinity ? terms[i] - psi[counts[i]] : 0;

@@ -1,7 +1,7 @@
 #include <numbers>
 
 #include "core/remembered.hpp"
-#include "estimators/built_in.hpp"
+#include "estimators/points/kde.hpp"
 #include "geometry/gaussian_sums.hpp"
 #include "geometry/whiten.hpp"
 

@@ -1,5 +1,6 @@
+#include "estimators/points/knn.hpp"
 #include "core/remembered.hpp"
-#include "estimators/built_in.hpp"
+#include "estimators/points/rescaled.hpp"
 #include "geometry/line_kernels.hpp"
 #include "statistics/special.hpp"
 
@@ -37,13 +38,9 @@ const Registry<Method>::Add knn_method(
        return with_rescale(std::make_shared<Knn>(k, read_norm(arguments)), arguments);
      }});
 
-double knn_constant(double n, double d, std::size_t k, Norm norm) {
-  return remembered(
-      [](double points, double axes, double rank, Norm own) {
-        return digamma(points) - digamma(rank) + log_ball_volume(axes, own);
-      },
-      n, d, as_real(k), norm);
-}
+constexpr auto knn_constant = [](double n, double d, std::size_t k, Norm norm) {
+  return digamma(n) - digamma(as_real(k)) + log_ball_volume(d, norm);
+};
 
 }  // namespace
 
@@ -51,13 +48,13 @@ double Knn::estimate(Sample& sample) const {
   const std::span<const double> distances = sample.neighbour_distances(k, norm);
   const double logs = sum_of_logs(distances);
   if (!std::isfinite(logs)) require_no_ties(distances, k);
-  return knn_constant(sample.n(), sample.d(), k, norm) + sample.d() * logs / sample.n();
+  return remembered(knn_constant, sample.n(), sample.d(), k, norm) + sample.d() * logs / sample.n();
 }
 
 bool Knn::apply_to_batch(SortedBatch& samples, std::span<double> estimates) const {
   sums_of_logs(samples.neighbour_distances(k), estimates);
-  for (const double added = knn_constant(samples.n(), 1, k, norm); double& logs : estimates)
-    logs = added + logs / samples.n();
+  const double added = remembered(knn_constant, samples.n(), 1.0, k, norm);
+  for (double& logs : estimates) logs = added + logs / samples.n();
   return true;
 }
 

@@ -1,5 +1,6 @@
 #include "core/remembered.hpp"
-#include "estimators/built_in.hpp"
+#include "estimators/points/knn.hpp"
+#include "estimators/points/rescaled.hpp"
 #include "geometry/powered_lengths.hpp"
 #include "statistics/special.hpp"
 

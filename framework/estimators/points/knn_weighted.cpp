@@ -4,7 +4,8 @@
 #include <valarray>
 
 #include "core/remembered.hpp"
-#include "estimators/built_in.hpp"
+#include "estimators/points/knn.hpp"
+#include "estimators/points/rescaled.hpp"
 #include "geometry/line_kernels.hpp"
 #include "statistics/special.hpp"
 
