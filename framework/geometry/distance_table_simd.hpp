@@ -4,10 +4,10 @@
 #include <array>
 #include <bit>
 
-#include "geometry/median.hpp"
 #include "geometry/neighbour_kernels.hpp"
 #include "geometry/norm_simd.hpp"
-#include "geometry/shortlist_kernel.hpp"
+#include "geometry/shortlist.hpp"
+#include "geometry/sorting.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {

@@ -134,9 +134,8 @@ void scaled_lanes(const GaussianTerms& terms, std::size_t slot, const KdTree::No
 }
 
 GaussianSums line_sum_lanes(std::span<const double> x, double reach, double scale) {
-  constexpr std::size_t rows = 64;  // between additions to the total, which keeps its digits
-  std::array<double, 2 * lanes>
-      tail{};  // the last values, with room for a vector to reach past them
+  constexpr std::size_t rows = 64;       // between additions to the total, which keeps its digits
+  std::array<double, 2 * lanes> tail{};  // the last values, and room for a vector to pass them
   const std::size_t tail_start = x.size() - std::min(x.size(), lanes);
   std::ranges::copy(x.subspan(tail_start), tail.begin());
   GaussianSums total;

@@ -8,7 +8,6 @@
 #include <tuple>
 
 #include "core/numbers.hpp"
-#include "geometry/median.hpp"
 #include "geometry/sorting.hpp"
 
 namespace entrosim {

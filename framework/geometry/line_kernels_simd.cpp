@@ -2,9 +2,9 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 #include <vector>
 
-#include <numeric>
 #include "core/numbers.hpp"
 #include "geometry/halving.hpp"
 #include "geometry/line_kernels.hpp"

@@ -4,7 +4,6 @@
 #include <span>
 
 #include "geometry/kd_tree.hpp"
-#include "geometry/norm.hpp"
 
 /// The vector kernels behind nearest neighbours.
 namespace entrosim {

@@ -90,10 +90,6 @@ std::uint32_t leaf_size_between(std::size_t n, std::size_t m) {
 
 }  // namespace
 
-NeighbourMethod NeighbourMethod::walks() { return {search_by_walks, 32}; }
-
-NeighbourMethod NeighbourMethod::tiles() { return {search_by_tiles, tile_side}; }
-
 // Walks prune more finely, and a pair in a tile costs a fifth as much. In three to five dimensions
 // tiles are chosen while they fit the cache, and each further one multiplies that by five.
 NeighbourMethod NeighbourMethod::best_for(const PointSet& points, Norm norm) {
@@ -108,6 +104,28 @@ NeighbourMethod NeighbourMethod::best_for(const PointSet& points, Norm norm) {
 double search_bytes(std::size_t dimension, std::size_t k) {
   const std::size_t of_tiles = 12 * dimension + 8 * std::min(k, most_held) + 64;
   return as_real(9 * dimension + 16 + (dimension < 6 ? 0 : of_tiles));
+}
+
+SoughtRanks::Rank& SoughtRanks::at(std::size_t k) {
+  const auto place = std::ranges::lower_bound(ranks_, k, {}, &Rank::k);
+  return place != ranks_.end() && place->k == k ? *place : *ranks_.insert(place, {k});
+}
+
+void SoughtRanks::forget_distances() {
+  for (Rank& own : ranks_) own.found = false;
+}
+
+NeighbourRequest SoughtRanks::seek(std::size_t lowest, std::size_t highest, std::size_t slots,
+                                   std::uint32_t leaf_size) {
+  sought_.clear();
+  for (Rank& own : ranks_) {
+    if (own.found || own.k < lowest || own.k > highest) continue;
+    own.distances.resize(slots);
+    own.found = true;
+    own.leaf_size = leaf_size;
+    sought_.push_back({own.k, own.distances.data()});
+  }
+  return {.k = sought_.back().k, .ranks = sought_, .norm = norm_};
 }
 
 void NeighbourSearch::reset() {

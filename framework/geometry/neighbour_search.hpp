@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "geometry/sought_ranks.hpp"
+#include "geometry/neighbour_kernels.hpp"
+#include "geometry/tiles.hpp"
 
 namespace entrosim {
 
@@ -11,8 +12,8 @@ struct NeighbourMethod {
   void (*search)(const KdTree&, const NeighbourRequest&);
   std::uint32_t leaf_size;
 
-  static NeighbourMethod walks();
-  static NeighbourMethod tiles();
+  static NeighbourMethod walks() { return {search_by_walks, 32}; }
+  static NeighbourMethod tiles() { return {search_by_tiles, tile_side}; }
   /// It goes by the number of points and their dimension. So the order and rounding of one rank's
   /// distances do not depend on the other ranks that are sought.
   static NeighbourMethod best_for(const PointSet& points, Norm norm = Norm::euclidean);
@@ -20,6 +21,37 @@ struct NeighbourMethod {
 
 /// About the most bytes a point that a search takes, beside its results.
 double search_bytes(std::size_t dimension, std::size_t k);
+
+/// The ranks k whose distances are wanted, so that one search serves all, with room for each.
+class SoughtRanks {
+ public:
+  struct Rank {
+    std::size_t k;
+    bool found = false;
+    std::uint32_t leaf_size = 0;  // of the tree in whose order they are; 0 for that of the rows
+    AlignedVector<double> distances{};
+  };
+
+  explicit SoughtRanks(Norm norm = Norm::euclidean) : norm_(norm) {}
+
+  Norm norm() const { return norm_; }
+  /// A k of 0 stands for none.
+  void expect(std::size_t k) {
+    if (k > 0) at(k);
+  }
+  /// Adds it if it is new.
+  Rank& at(std::size_t k);
+  void forget_distances();
+  /// Makes room for the ranks in a range that are still to be found, of which there is at least
+  /// one, and counts them as found.
+  NeighbourRequest seek(std::size_t lowest, std::size_t highest, std::size_t slots,
+                        std::uint32_t leaf_size = 0);
+
+ private:
+  Norm norm_;
+  std::vector<Rank> ranks_;  // ascending
+  std::vector<RankedDistances> sought_;
+};
 
 /// The distances from points to their nearest others. It keeps its buffers for the next points.
 class NeighbourSearch {

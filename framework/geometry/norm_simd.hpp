@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/numbers.hpp"
-#include "geometry/norm.hpp"
+#include "geometry/point_set.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {

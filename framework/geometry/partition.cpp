@@ -7,6 +7,7 @@
 
 #include "core/fraction.hpp"
 #include "core/limits.hpp"
+#include "core/lists.hpp"
 #include "core/text.hpp"
 
 namespace entrosim {
@@ -49,9 +50,7 @@ Partition::Partition(std::vector<std::vector<double>> edges) : edges_(std::move(
 }
 
 Box Partition::range() const {
-  Box box;
-  for (const std::vector<double>& axis : edges_) box.push_back({axis.front(), axis.back()});
-  return box;
+  return mapped(edges_, [](const auto& axis) { return Interval{axis.front(), axis.back()}; });
 }
 
 void Partition::bounds(std::size_t bin, std::span<Interval> box) const {
@@ -127,8 +126,7 @@ Box read_box(const Node& node, std::size_t dimension, Allowed allowed) {
   const bool per_axis = node.is_list() && node.items().front().is_list();
   if (per_axis && node.children.size() != dimension) {
     node.fail(fmt::format("'{}' has {} intervals for {}; give one for each, or one for all",
-                          node.key, node.children.size(),
-                          counted(static_cast<std::int64_t>(dimension), "dimension")));
+                          node.key, node.children.size(), counted(dimension, "dimension")));
   }
   Box box;
   for (std::size_t axis = 0; axis < dimension; ++axis) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "geometry/box.hpp"
 
 namespace entrosim {
@@ -18,6 +20,11 @@ struct PointSet {
   /// overflow nor, for any gap above 10⁻²⁹⁰ of that coordinate, underflow.
   double safe_scale() const;
 };
+
+/// The length of x is √(Σ x_j²), or else the greatest |x_j|. Searches hold the square of either.
+/// The root of a rounded square is exact, so a distance in the maximum norm is exactly the computed
+/// difference along some axis.
+enum class Norm : std::uint8_t { euclidean, max };
 
 /// Samples of one size, of which there is 1 or a multiple of 8. They lie one after another, unless
 /// they are interleaved: point i of sample r is then at i·count + r.

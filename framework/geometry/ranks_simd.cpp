@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
-
 #include <bit>
+
 #include "geometry/ranks.hpp"
 #include "geometry/sorting.hpp"
 

@@ -19,9 +19,6 @@ class Scatter {
   std::span<const double> log_determinants(Axes places);
 
  private:
-  /// These two are the vector kernels. Several samples fill the lanes, or else the points of one.
-  void sum_products();
-  void find_pivots(Axes places);
   double by_whitening(std::size_t sample, Axes places) const;
 
   SampleGroup samples_;

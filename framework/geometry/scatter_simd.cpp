@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "core/aligned.hpp"
 #include "core/interruption.hpp"
 #include "core/numbers.hpp"
+#include "geometry/line_kernels.hpp"
 #include "geometry/scatter.hpp"
+#include "geometry/whiten.hpp"
 
 #define HWY_TARGET_INCLUDE "geometry/scatter_simd.cpp"
 #include "core/simd.hpp"
@@ -100,8 +103,7 @@ struct ProductSums {
   }
 
   HWY_INLINE void add_tile(std::size_t first, std::size_t last) const {
-    thread_local AlignedVector<double>
-        room;  // spare columns hold anything, and are never read back
+    thread_local AlignedVector<double> room;  // spare columns hold anything, and are never read
     if (room.size() < stride * tile_rows) room.resize(stride * tile_rows);
     double* const tile = room.data();
     const std::size_t length = (last - first + step - 1) / step * lanes;
@@ -133,6 +135,7 @@ struct ProductSums {
   std::size_t stride, count;
 };
 
+/// Several samples fill the lanes, or else the points of one. Returns the stride of the sums.
 std::size_t product_lanes(const SampleGroup& samples, Scatter::Axes axes,
                           std::vector<double>& sums) {
   const std::size_t n = samples.n(), dimension = samples.points.dimension, count = samples.count;
@@ -216,12 +219,33 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace entrosim {
 
-void Scatter::sum_products() {
-  stride_ = ENTROSIM_DISPATCH(product_lanes)(samples_, axes_, products_);
+void Scatter::assign(const SampleGroup& samples, Axes axes) {
+  samples_ = samples;
+  axes_ = axes;
+  stride_ = ENTROSIM_DISPATCH(product_lanes)(samples, axes, products_);
 }
 
-void Scatter::find_pivots(Axes places) {
+std::span<const double> Scatter::log_determinants(Axes places) {
+  logs_.resize(samples_.count);
+  pivots_.resize(places.size() * samples_.count);
   ENTROSIM_DISPATCH(pivot_lanes)(products_.data(), stride_, samples_.count, places, pivots_.data());
+  sums_of_logs(pivots_, logs_);
+  for (std::size_t r = 0; r < logs_.size(); ++r) {
+    if (std::isnan(logs_[r])) logs_[r] = by_whitening(r, places);
+  }
+  return logs_;
+}
+
+// Slower, but it squares nothing, and so keeps twice the digits and the whole range of doubles.
+double Scatter::by_whitening(std::size_t sample, Axes places) const {
+  const std::size_t n = samples_.n();
+  std::vector<double> copy;
+  copy.reserve(n * places.size());
+  for (std::size_t i = sample * n; i < (sample + 1) * n; ++i) {
+    for (const std::size_t place : places) copy.push_back(samples_.points[i][axes_[place]]);
+  }
+  return 2 * whiten(copy, places.size()).value_or(missing) +
+         as_real(places.size()) * std::log(n - 1);
 }
 
 void sums_of_squares(std::span<const double> sorted, std::span<double> sums) {

@@ -8,7 +8,7 @@
 namespace entrosim {
 
 /// Points of the plane, cut along x into slabs that are each sorted in y. Given the orders of both
-/// axes, that takes one pass. It keeps its buffers from one build to the next.
+/// axes, that takes one pass. It keeps its buffers from one search to the next.
 struct Slabs {
   static constexpr double bytes_a_point = 48;  // with the thinnest slabs
   /// The search takes so many points at a time. Each slab lies between as many slots whose y is −∞
@@ -22,9 +22,11 @@ struct Slabs {
     Interval x;
   };
 
-  /// For at least `least_size` points. The slabs are a few times as wide as the k-th neighbour is
-  /// far.
-  void build(const RankedAxis& x_axis, const RankedAxis& y_axis, std::size_t k);
+  /// The distances in the maximum norm, by point and not by slot, for ascending ranks and at least
+  /// `least_size` points. The slabs are a few times as wide as the last rank is far. It gives up,
+  /// and returns false, once they prove to suit the points so badly that a tree is faster.
+  bool search(const RankedAxis& x_axis, const RankedAxis& y_axis,
+              std::span<const RankedDistances> ranks);
 
   std::vector<Slab> slabs;
   AlignedVector<double> x, y;          // by slot
@@ -36,9 +38,5 @@ struct Slabs {
 
   AlignedVector<std::uint32_t> slab_of_;  // by point
 };
-
-/// The distances in the maximum norm, by point and not by slot, for ascending ranks. It gives up,
-/// and returns false, once the slabs prove to suit the points so badly that a tree is faster.
-bool search_by_slabs(const Slabs& slabs, std::span<const RankedDistances> ranks);
 
 }  // namespace entrosim

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -14,6 +15,11 @@ bool is_ascending(std::span<const double> values);
 
 /// Of at least one value.
 Interval extremes_of(std::span<const double> values);
+
+/// A cheap centre that is blind to one outlier.
+inline double median_of(double a, double b, double c) {
+  return std::min(std::max(a, std::min(b, c)), std::max(b, c));
+}
 
 /// Values that ascend already cost one pass.
 void sort_ascending(std::span<double> values);

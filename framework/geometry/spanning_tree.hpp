@@ -1,11 +1,33 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
-#include "geometry/spanning_kernels.hpp"
+#include "geometry/kd_tree.hpp"
 
 namespace entrosim {
+
+struct Edge {
+  std::uint32_t from;
+  std::uint32_t to;
+  double length;
+};
+
+/// The state of Borůvka's algorithm, by slot. Distances are squared and scaled.
+struct Forest {
+  static constexpr std::int64_t mixed = -1;
+
+  AlignedVector<std::int64_t> component;  // named by one of its slots
+  std::vector<std::int64_t> of_node;      // the component that holds a whole node, or `mixed`
+  AlignedVector<std::int64_t> partner;    // the nearest slot of another component; −1 if not known
+  AlignedVector<double> distance;         // to the partner, or else a lower bound on that
+  std::vector<double> shortest;           // by component: its shortest known edge out
+
+  double& shortest_of(std::size_t slot) {
+    return shortest[static_cast<std::size_t>(component[slot])];
+  }
+};
 
 /// Euclidean minimal spanning trees. It keeps its buffers from one to the next.
 class SpanningTree {

@@ -26,8 +26,8 @@ void triangular_lanes(std::span<const double> shift, const double* columns,
   const hn::CappedTag<double, 1> single;
   const std::size_t dimension = shift.size();
   for (std::size_t i = 0; i < points.size(); i += 2 * dimension) {
-    const std::size_t apart =
-        i + dimension < points.size() ? dimension : 0;  // a last point pairs with itself
+    // A last point pairs with itself.
+    const std::size_t apart = i + dimension < points.size() ? dimension : 0;
     std::size_t end = dimension;
     for (; end >= hn::Lanes(d); end -= hn::Lanes(d))
       map_axes(d, shift, columns, end - hn::Lanes(d), &points[i], apart);

@@ -6,8 +6,8 @@
 #include "core/aligned.hpp"
 #include "core/interruption.hpp"
 #include "core/numbers.hpp"
-#include "geometry/median.hpp"
 #include "geometry/point_set.hpp"
+#include "geometry/sorting.hpp"
 #include "geometry/whiten.hpp"
 
 #define HWY_TARGET_INCLUDE "geometry/whiten_simd.cpp"

@@ -122,9 +122,7 @@ TEST(CubeSearch, GivesUpOnSlabsThatMisjudgeTwoThinClusters) {
   const std::vector<const RankedAxis*> axes{&own[0], &own[1]};
   std::vector<double> radii(n);
   const std::vector<RankedDistances> ranks{{4, radii.data()}};
-  Slabs slabs;
-  slabs.build(own[0], own[1], 4);
-  EXPECT_FALSE(search_by_slabs(slabs, ranks));
+  EXPECT_FALSE(Slabs().search(own[0], own[1], ranks));
   CubeSearch().find_radii(axes, ranks);
   EXPECT_EQ(radii, by_all_pairs(axes, 1, 4).radii);
 }
