@@ -1,9 +1,9 @@
 #include "binning/counts.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
-#include <bit>
 #include "core/allowed.hpp"
 #include "core/remembered.hpp"
 

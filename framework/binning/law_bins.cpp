@@ -25,10 +25,8 @@ double snap_to_fraction(double probability, BoxView bin) {
 
 std::vector<double> atom_masses(const Atoms& atoms, const Partition& partition) {
   std::vector<double> masses(partition.size());
-  const std::size_t d = partition.dimension();
   for (std::size_t i = 0; i < atoms.probabilities.size(); ++i) {
-    if (const auto bin = partition.locate(Point(atoms.points).subspan(i * d, d)))
-      masses[*bin] += atoms.probabilities[i];
+    if (const auto bin = partition.locate(atoms.point(i))) masses[*bin] += atoms.probabilities[i];
   }
   return masses;
 }
@@ -75,8 +73,7 @@ Bins bin_law(const Distribution& law, const Partition* partition) {
       partition->bounds(j, bin);
       const double log_width = log_volume(bin);
       log_widths += log_width;
-      bins.log_width_range = {std::min(bins.log_width_range.low, log_width),
-                              std::max(bins.log_width_range.high, log_width)};
+      bins.log_width_range.cover({log_width, log_width});
       const double mass = law.mass(bin);
       if (mass >= 1e-290) {
         bins.probabilities.push_back(snap_to_fraction(mass, bin));

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "binning/search_kernels.hpp"
+#include <cstdint>
+#include <span>
 
 namespace entrosim {
 
