@@ -76,10 +76,30 @@ std::string titled(const CaseResults& results, const Labelled& array) {
                      array.unit.empty() ? "" : " [" + array.unit + "]", array.meaning);
 }
 
+/// Its axes, less each swept parameter of a test's alternatives that leaves it the same. A critical
+/// value changes with one only if `precision` gives the cells different realizations.
+std::vector<std::size_t> axes_in_summary(const CaseResults& results,
+                                         const QuantityArray& quantity) {
+  std::vector<std::size_t> axes = quantity.axes;
+  if (contains(axes, results.axis("alternative"))) return axes;
+  std::erase_if(axes, [&](std::size_t a) {
+    if (!results.axes[a].name.starts_with("alternatives.")) return false;
+    for (std::size_t i = 0; const double own : quantity.value) {
+      Position at = results.position(quantity.axes, i++);
+      at[a] = 0;
+      const double first = value_at(results, quantity, at).value;
+      if (own != first && !(std::isnan(own) && std::isnan(first))) return false;
+    }
+    return true;
+  });
+  return axes;
+}
+
 /// One number by several methods: the first that is known to a third of its size, marked if it is
 /// not the first method.
 Grid routes_grid(const CaseResults& results, const std::vector<const QuantityArray*>& methods,
-                 std::string_view across, std::size_t most_rows) {
+                 const std::vector<std::size_t>& axes, std::string_view across,
+                 std::size_t most_rows) {
   std::set<std::size_t> used;
   const auto entry = [&](const Position& at) {
     std::optional<std::size_t> best;
@@ -94,7 +114,7 @@ Grid routes_grid(const CaseResults& results, const std::vector<const QuantityArr
     used.insert(*best);
     return Entry{std::string(*best, '*'), rounded_at(results, *methods[*best], at)};
   };
-  Grid grid = pivot(results, methods[0]->axes, {methods[0]->name, entry}, across, most_rows);
+  Grid grid = pivot(results, axes, {methods[0]->name, entry}, across, most_rows);
   grid.title = titled(results, *methods[0]);
   for (const std::size_t method : used) {
     if (method > 0)
@@ -139,7 +159,8 @@ Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::si
   if (present.empty()) return {};
   const bool stands_alone = table.quantities.size() == 1 && present[0]->simulated();
   if (stands_alone || !table.across.empty())
-    return routes_grid(results, present, table.across, most_rows);
+    return routes_grid(results, present, axes_in_summary(results, *present[0]), table.across,
+                       most_rows);
 
   std::set<std::size_t> axes;
   std::vector<Column> columns;
@@ -164,7 +185,7 @@ Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::si
 }
 
 Grid quantity_grid(const CaseResults& results, const QuantityArray& quantity) {
-  return routes_grid(results, {&quantity}, "n", SIZE_MAX);
+  return routes_grid(results, {&quantity}, quantity.axes, "n", SIZE_MAX);
 }
 
 Grid claim_grid(const CaseResults& results, const Claim& claim) {

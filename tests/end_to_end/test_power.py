@@ -254,3 +254,12 @@ def test_a_bound_on_the_power_gets_a_verdict():
     assert "true, power >= level + 0.6: 1 holds" in said
     assert "false, power >= 0.97: 1 violated" in said
     assert "'power'" in refusal("run", config(bounds=[{"quantity": "powr", "at_least": 0}]))
+
+
+def test_the_summary_gives_critical_values_once_for_a_sweep_of_an_alternative():
+    cauchy = {"cauchy": {"type": "student_t", "df": 1}}
+    sweep = {"alternatives.cauchy.df": [1, 2, 4]}
+    critical, size, power = run(alternatives=cauchy, sweep=sweep).stdout.split("\n\n")[:3]
+    assert [table.count("vasicek") for table in (critical, size, power)] == [1, 1, 3]
+    assert "alternatives.cauchy.df" not in critical
+    assert len(rows(RESULT, "--quantity=critical_value")) == 3
