@@ -75,6 +75,11 @@ std::vector<Axis> Accuracy::axes() const {
 
 void Accuracy::conclude(std::span<const CellErrors> cells, const Recorder& out) const {
   if (goal) out.put({"goal_" + goal->quantity, "the goal of n_for"}, goal->value);
+  const auto has_pairs = [&](const CellErrors& cell) {
+    return cell.size() > 1 && cell.contains(baseline) && cell.at(baseline).abs_bias.known();
+  };
+  if (std::ranges::any_of(cells, has_pairs))
+    out.note("the baseline of mse_difference and bias_difference is " + baseline);
   if (cells.size() < 2) return;
   const BoundJudge judge(bounds, out);
   for (const std::string& label : estimators.labels()) {

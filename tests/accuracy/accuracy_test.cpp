@@ -33,6 +33,7 @@ TEST(Accuracy, MatchesCasesThatCanBeWorkedByHand) {
   EXPECT_TRUE(agrees(entry(nats, "mse_difference", {"miller_madow", 2}), 1.0 / 32));
   EXPECT_TRUE(close(entry(nats, "mse_difference", {"miller_madow", 2}).se,
                     1.0 / 32 / std::sqrt(1e5), 1e-3));
+  EXPECT_THAT(nats.notes, testing::Contains(HasSubstr("bias_difference is plugin")));
   EXPECT_TRUE(agrees(entry(nats, "p_error", {"miller_madow", 2, 0.3}), 0.5));
   EXPECT_EQ(entry(nats, "p_error", {"miller_madow", 2, 0.8}).value, 0);
   const CaseResults bits = run_accuracy(coin + ", units: bits");
