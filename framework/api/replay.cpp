@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "core/allowed.hpp"
+#include "core/limits.hpp"
 #include "core/lists.hpp"
 #include "engine/continuation.hpp"
 #include "storage/study_file.hpp"
@@ -29,6 +31,7 @@ std::size_t chosen_label(const std::vector<Label>& labels, const std::string& ty
 }  // namespace
 
 Replay replay(const std::string& file, const CellChoice& cell, std::int64_t realization) {
+  checked("realization", as_real(realization), Allowed::from_to(0, as_real(limit::realizations)));
   const StudyFile stored = read_study_file(file, Reading::work);
   const Threads threads;
   const Study study = study_of(stored, file, threads);

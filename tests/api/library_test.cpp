@@ -83,6 +83,7 @@ TEST(Library, RefusesBadValuesByName) {
       {[] { mixture_of({normal_law(), normal_law()}, {1, 1}); }, "sum of the weights"},
       {[] { product_of({}); }, "empty"},
       {[] { run_study(Config::yaml("n: 3"), {.shard = {0, 0}}); }, "not a shard"},
+      {[] { replay("any.h5", {}, -1); }, "'realization' cannot be -1"},
       {[] { CountTable({3, -1}); }, "'counts'"},
       {[] { CountTable({0, 0}); }, "sum of the counts"},
       {[] { CountTable({3, 1, 1}, 2); }, "'alphabet'"},
