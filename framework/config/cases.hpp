@@ -20,8 +20,6 @@ class Case {
   const std::vector<Axis>& swept() const { return axes_; }
   /// The size of the sweep's product; 1 without a sweep.
   std::size_t points() const { return points_; }
-  /// The index on each swept axis; the last varies fastest.
-  Position position(std::size_t point) const;
   Node settings(std::size_t point) const;
   /// "distribution.sd=0.1, partition.bins=4".
   std::string describe(std::size_t point) const;
@@ -36,6 +34,8 @@ class Case {
   };
 
   void add_axis(const Node& entry);
+  /// The index on each swept axis; the last varies fastest.
+  Position position(std::size_t point) const;
 
   std::string name_ = "default";
   std::string latex_;

@@ -124,21 +124,26 @@ WorkComparison compare_work(const Study& study, const WorkStore& stored) {
 
 bool is_part_of(const Study& study, const Study& whole) {
   std::set<std::pair<std::string, std::string_view>> beyond;
-  study.for_each_slot(
-      [&](const PlannedTask& task, const Slot& slot) { beyond.emplace(task.key(), slot.part); });
-  whole.for_each_slot(
-      [&](const PlannedTask& task, const Slot& slot) { beyond.erase({task.key(), slot.part}); });
+  for (const PlannedTask& task : study.tasks()) {
+    for (const Demand demand : task.demands) beyond.emplace(task.key(), task.slot(demand).part);
+  }
+  for (const PlannedTask& task : whole.tasks()) {
+    for (const Demand demand : task.demands) beyond.erase({task.key(), task.slot(demand).part});
+  }
   return beyond.empty();
 }
 
 void start_slots(const Study& study, WorkStore& work) {
   if (work.entries.empty()) return;
-  study.for_each_slot([&](const PlannedTask& task, const Slot& slot) {
+  for (const PlannedTask& task : study.tasks()) {
     const WorkStore::Entry& entry = work.at(task.key());
-    if (entry.records.find(slot)) return;
-    if (const Record start = entry.find(slot); !start.blocks.empty())
-      work.add(task.key(), entry.version, slot, start);
-  });
+    for (const Demand demand : task.demands) {
+      const Slot slot = task.slot(demand);
+      if (entry.records.find(slot)) continue;
+      if (const Record start = entry.find(slot); !start.blocks.empty())
+        work.add(task.key(), entry.version, slot, start);
+    }
+  }
 }
 
 void mark_reported(const Study& study, WorkStore& work) {

@@ -1,5 +1,7 @@
 #include "engine/derive.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <deque>
 #include <map>
@@ -8,7 +10,7 @@
 #include "core/text.hpp"
 #include "distributions/outside.hpp"
 #include "engine/case_builder.hpp"
-#include "engine/cell_report.hpp"
+#include "engine/continuation.hpp"
 #include "engine/rounds.hpp"
 
 namespace entrosim {
@@ -59,6 +61,36 @@ std::vector<Axis> case_axes(const Study& study, std::size_t index, std::vector<A
 }
 
 }  // namespace
+
+std::any report_cell(const Study& study, const PlannedCell& cell,
+                     const std::shared_ptr<const OpenSeries>& series, const WorkStore& work,
+                     const Recorder& out, Errors errors) {
+  if (!cell.refusal.empty()) out.note(cell.refusal);
+  std::vector<std::vector<Outcomes::Found>> found;
+  found.reserve(cell.tasks.size());
+  std::optional<std::int64_t> fewest;
+  for (const PlannedTask& task : cell.tasks) {
+    const WorkStore::Entry& stored = work.at(task.key());
+    if (stored.records.size() > 0 && stored.version.revision != task.version().revision)
+      out.note(fmt::format("{}; run it afresh", other_method_text));
+    found.emplace_back().reserve(task.parts().size());
+    for (std::size_t part = 0; part < task.parts().size(); ++part) {
+      const Slot slot = task.slot_of(part);
+      Record record = stored.find(slot);
+      KeptValues kept =
+          stored.kept.empty() ? KeptValues() : stored.kept_in(slot, record.realizations());
+      std::optional<std::vector<double>> values = std::move(record.values);
+      found.back().push_back({std::move(record).total(), std::move(values),
+                              task.workload().rare_points, std::move(kept)});
+      if (task.simulated())
+        fewest = std::min(fewest.value_or(INT64_MAX), found.back().back().tally.realizations());
+    }
+  }
+  if (fewest)
+    out.put({"realizations_done", "the realizations behind the cell's simulated numbers"},
+            as_real(*fewest));
+  return study.open(series, cell).cell->report(Outcomes(std::move(found), errors), out);
+}
 
 Results derive_results(const Study& study, const WorkStore& work, const Threads& threads) {
   std::deque<CaseBuilder> builders;

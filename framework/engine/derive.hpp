@@ -4,6 +4,11 @@
 
 namespace entrosim {
 
+/// Puts the cell's results from whatever work there is, and returns its summary.
+std::any report_cell(const Study& study, const PlannedCell& cell,
+                     const std::shared_ptr<const OpenSeries>& series, const WorkStore& work,
+                     const Recorder& out, Errors errors = Errors::all);
+
 /// The study's results from whatever work there is.
 Results derive_results(const Study& study, const WorkStore& work, const Threads& threads);
 

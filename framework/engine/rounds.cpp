@@ -2,12 +2,82 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cmath>
+
+#include "core/limits.hpp"
 #include "engine/case_builder.hpp"
-#include "engine/cell_report.hpp"
+#include "engine/derive.hpp"
+#include "statistics/special.hpp"
 
 namespace entrosim {
-
 namespace {
+
+/// A round aims a little beyond the goal, so that the next is seldom needed.
+constexpr double round_margin = 1.1;
+/// For a value whose error cannot be judged yet.
+constexpr double blind_growth = 4;
+/// The share of the goal's variance that is worth striving for, at ten times the realizations.
+constexpr double least_room = 0.1;
+
+/// Upwards, to two significant digits.
+std::int64_t round_number(double count) {
+  const double unit = std::pow(10, std::floor(std::log10(count)) - 1);
+  return std::llround(std::ceil(count / unit) * unit);
+}
+
+/// The realizations to go on to, if `done` gave these values; `done` itself if they will do.
+/// `shrinking` has the same values with only the errors that realizations shrink. Where the other
+/// errors leave no room for those, the goal is for those alone.
+std::int64_t realizations_for(const Precision& precision, const QuantityArray& found,
+                              const QuantityArray& shrinking, std::int64_t done) {
+  double growth = 0;
+  for (std::size_t i = 0; i < found.value.size(); ++i) {
+    const Estimate own = shrinking.at(i);
+    if (!own.known() || std::isnan(own.low)) continue;
+    // An event that never happened has no standard error, but its limits have a width.
+    const double error = own.se > 0 ? own.se : (own.high - own.low) / (2 * z_95);
+    // A value that is lost in its noise may yet be twice its error.
+    const double goal = std::max(precision.absolute,
+                                 precision.relative * std::max(std::abs(own.value), 2 * own.se));
+    const double room = 1 - std::fmax(square(found.at(i).se / goal) - square(own.se / goal), 0);
+    const double needed = error == 0 ? 0 : square(error / goal) / (room < least_room ? 1 : room);
+    if (std::isfinite(needed)) growth = std::max(growth, needed);
+    if (!std::isfinite(needed) || !std::isfinite(own.high - own.low))
+      growth = std::max(growth, blind_growth);
+  }
+  if (growth <= 1) return done;
+  return round_number(
+      std::min(as_real(done) * growth * round_margin, as_real(limit::realizations)));
+}
+
+/// Whether all its realizations are there.
+bool is_finished(const PlannedCell& cell, const WorkStore& work) {
+  for (const PlannedTask& task : cell.tasks) {
+    const WorkStore::Entry& stored = work.at(task.key());
+    for (std::size_t part = 0; task.simulated() && part < task.parts().size(); ++part) {
+      if (!task.is_done(part, stored)) return false;
+    }
+  }
+  return true;
+}
+
+/// A cell's report on its own, for deciding what to do next.
+struct Rehearsal {
+  Rehearsal(const Study& study, const PlannedCell& cell, const WorkStore& work,
+            Errors errors = Errors::all) {
+    std::vector<Axis> axes = *study.series()[cell.series].axes;
+    find_by(axes, &Axis::name, "n")->labels = {cell.n};
+    CaseBuilder builder("", std::move(axes), 0, study.units(), 0);
+    builder.drop_single_realizations();
+    summary = report_cell(study, cell, study.open(cell.series), work,
+                          Recorder(builder, 0).at("n", cell.n), errors);
+    results = builder.take(1);
+  }
+
+  std::any summary;
+  CaseResults results;  // without the values of single realizations
+};
 
 Precision precision_of(const Study& study, const PlannedCell& cell) {
   return *study.open(cell.series)->series->settings().precision;
@@ -26,12 +96,12 @@ std::optional<Needed> realizations_needed(const Study& study, const PlannedCell&
   const Rehearsal rehearsal(study, cell, work);
   const QuantityArray* found = rehearsal.results.quantity(precision.quantity);
   if (!found || !found->simulated()) return std::nullopt;
-  const std::int64_t for_all = precision.realizations_for(*found, *found, cell.realizations);
+  const std::int64_t for_all = realizations_for(precision, *found, *found, cell.realizations);
   if (for_all == cell.realizations) return Needed{for_all, for_all};
   const Rehearsal shrinking(study, cell, work, Errors::shrinking);
   const QuantityArray* own = shrinking.results.quantity(precision.quantity);
   return Needed{for_all,
-                precision.realizations_for(*found, own ? *own : *found, cell.realizations)};
+                realizations_for(precision, *found, own ? *own : *found, cell.realizations)};
 }
 
 /// The cell of each further round, up to the first that is unfinished.

@@ -7,6 +7,22 @@
 
 namespace entrosim {
 
+Precision::Precision(const Node& node) {
+  static const std::vector<Parameter> parameters{
+      {"quantity", "", "the name of a simulated result"},
+      {"relative", "", "its standard error as a share of it"},
+      {"absolute", "", "its standard error"}};
+  if (!node.is_map())
+    node.fail("say which result is to be precise, as in {quantity: rmse, relative: 0.01}");
+  Arguments arguments(node, "precision", parameters);
+  quantity = arguments.node("quantity").word();
+  where = arguments.node("quantity").where;
+  if (arguments.has("relative")) relative = arguments.number("relative", Allowed::between(0, 0.5));
+  if (arguments.has("absolute")) absolute = arguments.number("absolute", positive);
+  if (relative == 0 && absolute == 0)
+    node.fail("the precision has no goal; add 'relative' or 'absolute', as in relative: 0.01");
+}
+
 CommonSettings::CommonSettings(Arguments& arguments, Methods offered, std::int64_t least_n,
                                std::int64_t most_n)
     : seed("seed=" + std::to_string(arguments.integer("seed", 0, (std::int64_t{1} << 53) - 1))),

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "config/arguments.hpp"
-#include "engine/precision.hpp"
 #include "engine/recorder.hpp"
 #include "random/stream.hpp"
 
@@ -12,6 +11,20 @@ enum class Methods : std::uint8_t { monte_carlo, with_exact, with_importance };
 
 /// A count of operations as `runs_exact` takes it: infinite beyond some hours of work.
 inline double if_in_reach(double operations) { return operations <= 1e13 ? operations : infinity; }
+
+/// The rule that stops a cell once the standard errors of a quantity are small enough. The cell
+/// runs in rounds, and the size of each follows from the results of the one before.
+struct Precision {
+  explicit Precision(const Node& node);
+
+  /// Enough to judge the spread, and few enough for the slowest cells.
+  static constexpr std::int64_t first_round = 200;
+
+  std::string quantity;
+  Location where;  // of its name
+  double relative = 0;
+  double absolute = 0;  // in the results' unit
+};
 
 /// The settings that every experiment has. Its own derive from these.
 struct CommonSettings {

@@ -3,16 +3,6 @@
 #include <algorithm>
 
 namespace entrosim {
-namespace {
-
-void pack_head(const Slot& slot, bool reported, Packer& out) {
-  out.text(slot.part);
-  out.integer(slot.revision);
-  out.integer(slot.target);
-  out.integer(reported ? 1 : 0);
-}
-
-}  // namespace
 
 Stored Stored::unpack(Unpacker& in, bool format_1) {
   const auto since_format_2 = [&] { return format_1 ? 0 : in.integer(); };
@@ -44,7 +34,10 @@ std::optional<Stored> Slots::find(const Slot& slot) const {
 
 void Slots::put(const Stored& stored) {
   Packer out;  // first, as it may view these very bytes
-  pack_head(stored.slot, stored.reported, out);
+  out.text(stored.slot.part);
+  out.integer(stored.slot.revision);
+  out.integer(stored.slot.target);
+  out.integer(stored.reported ? 1 : 0);
   out.text(stored.packed);
   const std::string_view fresh = out.bytes();
   const std::size_t index = lower_bound(stored.slot);
@@ -58,13 +51,8 @@ void Slots::put(const Stored& stored) {
     starts_[later] += fresh.size() - length;
 }
 
-// The flag has one byte either way, and follows the slot.
 void Slots::set_reported(const Slot& slot, bool reported) {
-  const std::size_t index = lower_bound(slot);
-  if (index == size() || (*this)[index].slot != slot) return;
-  Packer head;
-  pack_head(slot, reported, head);
-  std::ranges::copy(head.bytes(), bytes_.begin() + static_cast<std::ptrdiff_t>(starts_[index]));
+  if (const std::optional<Stored> own = find(slot)) put({slot, reported, own->packed});
 }
 
 bool Slots::erase_if(const std::function<bool(const Slot&)>& unwanted) {

@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include <ranges>
 #include "core/bytes.hpp"
 
 namespace entrosim {

@@ -69,6 +69,7 @@ auto in_context(const auto& context, const auto& settings, const auto& action) {
 
 /// A config that names no experiment is a histogram study, which its author may not know.
 void require_named_experiment(const Node& config, const Experiment& assumed) {
+  if (config.find("experiment")) return;
   const auto takes = [](const Experiment& experiment, const Node& entry) {
     return find_by(experiment.about.parameters, &Parameter::name, entry.key) != nullptr;
   };
@@ -77,7 +78,7 @@ void require_named_experiment(const Node& config, const Experiment& assumed) {
     for (const auto& [name, experiment] : Registry<Experiment>::all()) {
       if (takes(experiment, entry)) owners.push_back(fmt::format("'experiment: {}'", name));
     }
-    if (config.find("experiment") || takes(assumed, entry) || owners.empty()) continue;
+    if (takes(assumed, entry) || owners.empty()) continue;
     throw InputError(entry.key_where,
                      fmt::format("'{}' is not a key of the default experiment, {}; add {}",
                                  entry.key, assumed.about.name, join(owners, " or ")));
@@ -251,12 +252,6 @@ void Study::plan_cells(const Threads& threads) {
     for (PlannedCell& cell : std::exchange(run, {})) cells_.push_back(std::move(cell));
   for (std::size_t first = 0; PlannedSeries & planned : series_)
     planned.first_cell = std::exchange(first, first + planned.cells);
-}
-
-void Study::for_each_slot(const std::function<void(const PlannedTask&, const Slot&)>& visit) const {
-  for (const PlannedTask& task : tasks()) {
-    for (const Demand demand : task.demands) visit(task, task.slot(demand));
-  }
 }
 
 std::string Study::describe(const PlannedSeries& series, std::int64_t n) const {

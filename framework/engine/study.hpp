@@ -1,12 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <mutex>
+#include <ranges>
 #include <string>
 #include <vector>
 
-#include <algorithm>
-#include <ranges>
 #include "config/cases.hpp"
 #include "config/reuse.hpp"
 #include "engine/experiment.hpp"
@@ -95,8 +95,6 @@ class Study {
   /// The series at any n, which need not be one of its own.
   OpenCell open(const std::shared_ptr<const OpenSeries>& series, const CellRequest& request) const;
   OpenCell open(const PlannedCell& cell) const { return open(open(cell.series), cell); }
-  /// Calls `visit` with each task and slot that the study asks for.
-  void for_each_slot(const std::function<void(const PlannedTask&, const Slot&)>& visit) const;
   /// "case TN, distribution.sd=0.1, n=50", without what goes without saying.
   std::string describe(const PlannedSeries& series, std::int64_t n = 0) const;
   /// Equal for two studies exactly when they ask for the same work. After the first of several

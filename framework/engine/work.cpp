@@ -5,12 +5,6 @@
 namespace entrosim {
 namespace {
 
-[[noreturn]] void fail_overlap() { throw InputError("some realizations would be counted twice"); }
-
-void require_same(Version ours, Version theirs) {
-  if (ours != theirs) throw InputError("they were made by different versions of entrosim");
-}
-
 /// A version is stored as 100·draws + revision. Draws 2 stored 2 + revision, or less.
 constexpr int revisions_in_draws = 100;
 
@@ -41,8 +35,9 @@ bool holds_all(const Record& ours, const Record& theirs) {
 }  // namespace
 
 void Record::merge(Record other) {
-  if (other.blocks.without(blocks) != other.blocks) fail_overlap();
-  if (short_block.size() > 0 && short_block == other.short_block) fail_overlap();
+  if (other.blocks.without(blocks) != other.blocks ||
+      (short_block.size() > 0 && short_block == other.short_block))
+    throw InputError("some realizations would be counted twice");
   for (const Range range : other.blocks.ranges()) blocks.add(range);
   tally += other.tally;
   if (other.short_block.end > short_block.end) {
@@ -152,7 +147,8 @@ void WorkStore::merge(const std::string& key, Entry entry) {
     own->second = std::move(entry);
     return;
   }
-  require_same(own->second.version, entry.version);
+  if (own->second.version != entry.version)
+    throw InputError("they were made by different versions of entrosim");
   for (const Stored stored : entry.records.all()) own->second.merge(stored);
   own->second.add_kept(entry);
 }
