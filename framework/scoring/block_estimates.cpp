@@ -29,12 +29,11 @@ void BlockEstimates::start(Block block, Estimators estimators, int spare) {
 void BlockEstimates::compute_from_points(Block block, Estimators estimators,
                                          const std::function<void(std::int64_t)>& draw) {
   constexpr std::size_t most_gathered = 1 << 16;  // a whole block of large samples would not fit
-  const auto is_supplied = [](const Estimator* own) { return own && own->supplied(); };
   const auto supplied = std::ranges::find_if(estimators, is_supplied);
   for (std::size_t i = 0, first = 0; i < size_; ++i) {
     draw(block.first + static_cast<std::int64_t>(i));
     for (std::size_t e = 0; e < estimators.size(); ++e) {
-      if (estimators[e] && !is_supplied(estimators[e]) && std::isnan(columns_[e].estimates[i]))
+      if (is_built_in(estimators[e]) && std::isnan(columns_[e].estimates[i]))
         columns_[e].put(i, *estimators[e], observation_);
     }
     if (supplied == estimators.end()) continue;

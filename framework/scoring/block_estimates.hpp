@@ -42,6 +42,9 @@ class BlockEstimates : public Polymorphic {
     void put(std::size_t i, const Estimator& estimator, Observation& observation);
   };
 
+  static bool is_supplied(const Estimator* own) { return own && own->supplied(); }
+  static bool is_built_in(const Estimator* own) { return own && !own->supplied(); }
+
   /// Gives each estimator a column of missing values, with `spare` more than the block has.
   void start(Block block, Estimators estimators, int spare = 0);
   /// Fills what the columns lack, a sample at a time. `draw` puts a realization's in

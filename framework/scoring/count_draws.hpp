@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "engine/experiment.hpp"
 #include "random/multinomial.hpp"
 #include "scoring/block_estimates.hpp"
@@ -40,33 +38,6 @@ class CountDraws {
 };
 
 /// Estimates of an entropy from those samples.
-class CountEstimates final : public BlockEstimates {
- public:
-  explicit CountEstimates(const CountDraws& draws) : draws_(&draws), sampler_(draws.sampler()) {}
-
-  void compute(Block block, Estimators estimators) override;
-
- private:
-  /// With two symbols one count is the whole sample, and the same few recur.
-  struct Known {
-    std::int64_t count = -1;
-    Posterior estimate{};
-  };
-  struct Formula {
-    const CountEstimator* estimator;
-    SymbolBins* bins;  // null if it counts the symbols themselves
-    Column* column;
-    std::span<Known> known;  // by the count's last bits
-  };
-
-  void compute_from_counts(Block block, Estimators estimators);
-  void compute_for_two_symbols(Block block);
-
-  const CountDraws* draws_;
-  Multinomial::Sampler sampler_;
-  std::vector<std::vector<Known>> known_;  // by estimator
-  std::vector<Formula> formulas_;
-  std::map<const Binning*, SymbolBins> bins_;
-};
+std::unique_ptr<BlockEstimates> estimates_from_counts(const CountDraws& draws);
 
 }  // namespace entrosim

@@ -1,8 +1,8 @@
 #include "scoring/error_rates.hpp"
 
 #include <array>
-
 #include <cmath>
+
 #include "core/lists.hpp"
 #include "core/phrase.hpp"
 #include "statistics/estimates.hpp"

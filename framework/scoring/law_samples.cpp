@@ -142,9 +142,8 @@ Replay LawSamples::replay(std::int64_t realization, Observation& observation) co
 
 std::unique_ptr<BlockEstimates> LawSamples::estimates() const {
   if (question_.knows_reference()) return estimates_against_known(first_.points);
-  if (question_.answered_by() != Subject::entropy)
-    return std::make_unique<ComparisonEstimates>(reader());
-  if (first_.counts) return std::make_unique<CountEstimates>(*first_.counts);
+  if (question_.answered_by() != Subject::entropy) return comparison_estimates(reader());
+  if (first_.counts) return estimates_from_counts(*first_.counts);
   return entropy_estimates(first_.points);
 }
 

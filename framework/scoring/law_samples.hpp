@@ -46,7 +46,7 @@ class LawSamples {
   /// Says so if the estimator fails on every sample, for want of an alphabet.
   void note_lack_of_alphabet(const Estimator& estimator, const Recorder& out) const;
 
-  SampleReader reader() const { return {first_, second_ ? &*second_ : nullptr}; }
+  SampleReader reader() const { return {first_, second_}; }
   /// As a supplied function gets it: against a known law, its image in the unit cube.
   void draw_input(std::int64_t realization, Observation& observation) const;
   /// As it is drawn, for `replay`. Throws InputError if the points would not fit.

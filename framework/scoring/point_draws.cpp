@@ -185,7 +185,7 @@ Workload PointDraws::workload(std::span<const Buffers> needs) const {
 
 Replay PointDraws::replay(std::int64_t realization) const {
   Observation observation;
-  draw(realization, observation);
+  Reader(*this).draw(realization, observation);
   return replay_points(observation.sample().points());
 }
 

@@ -62,9 +62,6 @@ class PointDraws {
     std::vector<double> unsorted_;
   };
 
-  void draw(std::int64_t realization, Observation& observation) const {
-    Reader(*this).draw(realization, observation);
-  }
   /// `needs` has the buffers of each estimator.
   Workload workload(std::span<const Buffers> needs) const;
 

@@ -14,7 +14,6 @@ class PointEstimates : public BlockEstimates {
   void compute(Block block, Estimators estimators) override {
     const int batch = draws_.batch_size();
     start(block, estimators, batch);  // the last batch is computed whole
-    const auto is_supplied = [](const Estimator* own) { return own && own->supplied(); };
     // A supplied function gets the whole block in one call. A supplied law has drawn it so.
     const std::span<const double> drawn = reader_.supplied(block);
     const bool gathers = drawn.empty() && std::ranges::any_of(estimators, is_supplied);
@@ -37,8 +36,6 @@ class PointEstimates : public BlockEstimates {
   PointDraws::Reader reader_;
 
  private:
-  static bool is_built_in(const Estimator* own) { return own && !own->supplied(); }
-
   /// The batch begins at the place `offset` of the columns.
   void compute_batch(Block batch, std::size_t offset, Estimators estimators, bool gathers) {
     SortedBatch* const sorted = reader_.sorted_batch(batch.first);
