@@ -31,8 +31,8 @@ class Union {
       problems_.push_back(without_remedy(error));
       return;
     }
-    if (first_.empty()) {
-      first_ = path;
+    if (first.empty()) {
+      first = path;
       file.experiment = shard.experiment;
       file.config = shard.config;
       file.fingerprint = shard.fingerprint;
@@ -44,19 +44,19 @@ class Union {
       throw InputError(
           where, fmt::format("it is not of the same study as {}; compare the two with 'entrosim "
                              "show FILE --config', and run every shard with one config and program",
-                             first_));
+                             first));
     }
     if (shard.shard_count != file.shard_count) {
       throw InputError(where,
                        fmt::format("its study was cut into {}, and that of {} into {}, so they "
                                    "overlap; merge the shards of one cut",
-                                   counted(shard.shard_count, "shard"), first_, file.shard_count));
+                                   counted(shard.shard_count, "shard"), first, file.shard_count));
     }
     if (draws_differ(shard.work, file.work)) {
       throw InputError(where,
                        fmt::format("it and {} are by versions of entrosim whose draws differ; run "
                                    "every shard with one version",
-                                   first_));
+                                   first));
     }
     for (const std::int64_t index : shard.shards) {
       if (file.shards.insert(index).second) continue;
@@ -70,7 +70,7 @@ class Union {
       throw InputError(
           where, fmt::format("the {} '{}' {} here than in {}; run every shard with {}",
                              change->of == Change::Of::law ? "law" : "estimator", change->name,
-                             of_truth ? "had another truth" : "behaved differently", first_,
+                             of_truth ? "had another truth" : "behaved differently", first,
                              of_truth ? "one program"
                                       : "one function, and give a changed one a new version"));
     }
@@ -115,22 +115,13 @@ class Union {
     return (finished_by_other_plan_ && has_all) || Agenda(*study, file.work).effort.none();
   }
 
-  void plan_further_rounds() {
-    require_precision_quantity(*study, file.work);
-    plan_rounds(*study, file.work, threads);
-    if (study->has_rounds()) file.fingerprint = study->fingerprint();
-  }
-
-  /// Empty if no file could be read.
-  const std::string& first() const { return first_; }
-
   const Threads threads;
   std::optional<Study> study;
   StudyFile file;
+  std::string first;  // the path of the first file that could be read
   std::string caution;
 
  private:
-  std::string first_;
   std::vector<std::string> problems_;
   bool finished_by_other_plan_ = true;  // every file so far
 };
@@ -167,15 +158,17 @@ Merged merge_shards(const std::vector<std::string>& paths, const MergeOptions& o
     options.on_stage(fmt::format("reading file {} of {}", i + 1, ordered.size()));
     all.add(ordered[i], options.names);
   }
-  if (all.first().empty())
+  if (all.first.empty())
     throw InputError(all.problems() + "there is nothing to merge; give the files of the shards");
 
-  all.plan_further_rounds();
   Study& study = *all.study;
   StudyFile& merged = all.file;
+  require_precision_quantity(study, merged.work);
+  plan_rounds(study, merged.work, all.threads);
+  if (study.has_rounds()) merged.fingerprint = study.fingerprint();
   if (const WorkComparison found = compare_work(study, merged.work);
       found.other_method && merged.shards.empty())
-    throw InputError(Location::in(all.first()), found.conflict + "; run the study afresh");
+    throw InputError(Location::in(all.first), found.conflict + "; run the study afresh");
   merged.complete = all.is_complete();
   const bool other_draws = merged.work.has_other_draws();
   const std::string done = merged.complete ? "" : share_done(study, merged.work);

@@ -83,7 +83,7 @@ Status supervise(Scheduler& scheduler, const Effort& total, int round, Checkpoin
     if (ranks.leads()) hooks.progress({all.done, all.total, seconds_since(start), round});
     if (all.busy == 0 || all.failed > 0 || all.signal != 0) {
       scheduler.stop();
-      static_cast<void>(scheduler.wait(200ms));  // a slower block is abandoned
+      scheduler.wait(200ms);  // a slower block is abandoned
       return all;
     }
     if (all.checkpoint_due == 0) continue;
@@ -162,7 +162,7 @@ RunOutcome run_study(const Config& config, const RunOptions& options, const RunH
     if (status.busy > 0 || status.failed > 0 || options.shard.count > 1 || checkpointer.up_to_date)
       break;
     try {
-      if (!checkpointer.start_next_round(study, options, threads)) break;
+      if (!checkpointer.start_next_round(threads)) break;
     } catch (const std::exception&) {
       refusal = std::current_exception();
     }
@@ -183,7 +183,7 @@ RunOutcome run_study(const Config& config, const RunOptions& options, const RunH
   if (checkpointer.up_to_date) {
     if (ranks.leads()) checkpointer.file = read_study_file(options.output, Reading::results);
   } else if (finished && options.shard.count == 1) {
-    signal = checkpointer.finish(study, threads, hooks.stop_signal, has_new_work);
+    signal = checkpointer.finish(threads, hooks.stop_signal, has_new_work);
   } else if (finished || has_new_work) {
     checkpointer.file.complete = finished;
     if (finished) mark_reported(study, checkpointer.file.work);

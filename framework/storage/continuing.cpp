@@ -79,16 +79,6 @@ void require_todays_draws(const StudyFile& file, const std::filesystem::path& pa
                        afresh);
 }
 
-void require_shard(const StudyFile& file, const std::filesystem::path& path, Shard shard,
-                   const OptionNames& names) {
-  const Location where = Location::in(path.string());
-  if (file.shards != std::set{shard.index} || file.shard_count != shard.count) {
-    throw InputError(where, fmt::format("it holds other work than shard {}/{}; give each shard its "
-                                        "own file, or replace this one with {}",
-                                        shard.index, shard.count, names.overwrite));
-  }
-}
-
 void require_replaceable(const std::filesystem::path& path, const OptionNames& names) {
   require_writable(path);
   const std::vector<std::string> added = additions_to(path);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "core/option_names.hpp"
-#include "engine/shard.hpp"
 #include "storage/study_file.hpp"
 
 /// What must hold before a result file is added to, and what its user should know.
@@ -28,10 +27,6 @@ StudyFile read_for_continuing(const std::filesystem::path& path, Study& study,
 /// anew.
 void require_todays_draws(const StudyFile& file, const std::filesystem::path& path,
                           const std::string& afresh);
-
-/// Throws InputError unless that shard can go on from the file.
-void require_shard(const StudyFile& file, const std::filesystem::path& path, Shard shard,
-                   const OptionNames& names);
 
 /// Throws InputError if replacing the result file would override its user: it is read-only, or
 /// holds what other programs added.
