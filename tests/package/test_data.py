@@ -46,6 +46,34 @@ def test_counts_come_as_counters_series_arrays_and_tables():
     assert list(found.value) == pytest.approx([math.log(2), stats.entropy([3, 1])])
 
 
+@pytest.mark.parametrize("symbols", [list("aaabbc"), [0] * 9 + [1] * 5 + [2, 2, 3, 4]])
+def test_value_counts_are_counts(symbols):
+    series = pd.Series(symbols)
+    expected = pytest.approx(float(entrosim.estimate(symbols, discrete=True)))
+    for counted in (series.value_counts(), series.to_frame().value_counts()):
+        assert entrosim.estimate(counted).value == expected
+        with pytest.raises(entrosim.InputError, match="both counts and labels"):
+            entrosim.estimate(counted, discrete=True)
+    shares = series.value_counts(normalize=True)
+    assert entrosim.estimate(shares, "plugin").value == pytest.approx(stats.entropy(shares))
+    other = pd.Series(symbols + symbols[-1:]).value_counts()
+    found = entrosim.divergence(series.value_counts(), other)
+    assert found.value == entrosim.divergence(series.value_counts(), other, counts=True).value
+
+
+def test_a_column_named_count_stays_observations():
+    eggs = pd.Series([3, 3, 2, 1], name="count")
+    for column in (eggs, eggs[[2, 0, 3, 1]]):
+        found = entrosim.estimate(column, "plugin", discrete=True)
+        assert found.value == pytest.approx(stats.entropy([2, 1, 1]))
+
+
+def test_the_only_counts_are_not_taken_for_row_numbers():
+    frame = pd.DataFrame({"seen": range(1, 11), "word": list("abcdefghij")})
+    for data in (frame, frame.set_index("word")):
+        assert entrosim.estimate(data, counts=True).n == 55
+
+
 def test_a_table_of_counts_is_checked_as_the_command_checks_it():
     frame = pd.read_csv(PENGUINS)
     margins = pd.crosstab(frame.species, frame.island, margins=True)

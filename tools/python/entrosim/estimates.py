@@ -237,12 +237,12 @@ def estimate(
 ) -> Estimate:
     """Estimates an entropy as `entrosim estimate` does, with options of the same names.
 
-    `data` is an array shaped (n,) or (n, d), a Series, a DataFrame, a dict of columns, a Counter or
-    dict of counts, or the path of a file. Arrays shaped (batch, n, d), or (batch, n) with
-    `batched=True`, give an estimate for each sample. Text, booleans and categoricals are labels,
-    and so are numbers with `discrete=True`. `by` is a column's name, or a label for each row. Rows
-    with a NaN are skipped. `dataset`, `delimiter`, `decimal` and `header` are for files. Other
-    keywords are the estimator's parameters. Cautions come as warnings.
+    `data` is an array shaped (n,) or (n, d), a Series, a DataFrame, a dict of columns, counts (a
+    Counter, a dict or a `value_counts()`), or the path of a file. Arrays shaped (batch, n, d), or
+    (batch, n) with `batched=True`, give an estimate for each sample. Text, booleans and
+    categoricals are labels, and so are numbers with `discrete=True`. `by` is a column's name, or a
+    label for each row. Rows with a NaN are skipped. `dataset`, `delimiter`, `decimal` and `header`
+    are for files. Other keywords are the estimator's parameters. Cautions come as warnings.
     """
     if type(data) is not np.ndarray and isinstance(data, list | tuple | Iterator | Set):
         data = data if isinstance(data, list) else list(data)

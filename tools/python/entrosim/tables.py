@@ -48,11 +48,25 @@ class Choice(NamedTuple):
     each: bool
 
 
+def _is_value_counts(series: Any) -> bool:
+    """As pandas names and orders them. A frame's column of such a name may be measurements."""
+    kind = series.dtype.kind
+    are_counts = series.name == "count" and kind in "iu"
+    are_shares = series.name == "proportion" and kind == "f" and abs(series.sum() - 1) < 1e-9
+    return bool(
+        (are_counts or are_shares)
+        and type(series.index).__name__ != "RangeIndex"
+        and series.is_monotonic_decreasing
+    )
+
+
 def is_counts(data: Any) -> bool:
-    """A Counter, or any mapping from symbols to numbers."""
-    if type(data) is np.ndarray or not isinstance(data, Mapping):  # the first test is quicker
+    """A Counter, any mapping from symbols to numbers, or the result of `value_counts()`."""
+    if type(data) is np.ndarray:  # which is quicker to tell
         return False
-    return all(issubclass(own, Real) for own in set(map(type, data.values())))
+    if isinstance(data, Mapping):
+        return all(issubclass(own, Real) for own in set(map(type, data.values())))
+    return hasattr(type(data), "iloc") and data.ndim == 1 and _is_value_counts(data)
 
 
 def is_frame(data: Any) -> bool:
@@ -64,8 +78,6 @@ def _named_columns(data: Any, choice: Choice) -> list[tuple[Any, Any]]:
     transpose = choice.transpose
     if (type(data) is np.ndarray and data.ndim == 1) or is_list_of_words(data):
         return [(0, data)]
-    if is_counts(data):
-        return [("count", list(data.values()))]
     if is_frame(data):
         if transpose and len(data.select_dtypes("number").columns) < len(data.columns):
             data = data.set_index(data.columns[0])
@@ -77,7 +89,7 @@ def _named_columns(data: Any, choice: Choice) -> list[tuple[Any, Any]]:
             if not (str(name).startswith("Unnamed: ") and values.isna().all())
         ]
     if isinstance(data, Mapping):
-        return list(data.items())
+        return [("count", list(data.values()))] if is_counts(data) else list(data.items())
     if hasattr(type(data), "iloc") or hasattr(data, "categories"):
         return [(getattr(data, "name", None) or 0, data)]
     array = as_array(data)
@@ -150,11 +162,12 @@ def table_of(data: Any, choice: Choice) -> Table | Tally:
         if tally := tally_of(str(name), values, choice.discrete):
             return tally
     columns = [column_of(str(name), values, missing, choice.discrete) for name, values in chosen]
+    is_the_counts = choice.counts and sum(not own.labels for own in columns) == 1
     return Table(
         columns
         + (_symbols(data, choice.transpose, len(columns[0].values)) if choice.counts else []),
         labels_of(str(by[0]), by[1], missing) if by else None,
-        may_number_rows=is_frame(data) and not choice.columns,
+        may_number_rows=is_frame(data) and not choice.columns and not is_the_counts,
     )
 
 
