@@ -1,11 +1,17 @@
 #pragma once
 
 #include "data/text/column_reader.hpp"
-#include "data/text/summaries.hpp"
 #include "data/text/text_layout.hpp"
 #include "data/text/text_stream.hpp"
 
 namespace entrosim {
+
+/// The last row of a file.
+struct LastRow {
+  std::int64_t line = 0;
+  std::string label;
+  std::int64_t statistics = 0;  // how many rows have a label such as "Average"
+};
 
 /// A table in delimited text, as rows of fields. Failures throw InputError.
 class TextFile {

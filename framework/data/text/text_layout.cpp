@@ -10,47 +10,37 @@ namespace entrosim {
 namespace {
 
 /// Above the table there may be comments and a title, which a spreadsheet pads with empty fields.
-class TitleTest {
- public:
-  TitleTest(std::span<const TextRow> rows, const TextLayout& layout, const DataRequest& request)
-      : layout_(layout),
-        request_(request),
-        tokens_(request.missing),
-        usual_fields_(UsualWidth::of(rows).fields),
-        starts_with_numbers_(Census::of(fields_in_column(rows, 0), tokens_).mostly_numbers()) {}
-
-  bool operator()(const TextRow& row, const TextRow& next) const {
+std::size_t title_lines(std::span<const TextRow> rows, const TextLayout& layout,
+                        const DataRequest& request) {
+  const MissingValues tokens(request.missing);
+  const std::size_t usual_fields = UsualWidth::of(rows).fields;
+  const bool starts_with_numbers = Census::of(fields_in_column(rows, 0), tokens).mostly_numbers();
+  const auto is_word = [&](const TextRow& row) { return Census::of(row.fields, tokens).words > 0; };
+  // A row that starts with # may also be the header, or hold a tag or a colour.
+  const auto is_comment = [&](const TextRow& row, const TextRow& next) {
+    if (row.fields.size() != usual_fields) return true;
+    if (usual_fields == 1) return starts_with_numbers || contains(row.fields[0].text, ' ');
+    if (request.as_counts && row.has_number()) return false;
+    if (row.fields[0].text == "#" && layout.dialect.delimiter == any_blanks) return true;
+    if (!starts_with_numbers && !contains(row.fields[0].text, ' ')) return false;
+    return !next.has_number() || next.starts_with_hash();
+  };
+  const auto is_title = [&](const TextRow& row, const TextRow& next) {
     if (row.starts_with_hash()) return is_comment(row, next);
-    if (layout_.width == 1) {
-      const bool may_be_a_label = request_.as_labels && !contains(row.fields[0].text, ' ');
-      return starts_with_numbers_ && is_word(row) && is_word(next) && !may_be_a_label;
+    if (layout.width == 1) {
+      const bool may_be_a_label = request.as_labels && !contains(row.fields[0].text, ' ');
+      return starts_with_numbers && is_word(row) && is_word(next) && !may_be_a_label;
     }
     const bool starts_with_word = !is_written_number(row.fields[0].text);
-    if (row.filled() > layout_.width) return starts_with_word;
-    if (row.fields.size() < layout_.width) return starts_with_word || row.fields[0].quoted;
+    if (row.filled() > layout.width) return starts_with_word;
+    if (row.fields.size() < layout.width) return starts_with_word || row.fields[0].quoted;
     const bool only_ends_empty = next.has_number() && (row.has_number() || row.filled() > 1);
-    return row.filled() < layout_.width && starts_with_word && !only_ends_empty;
-  }
-
- private:
-  bool is_word(const TextRow& row) const { return Census::of(row.fields, tokens_).words > 0; }
-
-  /// A row that starts with # may also be the header, or hold a tag or a colour.
-  bool is_comment(const TextRow& row, const TextRow& next) const {
-    if (row.fields.size() != usual_fields_) return true;
-    if (usual_fields_ == 1) return starts_with_numbers_ || contains(row.fields[0].text, ' ');
-    if (request_.as_counts && row.has_number()) return false;
-    if (row.fields[0].text == "#" && layout_.dialect.delimiter == any_blanks) return true;
-    if (!starts_with_numbers_ && !contains(row.fields[0].text, ' ')) return false;
-    return !next.has_number() || next.starts_with_hash();
-  }
-
-  const TextLayout& layout_;
-  const DataRequest& request_;
-  MissingValues tokens_;
-  std::size_t usual_fields_;
-  bool starts_with_numbers_;
-};
+    return row.filled() < layout.width && starts_with_word && !only_ends_empty;
+  };
+  std::size_t count = 0;
+  while (count + 1 < rows.size() && is_title(rows[count], rows[count + 1])) ++count;
+  return count;
+}
 
 /// Less any columns at the end that are empty throughout.
 std::size_t filled_width(std::span<const TextRow> rows) {
@@ -100,9 +90,8 @@ TextLayout find_layout(std::string_view text, const DataRequest& request, const 
     layout.names = {"count", "symbol"};
   } else {
     layout.width = filled_width(rows);
-    const TitleTest is_title(rows, layout, request);
-    for (; rows.size() > 1 && is_title(rows[0], rows[1]); rows = rows.subspan(1))
-      ++layout.title_lines;
+    layout.title_lines = title_lines(rows, layout, request);
+    rows = rows.subspan(layout.title_lines);
     if (layout.title_lines > 0)
       layout.names = names_above(all[layout.title_lines - 1], rows, layout.width, request, file);
     if (!layout.names.empty()) {
