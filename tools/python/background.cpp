@@ -6,11 +6,13 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <future>
 #include <utility>
+#include <vector>
 
 namespace nb = nanobind;
 
@@ -148,39 +150,5 @@ DeferredSignals::~DeferredSignals() {
 }
 
 int DeferredSignals::caught() { return caught_signal; }
-
-// Each side sets its flag before it reads the other's. So either the run sees the request before it
-// touches a file, or `stop` waits for it.
-RunHooks RunLink::hooks() {
-  RunHooks hooks;
-  hooks.progress = [this](const Progress& progress) { stages.set(progress.text()); };
-  hooks.stage = [this](const std::string& stage) { stages.set(stage); };
-  hooks.warn = [this](const std::string& message) {
-    const std::scoped_lock lock(warning_);
-    warnings_.push_back(message);
-  };
-  hooks.stop_signal = [this] {
-    if (!started_.exchange(true)) signals_.emplace();
-    return stopping_ ? SIGINT : DeferredSignals::caught();
-  };
-  hooks.released = [this](int /*signal*/) { release(); };
-  return hooks;
-}
-
-void RunLink::release() {
-  signals_.reset();
-  released_ = true;
-  released_.notify_all();
-}
-
-std::vector<std::string> RunLink::take_warnings() {
-  const std::scoped_lock lock(warning_);
-  return std::exchange(warnings_, {});
-}
-
-void RunLink::stop() {
-  stopping_ = true;
-  if (started_) released_.wait(false);
-}
 
 }  // namespace entrosim::python

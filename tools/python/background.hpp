@@ -2,12 +2,11 @@
 
 #include <nanobind/nanobind.h>
 
-#include <atomic>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "entrosim.hpp"
 
@@ -26,15 +25,17 @@ void without_gil(const std::function<void()>& action);
 /// the work throws. If a signal handler or `attend` raises, `stop` is called, the
 /// work is abandoned, and the exception goes on. So `work` must own all that it uses, or see
 /// `keep_for_abandoned_work`.
-void run_attended(
-    std::function<void()> work, const std::function<void()>& attend = [] {},
-    const std::function<void()>& stop = [] {});
+void run_attended(std::function<void()> work, const std::function<void()>& attend,
+                  const std::function<void()>& stop);
 
-/// The result of `work`, which Ctrl-C can interrupt.
+/// The same, with the result of `work`.
 template <class Work>
-auto attended(Work&& work, const std::function<void()>& attend = [] {}) {
+auto attended(
+    Work&& work, const std::function<void()>& attend = [] {},
+    const std::function<void()>& stop = [] {}) {
   const auto result = std::make_shared<std::optional<decltype(work())>>();
-  run_attended([result, work = std::forward<Work>(work)]() mutable { *result = work(); }, attend);
+  run_attended([result, work = std::forward<Work>(work)]() mutable { *result = work(); }, attend,
+               stop);
   return std::move(**result);
 }
 
@@ -80,27 +81,6 @@ class DeferredSignals {
   ~DeferredSignals();
 
   static int caught();
-};
-
-/// What a study that runs in the background shares with the waiting thread.
-class RunLink {
- public:
-  /// For the study's thread, which calls `release` when it ends in any way.
-  RunHooks hooks();
-  void release();
-
-  /// For the waiting thread. `stop` returns once nothing unsaved is left.
-  const Stages stages{""};
-  std::vector<std::string> take_warnings();
-  void stop();
-
- private:
-  std::atomic<bool> stopping_ = false;
-  std::atomic<bool> started_ = false;  // it may have touched its file
-  std::atomic<bool> released_ = false;
-  std::optional<DeferredSignals> signals_;
-  std::mutex warning_;
-  std::vector<std::string> warnings_;
 };
 
 }  // namespace entrosim::python

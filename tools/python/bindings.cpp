@@ -4,8 +4,11 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <atomic>
+#include <csignal>
 #include <cstdlib>
 #include <deque>
+#include <utility>
 
 #include "background.hpp"
 #include "bindings.hpp"
@@ -16,6 +19,60 @@ namespace nb = nanobind;
 
 namespace entrosim {
 namespace {
+
+/// What a study that runs in the background shares with the waiting thread.
+class RunLink {
+ public:
+  const python::Stages stages{""};
+
+  /// For the study's thread.
+  RunOutcome run(const Config& settings, const RunOptions& options) {
+    RunHooks hooks;
+    hooks.progress = [this](const Progress& progress) { stages.set(progress.text()); };
+    hooks.stage = [this](const std::string& stage) { stages.set(stage); };
+    hooks.warn = [this](const std::string& message) {
+      const std::scoped_lock lock(warning_);
+      warnings_.push_back(message);
+    };
+    hooks.stop_signal = [this] {
+      if (!started_.exchange(true)) signals_.emplace();
+      return stopping_ ? SIGINT : python::DeferredSignals::caught();
+    };
+    hooks.released = [this](int /*signal*/) { release(); };
+    try {
+      return run_study(settings, options, hooks);
+    } catch (...) {
+      release();
+      throw;
+    }
+  }
+
+  std::vector<std::string> take_warnings() {
+    const std::scoped_lock lock(warning_);
+    return std::exchange(warnings_, {});
+  }
+
+  /// Returns once nothing unsaved is left. Each side sets its flag before it reads the other's. So
+  /// either the run sees the request before it touches a file, or this waits for it.
+  void stop() {
+    stopping_ = true;
+    if (started_) released_.wait(false);
+  }
+
+ private:
+  void release() {
+    signals_.reset();
+    released_ = true;
+    released_.notify_all();
+  }
+
+  std::atomic<bool> stopping_ = false;
+  std::atomic<bool> started_ = false;  // it may have touched its file
+  std::atomic<bool> released_ = false;
+  std::optional<python::DeferredSignals> signals_;
+  std::mutex warning_;
+  std::vector<std::string> warnings_;
+};
 
 OpenedResults run(const std::string& config, bool is_path,
                   const std::vector<std::string>& overrides,
@@ -38,25 +95,17 @@ OpenedResults run(const std::string& config, bool is_path,
   for (const nb::handle supplied : distributions)
     options.distributions.push_back(functions.emplace_back(supplied).as_distribution());
 
-  const auto link = std::make_shared<python::RunLink>();
-  const auto outcome = std::make_shared<RunOutcome>();
-  const auto work = [link, outcome, options, settings] {
-    try {
-      *outcome = run_study(settings, options, link->hooks());
-    } catch (...) {
-      link->release();
-      throw;
-    }
-  };
+  const auto link = std::make_shared<RunLink>();
   const auto attend = [&] {
     for (const std::string& message : link->take_warnings()) warn(message);
     link->stages.show(progress);
   };
-  python::run_attended(work, attend, [&] {
+  const auto stop = [&] {
     for (const python::Callee& supplied : functions) supplied.withdraw();
     python::without_gil([&] { link->stop(); });
-  });
-  if (outcome->results) return OpenedResults(std::move(*outcome->results));
+  };
+  RunOutcome outcome = python::attended([=] { return link->run(settings, options); }, attend, stop);
+  if (outcome.results) return OpenedResults(std::move(*outcome.results));
   return python::attended([path = options.output] { return OpenedResults(path); });
 }
 

@@ -26,11 +26,7 @@ Column column_from(ColumnView& view) {
 }
 
 nb::tuple for_python(const Column& column) {
-  const nb::capsule owner(new Values(column.values),
-                          [](void* held) noexcept { delete static_cast<Values*>(held); });
-  const nb::ndarray<nb::numpy, const double> values(column.values.begin(), {column.values.size()},
-                                                    owner);
-  return nb::make_tuple(column.name, values, column.labels, column.alphabet);
+  return nb::make_tuple(column.name, handed_over(column.values), column.labels, column.alphabet);
 }
 
 nb::tuple read(const std::string& path, const std::vector<std::string>& columns,

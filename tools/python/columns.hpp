@@ -3,7 +3,7 @@
 #include <nanobind/nanobind.h>
 #include <nanobind/ndarray.h>
 
-#include <vector>
+#include <ranges>
 
 #include "entrosim.hpp"
 
@@ -14,12 +14,14 @@ template <class Number, std::size_t rank = 1>
 using Array = nanobind::ndarray<const Number, nanobind::ndim<rank>, nanobind::c_contig,
                                 nanobind::device::cpu>;
 
-template <class Number>
-auto handed_over(std::vector<Number> numbers) {
-  auto* const own = new std::vector<Number>(std::move(numbers));
-  const nanobind::capsule owner(
-      own, [](void* held) noexcept { delete static_cast<std::vector<Number>*>(held); });
-  return nanobind::ndarray<nanobind::numpy, Number>(own->data(), {own->size()}, owner);
+/// An array that owns a vector, or shares some Values.
+template <class Numbers>
+auto handed_over(Numbers numbers) {
+  auto* const own = new Numbers(std::move(numbers));
+  const nanobind::capsule owner(own,
+                                [](void* held) noexcept { delete static_cast<Numbers*>(held); });
+  using Number = std::remove_reference_t<decltype(*own->begin())>;
+  return nanobind::ndarray<nanobind::numpy, Number>(std::ranges::data(*own), {own->size()}, owner);
 }
 
 /// From a Table of tables.py, or an array shaped (n,) or (n, d). It borrows their numbers.
