@@ -43,6 +43,21 @@ precision: {quantity: rmse, relative: 0.02}
 n_for: {rmse: 0.1}
 """
 
+SPACINGS = r"""
+experiment: accuracy
+n: [6, 10, 1000]
+estimators:
+  - {type: vasicek, m: [1, 2, 3], latex: '$H_V$'}
+  - {type: ebrahimi, m: [1, 2, 3], name: ours}
+  - knn
+  - {type: correa, m: 2}
+realizations: 300
+keep: estimates
+cases:
+  normal: {distribution: normal, latex: '$N(0, 1)$'}
+  skewed: {distribution: {type: gamma, shape: 2}, sweep: {distribution.scale: [1/3, 2]}}
+"""
+
 
 def entrosim(*arguments, status=0, **options):
     command = [PROGRAM, *map(str, arguments)]

@@ -147,3 +147,34 @@ def test_the_shipped_study_has_the_known_biases():
         own_error = float(found[cell]["se"])
         assert own_error < 0.002
         assert abs(float(found[cell]["value"]) - bias) < 4.892 * np.hypot(error, own_error), cell
+
+
+def test_coverage_in_a_study():
+    """At a true 95%, fewer than 80 of 100 hold once in 10⁷ seeds."""
+    config = write("""
+experiment: accuracy
+n: 200
+realizations: 100
+coverage: true
+cases:
+  pair:
+    distribution: {type: multivariate_normal, size: 2, correlation: 0.6}
+    estimand: {type: mutual_information, x: 2, y: 1}
+    estimators: [ksg, miller_madow]
+    partition: {quantiles: 4, range: sample}
+  table:
+    distribution: {type: table, weights: [[4, 1], [2, 3]]}
+    estimand: {type: mutual_information, x: 1, y: 2}
+    estimators: plugin
+  samples:
+    distribution: normal
+    estimand: {type: divergence, reference: {type: normal, sd: 2}, m: 2*n}
+    estimators: [knn, henze_penrose]
+  known:
+    distribution: normal
+    estimand: {type: divergence, reference: {type: normal, sd: 2}, m: known}
+    estimators: vasicek
+""")
+    entrosim("run", config, "-o", "study.h5", "-q")
+    shares = [float(row["value"]) for row in rows("study.h5", "--quantity", "coverage")]
+    assert len(shares) == 6 and min(shares) >= 0.8

@@ -96,7 +96,7 @@ class _CheckedLaw:
                 f"the function for the law '{name}' returned a {type(given).__name__}; return an "
                 "entrosim.Law or a frozen SciPy distribution"
             )
-        self._law = given
+        self._law, self._is_normalised = given, bool(self._scipy)
         self._labels = np.broadcast_to(
             are_whole(self.sample(0, 8, 32)) if given.discrete is None else given.discrete,
             given.dimension,
@@ -178,7 +178,7 @@ class _CheckedLaw:
         return np.nan
 
     def require_normalised(self) -> None:
-        if self._scipy:
+        if self._is_normalised:
             return
         drawn = self.sample(0, 1, CHECKED_POINTS).reshape(CHECKED_POINTS, -1)
         factor = stated_factor(drawn, self.log_density, self._discrete)
@@ -193,17 +193,19 @@ class _CheckedLaw:
                 f"The draws of the law '{self._name}' cannot tell whether its log_density is "
                 "normalised, and a truth is simulated from it; check its constant yourself."
             )
+        self._is_normalised = True
 
     def tails(self, values: Any) -> Floats:
         assert self._scipy
         return self._scipy.tails(np.frombuffer(values))
 
 
-def _parameters_of(name: str, given: Any) -> list[str]:
+def _parameters_of(name: str, given: Any) -> dict[str, bool]:
+    """For each, whether a config must give it."""
     if isinstance(given, Law) or is_scipy_law(given):
-        return []
+        return {}
     if (names := scipy_parameters(given)) is not None:
-        return names
+        return {key: key not in ("loc", "scale") for key in names}
     if not callable(given):
         raise TypeError(
             f"the distribution '{name}' is a {type(given).__name__}; give a frozen SciPy "
@@ -213,7 +215,7 @@ def _parameters_of(name: str, given: Any) -> list[str]:
     if "rng" in parameters:
         raise TypeError(f"'{name}' is a sampler; give it as entrosim.Law(sample=..., entropy=...)")
     named = (inspect.Parameter.POSITIONAL_OR_KEYWORD, inspect.Parameter.KEYWORD_ONLY)
-    return [key for key, parameter in parameters.items() if parameter.kind in named]
+    return {key: own.default is own.empty for key, own in parameters.items() if own.kind in named}
 
 
 class SuppliedLaws(Callee):
@@ -221,24 +223,9 @@ class SuppliedLaws(Callee):
 
     def __init__(self, name: str, given: Any, warn: Callable[[str], None]) -> None:
         self.name, self._given, self._warn = name, given, warn
-        self.parameters = _parameters_of(name, given)
+        self._needs = _parameters_of(name, given)
+        self.parameters = list(self._needs)
         self._made: list[_CheckedLaw] = []
-        self._normalised: set[int] = set()
-
-    def _law_for(self, settings: dict[str, Any]) -> Any:
-        if not callable(self._given):
-            return self._given
-        if scipy_parameters(self._given) is None:
-            defaults = inspect.signature(self._given).parameters
-            needed = [p for p in self.parameters if defaults[p].default is inspect.Parameter.empty]
-        else:
-            needed = [p for p in self.parameters if p not in ("loc", "scale")]
-        if lacking := [key for key in needed if key not in settings]:
-            raise InputError(
-                f"the law '{self.name}' needs '{lacking[0]}'; write "
-                f"{{type: {self.name}, {lacking[0]}: NUMBER}} in the config, or sweep it"
-            )
-        return self._given(**settings)
 
     def make(self, values: bytearray) -> bytes:
         """The facts of the law with those parameters, of which NaN ones were not given."""
@@ -247,7 +234,14 @@ class SuppliedLaws(Callee):
             for key, value in zip(self.parameters, np.frombuffer(values).tolist(), strict=True)
             if not np.isnan(value)
         }
-        law = _CheckedLaw(self.name, self._law_for(settings), self._warn)
+        for key in self.parameters:
+            if self._needs[key] and key not in settings:
+                raise InputError(
+                    f"the law '{self.name}' needs '{key}'; write "
+                    f"{{type: {self.name}, {key}: NUMBER}} in the config, or sweep it"
+                )
+        given = self._given(**settings) if callable(self._given) else self._given
+        law = _CheckedLaw(self.name, given, self._warn)
         self._made.append(law)
         return json.dumps(law.facts() | {"index": len(self._made) - 1}, ensure_ascii=False).encode()
 
@@ -264,7 +258,5 @@ class SuppliedLaws(Callee):
         return np.array([self._made[index].entropy()])
 
     def log_density(self, index: int, coordinates: bytearray) -> Floats:
-        if index not in self._normalised:
-            self._made[index].require_normalised()
-            self._normalised.add(index)
+        self._made[index].require_normalised()
         return self._made[index].log_density(coordinates)

@@ -67,9 +67,9 @@ class Results(Mapping[str, "xr.Dataset"]):
 
     @functools.cached_property
     def _study(self) -> Study:
-        from .figures.data import read_study
+        from .figures.data import Study
 
-        return read_study(io.BytesIO(self._loaded.image()))
+        return Study(io.BytesIO(self._loaded.image()))
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._study.names)

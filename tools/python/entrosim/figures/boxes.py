@@ -4,9 +4,8 @@ import numpy as np
 from matplotlib.colors import to_rgba
 
 from .curves import look_of, offsets
-from .gaps import mark_failures, name_of, note_empty
+from .gaps import mark_failures, note_empty
 from .panel import LARGEST, Panel
-from .roles import Roles
 from .traces import Trace
 
 # The least estimate, a whisker's end, the quartiles, a whisker's end and the greatest.
@@ -19,7 +18,7 @@ REMARK = (
 SPREAD, LEAST_PITCH = 0.8, 0.07
 
 
-def draw_boxes(panel: Panel, traces: list[Trace], quantity: str, roles: Roles) -> None:
+def draw_boxes(panel: Panel, traces: list[Trace], quantity: str) -> None:
     empty = []
     half = 0.4 * min(SPREAD / len(traces), 0.6)
     for trace, shift in zip(traces, offsets(len(traces), SPREAD), strict=True):
@@ -27,16 +26,16 @@ def draw_boxes(panel: Panel, traces: list[Trace], quantity: str, roles: Roles) -
         filled = np.array([len(row) > 0 for row in samples], dtype=bool)
         medians = [np.median(row) if len(row) else np.nan for row in samples]
         centres = medians - trace.curve("truth").value
-        mark_failures(panel, roles, trace, quantity, trace.x + shift, centres)
+        mark_failures(panel, trace, quantity, trace.x + shift, centres)
         if trace.is_level:
-            whose, axis = name_of(panel, roles, trace), panel.names.axis(roles.x)
+            whose, axis = trace.name(panel.names), panel.names.axis(trace.roles.x)
             panel.remarks.append(f"the estimator {whose} does not depend on {axis}")
         if not filled.any():
             empty.append(trace)
             continue
         points = np.array([np.quantile(row, SHARES) for row in samples if len(row)]).T
         least, low, first, median, third, high, most = points - trace.curve("truth").value[filled]
-        x, look = trace.x[filled] + shift, look_of(panel, roles, trace)
+        x, look = trace.x[filled] + shift, look_of(panel, trace)
         colour, gaps = look["color"], np.full(filled.sum(), np.nan)
         shade = {"facecolor": to_rgba(colour, 0.3), "edgecolor": colour, "linewidth": 0.6}
         panel.axes.bar(x, third - first, 2 * half, first, **shade)
@@ -47,6 +46,6 @@ def draw_boxes(panel: Panel, traces: list[Trace], quantity: str, roles: Roles) -
         look |= {"linestyle": "none", "markersize": 2}
         panel.axes.plot([*x, *x], [*least, *most], **look)
     panel.axes.use_sticky_edges = False
-    note_empty(panel, roles, empty)
+    note_empty(panel, empty)
     panel.remarks.append(REMARK)
     panel.zero_line()

@@ -9,7 +9,7 @@ import warnings
 from pathlib import Path
 
 from . import draw
-from .data import read_study
+from .data import Study
 
 BAD_INPUT = 2
 SCREEN_DPI, PRINT_DPI = 200, 600
@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("--width")
     parser.add_argument("--unfinished", default="")
     options = parser.parse_args()
-    study, target = read_study(options.source), options.target
+    study, target = Study(options.source), options.target
     warnings.formatwarning = lambda message, *_, **__: f"{message}\n"
     try:
         figure = draw(study, options.x, options.quantity, options.width, options.unfinished)

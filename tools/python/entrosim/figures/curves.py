@@ -8,7 +8,6 @@ from .companions import METHODS, Bound, bounds_on
 from .data import Floats, View
 from .gaps import mark_failures, with_values
 from .panel import Panel
-from .roles import Roles
 from .style import COLOURS, GREY, Look
 from .traces import Trace
 
@@ -28,7 +27,8 @@ WIDEST_SLOPE_ERROR = 1 / 6
 GUIDE: Look = {"linestyle": "--", "linewidth": 0.7}
 
 
-def look_of(panel: Panel, roles: Roles, trace: Trace) -> Look:
+def look_of(panel: Panel, trace: Trace) -> Look:
+    roles = trace.roles
     look: Look = {"linestyle": "none" if panel.categories else "-"}
     if trace.is_level and not panel.categories:
         look["marker"] = "none"
@@ -125,7 +125,7 @@ def _draw_guides(panel: Panel, traces: list[Trace], quantity: str) -> None:
         panel.level(0.95, "nominal 95%", **GUIDE)
         if (most := max(np.nan_to_num(own.curve("no_limits").value).max() for own in traces)) > 0:
             panel.omissions.append(f"up to {100 * most:.3g}% of the samples got no limits")
-    elif quantity in ("power", "size") and traces[0].along != "level":
+    elif quantity in ("power", "size") and traces[0].roles.x != "level":
         views = [view for trace in traces for view in trace.views if "level" in view.fixed]
         for level in {view.labels("level")[view.fixed["level"]] for view in views}:
             panel.level(level, "level of the test", **GUIDE)
@@ -135,11 +135,11 @@ def _draw_guides(panel: Panel, traces: list[Trace], quantity: str) -> None:
         panel.axes.set_ylim(-0.02, 1.02)
 
 
-def draw_curves(panel: Panel, traces: list[Trace], quantity: str, roles: Roles) -> None:
+def draw_curves(panel: Panel, traces: list[Trace], quantity: str) -> None:
     twins = [f"log10_{quantity}{method}" for method in METHODS]
     logs = np.concatenate([trace.curve(twin).value for trace in traces for twin in twins])
     decades = bool((logs[np.isfinite(logs)] < LEAST_DECADE).any())
-    if not (traces := with_values(panel, roles, traces, quantity)):
+    if not (traces := with_values(panel, traces, quantity)):
         return
     logarithmic = quantity.removesuffix("_exact").removesuffix("_importance") in LOGARITHMIC
     curves = (own.curve(quantity + method) for own in traces for method in METHODS)
@@ -148,13 +148,14 @@ def draw_curves(panel: Panel, traces: list[Trace], quantity: str, roles: Roles) 
     elif logarithmic and any((own.value > 0).any() for own in curves):
         panel.scale = "log"
 
-    looks = [(trace, look_of(panel, roles, trace)) for trace in traces]
+    looks = [(trace, look_of(panel, trace)) for trace in traces]
     shifts = offsets(len(traces), SPREAD if panel.categories else 0)
-    fits = roles.x == "n" and not (panel.categories or decades or len(traces) > MOST_FITTED_CURVES)
+    along_n = traces[0].roles.x == "n" and not panel.categories
+    fits = along_n and not decades and len(traces) <= MOST_FITTED_CURVES
     for (trace, look), shift in zip(looks, shifts, strict=True):
         x = trace.x + shift
         _draw_methods(panel, trace, x, quantity, decades, look)
-        mark_failures(panel, roles, trace, quantity, x, trace.curve(quantity, decades).value)
+        mark_failures(panel, trace, quantity, x, trace.curve(quantity, decades).value)
         if fits:
             draw_slope(panel, trace.views[0], trace.x, trace.curve(quantity).value, quantity, look)
     _draw_references(panel, looks, quantity, decades)

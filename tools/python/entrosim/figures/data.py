@@ -97,8 +97,8 @@ class View:
 class Study:
     """Reads a case when it is first asked for, since a file may have thousands."""
 
-    def __init__(self, file: h5py.File) -> None:
-        self._file = file
+    def __init__(self, source: Path | IO[bytes]) -> None:
+        self._file = file = h5py.File(source, "r")
         self._cases: dict[str, Case] = {}
         self.experiment: str = file.attrs["experiment"]
         self.units: str = file.attrs["units"]
@@ -160,7 +160,3 @@ def _read_case(name: str, group: h5py.Group) -> Case:
     listed = list(group["estimator"].attrs.get("parameters", [])) if "estimator" in names else []
     described = quantities, claims, notes, figure_data, latex, listed
     return Case(name, labels, swept, arrays, attributes, *described)
-
-
-def read_study(source: Path | IO[bytes]) -> Study:
-    return Study(h5py.File(source, "r"))

@@ -1,7 +1,6 @@
 """Tells where a panel's traces have no values, or values from only some of their samples."""
 
 import itertools
-from typing import Any
 
 import numpy as np
 
@@ -10,46 +9,37 @@ from .companions import METHODS
 from .data import Floats
 from .names import listing
 from .panel import Panel
-from .roles import Roles
 from .traces import Trace
 
 
-def name_of(panel: Panel, roles: Roles, trace: Trace, at: Any = None) -> str:
-    """Of a trace, or of its point at a label of the x axis."""
-    labels = {roles.colour or "": trace.colour, roles.dashes or "": trace.dashes, roles.x: at}
-    return panel.names.setting(labels)
-
-
-def mark_failures(
-    panel: Panel, roles: Roles, trace: Trace, quantity: str, x: Floats, y: Floats
-) -> None:
+def mark_failures(panel: Panel, trace: Trace, quantity: str, x: Floats, y: Floats) -> None:
     shares = trace.failed(quantity)
-    if roles.x != "estimator":
-        panel.mark_failures(x, y, shares, name_of(panel, roles, trace))
+    if trace.roles.x != "estimator":
+        panel.mark_failures(x, y, shares, trace.name(panel.names))
         return
     for label, own in zip(trace.labels, np.arange(len(x))[:, None], strict=True):
-        panel.mark_failures(x[own], y[own], shares[own], name_of(panel, roles, trace, label))
+        panel.mark_failures(x[own], y[own], shares[own], trace.name(panel.names, label))
 
 
-def _note_unreached(panel: Panel, roles: Roles, traces: list[Trace]) -> bool:
+def _note_unreached(panel: Panel, traces: list[Trace]) -> bool:
     """Names the estimators that were tried and have no `n_needed`, if the file says why."""
     reasons = unreached_goals(view.case for trace in traces for view in trace.views)
     missing = []
     for trace in traces:
         empty = np.isnan(trace.curve("n_needed").value) & trace.tried
-        if len(empty) > 1 and empty.all() and name_of(panel, roles, trace):
-            missing.append(name_of(panel, roles, trace))
+        if len(empty) > 1 and empty.all() and trace.name(panel.names):
+            missing.append(trace.name(panel.names))
         else:
             places = itertools.compress(trace.labels, empty)
-            missing += [name_of(panel, roles, trace, label) for label in places]
+            missing += [trace.name(panel.names, label) for label in places]
     if reasons and missing:
         panel.omissions.append(f"the goal is not reached by {listing(missing)}, as {reasons}")
     return bool(reasons and missing)
 
 
-def note_empty(panel: Panel, roles: Roles, empty: list[Trace]) -> None:
+def note_empty(panel: Panel, empty: list[Trace]) -> None:
     if empty:
-        which = listing([name_of(panel, roles, trace) for trace in empty])
+        which = listing([trace.name(panel.names) for trace in empty])
         panel.omissions.append(
             f"there are no values for {which}" if which else "there are no values"
         )
@@ -63,21 +53,21 @@ def _note_empty_places(panel: Panel, traces: list[Trace], quantity: str) -> None
         for method in METHODS
         for place in trace.x[~np.isnan(trace.curve(quantity + method).value)]
     }
-    along, places = traces[0].along, traces[0].places
+    along, places = traces[0].roles.x, traces[0].places
     if empty := [panel.names.entry(along, own) for own in places if places[own] not in filled]:
         panel.omissions.append(f"there are no values at {listing(empty)}")
 
 
-def with_values(panel: Panel, roles: Roles, traces: list[Trace], quantity: str) -> list[Trace]:
+def with_values(panel: Panel, traces: list[Trace], quantity: str) -> list[Trace]:
     """The traces that can be drawn. The panel names the others."""
     filled = [any(own.curve(quantity + method) for method in METHODS) for own in traces]
     empty = [own for own, full in zip(traces, filled, strict=True) if not full]
     drawn = list(itertools.compress(traces, filled))
     for trace in empty:
-        mark_failures(panel, roles, trace, quantity, trace.x, trace.curve(quantity).value)
-    if quantity == "n_needed" and _note_unreached(panel, roles, traces):
+        mark_failures(panel, trace, quantity, trace.x, trace.curve(quantity).value)
+    if quantity == "n_needed" and _note_unreached(panel, traces):
         return drawn
-    note_empty(panel, roles, empty)
+    note_empty(panel, empty)
     if drawn:
         _note_empty_places(panel, drawn, quantity)
     return drawn

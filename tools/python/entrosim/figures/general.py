@@ -64,14 +64,14 @@ def _draw(
 ) -> None:
     places = {label: rank if categorical else label for rank, label in enumerate(labels)}
     traces = [
-        Trace(colour, dashes, views, roles.x, places) for (colour, dashes), views in groups.items()
+        Trace(colour, dashes, views, roles, places) for (colour, dashes), views in groups.items()
     ]
     traces = [trace for trace in traces if len(trace.x)]
     if not traces:
         return
     if categorical:
         panel.categories = [panel.names.label(roles.x, label) for label in labels]
-    (boxes.draw_boxes if quantity == "estimates" else draw_curves)(panel, traces, quantity, roles)
+    (boxes.draw_boxes if quantity == "estimates" else draw_curves)(panel, traces, quantity)
     if not categorical:
         scales.x_scale(panel.axes, np.array(labels, dtype=float), roles.x == "n" or None)
     if roles.x not in NAMING_AXES:

@@ -99,14 +99,10 @@ class Names:
         if axis not in self._digits:
             labels = {own for case in self._cases for own in case.axes.get(axis, [])}
             numbers = [own for own in labels if not isinstance(own, str)]
-            self._digits[axis] = next(
-                (
-                    digits
-                    for digits in range(LEAST_DIGITS, 18)
-                    if len({f"{own:.{digits}g}" for own in numbers}) == len(numbers)
-                ),
-                17,
-            )
+            for digits in range(LEAST_DIGITS, 18):
+                if len({f"{own:.{digits}g}" for own in numbers}) == len(numbers):
+                    break
+            self._digits[axis] = digits
         return f"{label:.{self._digits[axis]}g}"
 
     def axis(self, axis: str) -> str:

@@ -18,6 +18,7 @@ from .keys import Keys
 from .lettering import without_markup
 from .names import Names
 from .panel import Panel
+from .scales import y_scale
 from .style import SAVING
 
 # Lengths are in inches. A panel's width includes the margin for its y axis.
@@ -167,4 +168,4 @@ def _share_scales(drawn: list[tuple[Sketch, Panel]]) -> None:
         limits = [limit for panel in sharing for limit in panel.axes.get_ylim()]
         for panel in sharing:
             panel.axes.set_ylim(min(limits), max(limits))
-            panel.apply_scale()
+            y_scale(panel.axes, panel.scale)

@@ -160,14 +160,8 @@ class Panel:
         scales.x_scale(self.axes, sizes, log)
         self.axes.set_xlabel(self.names.axis("n"))
 
-    def apply_scale(self) -> None:
-        if self.scale == "log":
-            scales.log_y(self.axes)
-        elif self.scale == "decades":
-            scales.decades_y(self.axes)
-
     def close(self) -> None:
-        self.apply_scale()
+        scales.y_scale(self.axes, self.scale)
         if self._failures:
             self.omissions.append(
                 f"samples that failed and are left out: {listing(self._failures)}"

@@ -17,6 +17,7 @@ from .page import Page, Sketch
 MOST_ROWS = 12
 MOST_PANELS_OF_A_COLUMN = 4
 NO_FIGURE_DATA = f"the file has this picture only for the first {MOST_ROWS} cases and sweep points"
+BLANK = Sketch("", lambda _: None)
 
 # What a column draws: a function of `panel` and `view`, or the name of a quantity.
 Column = Callable[..., None] | str
@@ -67,8 +68,8 @@ def draw_rows(
                 own = general.sketches(page, [view], column, None, most=MOST_PANELS_OF_A_COLUMN)
             else:
                 own = [Sketch(_title(page, view), partial(column, view=view))]
-            row += [sketch.about(subject) for sketch in own] or [Sketch("", lambda _: None)]
+            row += [sketch.about(subject) for sketch in own] or [BLANK]
         rows.append(row)
     across = max(map(len, rows))
-    padded = [row + [Sketch("", lambda _: None)] * (across - len(row)) for row in rows]
+    padded = [row + [BLANK] * (across - len(row)) for row in rows]
     return page.draw(list(itertools.chain(*padded)), across)

@@ -47,26 +47,25 @@ def _laws(panel: Panel, view: View) -> None:
     panel.axes.set(xlabel=panel.names.axis("x"), ylabel="probability")
 
 
-def by_method(panel: Panel, view: View, name: str, log_n: bool = True) -> None:
+def by_method(panel: Panel, view: View, name: str, label: str = "", log_n: bool = True) -> None:
     """One number against n, by each method that gave it."""
     sizes = view.numbers("n")
     panel.line(sizes, view.values(f"{name}_exact", "n"), "exact", color="black")
     panel.points(sizes, view.curve(name, "n"), "simulated", **SIMULATED)
     panel.points(sizes, view.curve(f"{name}_importance", "n"), "importance sampling", **WEIGHTED)
     panel.size_axis(sizes, log_n)
+    panel.axes.set_ylabel(label or quantity_name(view, name))
 
 
 def probability(panel: Panel, view: View, name: str, label: str) -> None:
     """Against a linear n, where the theorems' exp(-nD) is a straight line."""
     panel.scale = "decades"
-    by_method(panel, view, f"log10_{name}", log_n=False)
-    panel.axes.set_ylabel(label)
+    by_method(panel, view, f"log10_{name}", label, log_n=False)
 
 
 def rate(panel: Panel, view: View) -> None:
     by_method(panel, view, "rate")
     panel.level(view.number("rate_limit"), "the rate's limit $D$")
-    panel.axes.set_ylabel(quantity_name(view, "rate"))
 
 
 def _probability(panel: Panel, view: View) -> None:

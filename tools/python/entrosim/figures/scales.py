@@ -47,20 +47,17 @@ def x_scale(axes: Axes, values: Floats, log: bool | None = None) -> None:
         axes.xaxis.set_minor_locator(NullLocator())
 
 
-def log_y(axes: Axes) -> None:
-    """A logarithmic y axis, if anything drawn is positive."""
-    if axes.dataLim.y1 > 0:
+def y_scale(axes: Axes, scale: str) -> None:
+    """The scale "decades" is for plotted logarithms, which reach far below the range of doubles."""
+    if scale == "log" and axes.dataLim.y1 > 0:
         axes.set_yscale("log")
         _plain_log_ticks(axes.yaxis)
-
-
-def decades_y(axes: Axes) -> None:
-    """For plotted logarithms, which reach far below the range of doubles."""
-    low, high = axes.get_ylim()
-    if high - low < 2:
-        axes.set_ylim(np.floor(low), np.ceil(high))
-    axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 3, 5, 10]))
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda power, _: f"$10^{{{power + 0:.0f}}}$"))
+    elif scale == "decades":
+        low, high = axes.get_ylim()
+        if high - low < 2:
+            axes.set_ylim(np.floor(low), np.ceil(high))
+        axes.yaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 3, 5, 10]))
+        axes.yaxis.set_major_formatter(FuncFormatter(lambda power, _: f"$10^{{{power + 0:.0f}}}$"))
 
 
 def thin_ticks(axis: Axis) -> None:

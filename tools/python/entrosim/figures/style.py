@@ -94,15 +94,12 @@ class Palette:
 
     def __init__(self, labels: list[Any], earlier: "Iterable[Palette]" = ()) -> None:
         self.ordered = are_numbers(labels) and len(labels) > 1
+        self.needs_bar = self.ordered and len(labels) > MOST_LISTED_NUMBERS
         self.labels = labels
         self._ranks = {label: rank for rank, label in enumerate(labels)}
         alike = [other for other in earlier if other.ordered == self.ordered]
         self._ramp = RAMPS[len(alike) % len(RAMPS)]
         self._first = sum(len(other.labels) for other in alike)
-
-    @property
-    def needs_bar(self) -> bool:
-        return self.ordered and len(self.labels) > MOST_LISTED_NUMBERS
 
     def __getitem__(self, label: Any) -> Look:
         rank = self._ranks[label]

@@ -8,7 +8,9 @@ import numpy as np
 from .cautions import failed_shares
 from .companions import read_curve
 from .data import Curve, Floats, View
+from .names import Names
 from .parameters import ignores
+from .roles import Roles
 
 
 @dataclass(frozen=True)
@@ -16,19 +18,19 @@ class Trace:
     colour: Any  # its labels on the axes that have these roles, or None
     dashes: Any
     views: list[View]  # one, unless the cases run along x
-    along: str
+    roles: Roles
     places: dict[Any, float]  # of the labels that the panel shows
 
     def _gather(self, parts: list[Floats]) -> Floats:
         """Joins a part for each view, and orders what the panel shows by x."""
-        labels = [label for view in self.views for label in view.labels(self.along)]
+        labels = [label for view in self.views for label in view.labels(self.roles.x)]
         x = np.array([self.places.get(label, np.nan) for label in labels])
         joined = parts[0] if len(parts) == 1 else np.concatenate(parts)
         return joined[np.argsort(x)[: np.isfinite(x).sum()]]
 
     @property
     def labels(self) -> list[Any]:
-        labels = (label for view in self.views for label in view.labels(self.along))
+        labels = (label for view in self.views for label in view.labels(self.roles.x))
         return sorted(filter(self.places.__contains__, labels), key=self.places.__getitem__)
 
     @property
@@ -39,7 +41,7 @@ class Trace:
     def tried(self) -> Any:
         """Where its estimator ran at some n. A family need not have each value of a parameter."""
         ran = [
-            [view.at(n=i).values("failures", self.along) for i in range(len(view.labels("n")))]
+            [view.at(n=i).values("failures", self.roles.x) for i in range(len(view.labels("n")))]
             for view in self.views
         ]
         return ~np.isnan(self._gather([np.fmax.reduce(own) for own in ran]))
@@ -47,13 +49,20 @@ class Trace:
     @property
     def is_level(self) -> bool:
         """Whether its estimator lacks the parameter that runs along x."""
-        return all(ignores(view, self.along) for view in self.views)
+        return all(ignores(view, self.roles.x) for view in self.views)
+
+    def name(self, names: Names, at: Any = None) -> str:
+        """Or that of its point at a label of the x axis."""
+        roles = self.roles
+        return names.setting(
+            {roles.colour or "": self.colour, roles.dashes or "": self.dashes, roles.x: at}
+        )
 
     def failed(self, quantity: str) -> Floats:
-        return self._gather([failed_shares(view, quantity, self.along) for view in self.views])
+        return self._gather([failed_shares(view, quantity, self.roles.x) for view in self.views])
 
     def curve(self, array: str, decades: bool = False) -> Curve:
-        curves = [read_curve(view, self.along, array, decades) for view in self.views]
+        curves = [read_curve(view, self.roles.x, array, decades) for view in self.views]
         fields = zip(*((own.value, own.low, own.high) for own in curves), strict=True)
         return Curve(*(self._gather(list(parts)) for parts in fields))
 
@@ -63,7 +72,9 @@ class Trace:
             self.places[label]: row
             for view in self.views
             for label, row in zip(
-                view.labels(self.along), view.values(array, self.along, "realization"), strict=True
+                view.labels(self.roles.x),
+                view.values(array, self.roles.x, "realization"),
+                strict=True,
             )
             if label in self.places
         }

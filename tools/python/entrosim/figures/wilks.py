@@ -6,7 +6,6 @@ from matplotlib.figure import Figure
 from . import scales
 from .curves import offsets
 from .data import Curve, View
-from .names import quantity_name
 from .page import Page
 from .panel import Panel
 from .rows import draw_rows, first_views
@@ -37,7 +36,6 @@ def _sizes(panel: Panel, view: View) -> None:
 def _mean(panel: Panel, view: View) -> None:
     by_method(panel, view, "mean_statistic")
     panel.level(view.number("degrees_of_freedom"), LIMIT)
-    panel.axes.set_ylabel(quantity_name(view, "mean_statistic"))
 
 
 def _estimate(panel: Panel, view: View) -> None:
@@ -49,7 +47,6 @@ def _estimate(panel: Panel, view: View) -> None:
         guide = errors.value[-1] * (sizes / sizes[-1]) ** -0.5
         panel.line(sizes, guide, "slope $-1/2$", linestyle="--")
     by_method(panel, view, "theta_rmse")
-    panel.axes.set_ylabel(quantity_name(view, "theta_rmse"))
 
 
 def draw(page: Page) -> Figure:
