@@ -7,6 +7,7 @@
 
 #include "estimators/counts/best_polynomial.hpp"
 #include "estimators/counts/bub_fit.hpp"
+#include "estimators/counts/dirichlet_run.hpp"
 #include "estimators/read_estimators.hpp"
 #include "inference/standard_error.hpp"
 #include "statistics/special.hpp"
@@ -201,6 +202,28 @@ TEST(Undersampled, HaveStandardErrorsOnVeryManyDistinctCounts) {
     const Named<Estimator> estimator = read_estimator(yaml(name), {1, 1});
     EXPECT_TRUE(close(standard_error(*estimator->of_counts(), all), expected, 0.005)) << name;
   }
+}
+
+TEST(Nsb, HasTheTermsOfLargeCountsThatPlainCodeGives) {
+  RunTotals totals{.a = {1e-12, 0.01, 0.5, 1, 9, 300, 1e6, 1e15}};
+  RunSample sample{.large = {{512, 1, 1}, {70'001, 1, 1}, {1'000'000'000'000, 1, 1}}};
+  on_every_instruction_set([&] {
+    std::array<RunTerms, 3> all{};
+    large_terms(totals, sample, all.data());
+    for (std::size_t c = 0; c < all.size(); ++c) {
+      const double k = as_real(sample.large[c].k);
+      for (std::size_t i = 0; const double a : totals.a) {
+        const Polygammas plain = Polygammas::at(k + a + 1);
+        EXPECT_TRUE(close(all[c].psi[i], plain.psi, 1e-15));
+        EXPECT_TRUE(close(all[c].spread[i], plain.spread, 1e-14));
+        // The totals lack R(a) here, and the kernel the terms in k alone.
+        const double of_a = a < 10 ? log_gamma(a) - (a - 0.5) * std::log(a) + a
+                                   : stirling_remainder(a) + std::log(2 * std::numbers::pi) / 2;
+        EXPECT_TRUE(close(all[c].log_beta[i++] + of_a + stirling_remainder(k) - std::log(k) / 2,
+                          stirling_log_beta(k, a), 1e-14, 1e-13));
+      }
+    }
+  });
 }
 
 TEST(Nsb, IsHalfTheLogOfTheAlphabetOnOnePoint) {

@@ -1,6 +1,7 @@
 #include "estimators/counts/dirichlet_run.hpp"
 
 #include <bit>
+#include <numbers>
 
 namespace entrosim {
 namespace {
@@ -30,7 +31,12 @@ void RunSample::assign(const Evidence& evidence, double alphabet) {
 }
 
 DirichletRun::DirichletRun(double first, double stride) {
-  for (std::size_t i = 0; i < run_length; ++i) totals_.a[i] = std::exp(first + as_real(i) * stride);
+  for (std::size_t i = 0; i < run_length; ++i) {
+    const double t = first + as_real(i) * stride, a = totals_.a[i] = std::exp(t);
+    totals_.remainder[i] =
+        a < 10 ? log_gamma(a) - (a - 0.5) * t + a - std::log(2 * std::numbers::pi) / 2
+               : stirling_remainder(a);
+  }
 }
 
 void DirichletRun::set_totals(double n, double bins) {
@@ -59,7 +65,7 @@ RunTerms DirichletRun::evaluate(std::size_t k) const {
   return terms;
 }
 
-void DirichletRun::prepare(const RunSample& sample) {
+void DirichletRun::add_small(const RunSample& sample) {
   if (sample.n != n_ || sample.bins != bins_) set_totals(sample.n, sample.bins);
   for (const RunClass& own : sample.small) {
     const std::uint64_t bit = std::uint64_t{1} << own.k % 64;
@@ -70,12 +76,20 @@ void DirichletRun::prepare(const RunSample& sample) {
   }
 }
 
+const RunTerms* DirichletRun::prepare(const RunSample& sample) {
+  if (!is_ready_for(sample)) add_small(sample);
+  if (sample.large.empty()) return nullptr;
+  thread_local std::vector<RunTerms> large;
+  large.resize(sample.large.size());
+  large_terms(totals_, sample, large.data());
+  return large.data();
+}
+
 Belief DirichletRun::weigh(std::size_t index, const RunSample& sample) {
-  if (!is_ready_for(sample)) prepare(sample);
+  const RunTerms* large = prepare(sample);
   double log_betas = 0;
   for (const RunClass& own : sample.small) log_betas += own.bins * terms_[own.k].log_beta[index];
-  for (const RunClass& own : sample.large)
-    log_betas += own.bins * stirling_log_beta(as_real(own.k), totals_.a[index]);
+  for (const RunClass& own : sample.large) log_betas += own.bins * large++->log_beta[index];
   return {.mean = missing,
           .variance = missing,
           .log_weight = totals_.log_constant[index] - log_betas,
@@ -83,11 +97,8 @@ Belief DirichletRun::weigh(std::size_t index, const RunSample& sample) {
 }
 
 void DirichletRun::believe(const RunSample& sample, RunBeliefs& beliefs) {
-  if (!is_ready_for(sample)) prepare(sample);
-  thread_local std::vector<RunTerms> large;
-  large.clear();
-  for (const RunClass& own : sample.large) large.push_back(evaluate(own.k));
-  believe_run(totals_, sample, terms_.data(), large.data(), beliefs);
+  const RunTerms* const large = prepare(sample);
+  believe_run(totals_, sample, terms_.data(), large, beliefs);
 }
 
 }  // namespace entrosim

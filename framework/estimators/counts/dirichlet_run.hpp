@@ -27,6 +27,7 @@ struct alignas(64) RunTerms {
 struct alignas(64) RunTotals {
   RunValues a, psi, spread, log_constant, prior_share;
   RunValues per_mass, per_mass_and_one;  // 1/(n + a·D) and 1/(n + a·D + 1)
+  RunValues remainder;                   // ln Γ(a) − (a − ½)·ln a + a − ½·ln 2π
 };
 
 /// So many bins have the count k, and so many points in all.
@@ -49,6 +50,8 @@ struct RunSample {
   SmallCounts small_counts{};
 };
 
+/// The terms of the sample's large counts, in turn. Each `log_beta` lacks a term in k alone.
+void large_terms(const RunTotals& totals, const RunSample& sample, RunTerms* terms);
 /// `Belief::of` for each prior, with its weight. The terms of small counts come by k, and those of
 /// large ones in turn.
 void believe_run(const RunTotals& totals, const RunSample& sample, const RunTerms* small,
@@ -71,7 +74,9 @@ class DirichletRun {
     for (std::size_t i = 0; i < known_.size(); ++i) unknown |= sample.small_counts[i] & ~known_[i];
     return unknown == 0 && sample.n == n_ && sample.bins == bins_;
   }
-  void prepare(const RunSample& sample);
+  /// Returns the terms of the large counts, which are valid until this thread asks again.
+  const RunTerms* prepare(const RunSample& sample);
+  void add_small(const RunSample& sample);
   void set_totals(double n, double bins);
   RunTerms evaluate(std::size_t k) const;
 

@@ -8,6 +8,36 @@
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
 
+// With s = k + a ≥ 512, these terms of Stirling's series leave errors under 10⁻¹⁶:
+//   ψ(s + 1) = ln s + 1/(2s) − 1/(12s²) + 1/(120s⁴),   T(x) = 1/(2x) + 1/(6x²) − 1/(30x⁴),
+//   ln B(k, a) = R(a) − R(s) − (a − ½)·ln(1 + k/a) − k·ln(1 + a/k) + a term in k,
+// where R is the `remainder`, and R(s) = 1/(12s) − 1/(360s³).
+void large_term_lanes(const RunTotals& totals, const RunSample& sample, RunTerms* terms) {
+  const hn::CappedTag<double, run_length> d;
+  const auto set = [&](double x) HWY_ATTR { return hn::Set(d, x); };
+  const auto series = [&](auto y, double second, double fourth) HWY_ATTR {
+    const auto rest = hn::MulAdd(hn::Mul(y, y), set(fourth), set(second));
+    return hn::Mul(y, hn::MulAdd(y, rest, set(0.5)));
+  };
+  for (const RunClass& own : sample.large) {
+    const auto k = set(as_real(own.k)), log_k = set(std::log(as_real(own.k)));
+    for (std::size_t i = 0; i < run_length; i += hn::Lanes(d)) {
+      const auto a = hn::Load(d, &totals.a[i]), s = hn::Add(k, a), y = hn::Div(set(1), s);
+      const auto above_k = hn::Log1p(d, hn::Div(a, k)), above_a = hn::Log1p(d, hn::Div(k, a));
+      const auto remainders =
+          hn::MulAdd(y, hn::MulSub(hn::Mul(y, y), set(1.0 / 360), set(1.0 / 12)),
+                     hn::Load(d, &totals.remainder[i]));
+      hn::Store(hn::NegMulAdd(k, above_k, hn::MulAdd(hn::Sub(set(0.5), a), above_a, remainders)), d,
+                &terms->log_beta[i]);
+      hn::Store(hn::Add(log_k, hn::Add(above_k, series(y, -1.0 / 12, 1.0 / 120))), d,
+                &terms->psi[i]);
+      hn::Store(series(hn::Div(set(1), hn::Add(s, set(1))), 1.0 / 6, -1.0 / 30), d,
+                &terms->spread[i]);
+    }
+    ++terms;
+  }
+}
+
 void believe_run_lanes(const RunTotals& totals, const RunSample& sample, const RunTerms* small,
                        const RunTerms* large, RunBeliefs& beliefs) {
   const hn::CappedTag<double, run_length> d;
@@ -72,6 +102,10 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace entrosim {
+
+void large_terms(const RunTotals& totals, const RunSample& sample, RunTerms* terms) {
+  ENTROSIM_DISPATCH(large_term_lanes)(totals, sample, terms);
+}
 
 void believe_run(const RunTotals& totals, const RunSample& sample, const RunTerms* small,
                  const RunTerms* large, RunBeliefs& beliefs) {
