@@ -56,8 +56,8 @@ class BestPartitions {
   void assign(std::span<const Cut> cuts) {
     size_ = cuts.size();
     stride_ = (size_ + max_plus_columns - 1) / max_plus_columns * max_plus_columns;
-    gains_.assign(size_ * stride_, -infinity);
-    best_.resize(size_ * stride_);
+    if (gains_.size() != stride_ * stride_) gains_.assign(stride_ * stride_, -infinity);
+    best_.resize(gains_.size());
     log_widths_.resize(size_ * (size_ - 1) / 2);
     for (std::size_t from = 0, pair = 0; from < size_; ++from) {
       for (std::size_t to = from + 1; to < size_; ++to)
@@ -71,14 +71,22 @@ class BestPartitions {
         gains_[from * stride_ + to] = k_log_k(k) - as_real(k) * log_widths_[pair++];
       }
     }
-    std::copy_n(gains_.begin(), size_, &best_[stride_]);
-    for (std::size_t bins = 2; bins < size_; ++bins) {
-      max_plus(&best_[(bins - 1) * stride_], gains_.data(), bins - 1, size_, stride_,
-               &best_[bins * stride_]);
-    }
   }
 
-  double best(std::size_t bins, std::size_t to) const { return best_[bins * stride_ + to]; }
+  /// That of the bins between all cuts, which no partition exceeds.
+  double finest() const {
+    double sum = 0;
+    for (std::size_t to = 1; to < size_; ++to) sum += gains_[(to - 1) * stride_ + to];
+    return sum;
+  }
+
+  /// To the last cut. The numbers of bins must come in turn, from 1.
+  double find_best(std::size_t bins) {
+    double* const row = &best_[bins * stride_];
+    if (bins == 1) std::copy_n(gains_.begin(), size_, row);
+    if (bins > 1) max_plus(row - stride_, gains_.data(), bins - 1, size_, stride_, row);
+    return row[size_ - 1];
+  }
 
   /// The earliest cut at which the last of those bins can start.
   std::size_t last_cut(std::size_t bins, std::size_t to, double tolerance) const {
@@ -89,6 +97,8 @@ class BestPartitions {
   }
 
  private:
+  double best(std::size_t bins, std::size_t to) const { return best_[bins * stride_ + to]; }
+
   std::size_t size_ = 0, stride_ = 0;
   AlignedVector<double> log_widths_;  // of one bin, for each pair of cuts in turn
   AlignedVector<double> gains_;       // of one bin, by its two cuts
@@ -116,9 +126,15 @@ class IrregularRule final : public BinSearch {
     std::size_t cut = cuts.size() - 1;
     std::array<double, most_quantile_cells> scores;  // it is written before it is read
     const Remembered<penalty_of_cuts> penalty(as_real(n), 0);
-    for (std::size_t bins = 1; bins <= cut; ++bins)
-      scores[bins - 1] = partitions.best(bins, cut) - penalty(static_cast<std::int64_t>(bins));
-    edges.assign(first_best(std::span(scores).first(cut), n) + 2, range.low);
+    // The penalty grows with the bins, so once the finest partition could not pay it, none can.
+    const double finest = partitions.finest() + tolerance(n);
+    std::size_t tried = 0;
+    for (double greatest = -infinity; tried < cut; ++tried) {
+      const double cost = penalty(static_cast<std::int64_t>(tried + 1));
+      if (finest - cost < greatest) break;
+      greatest = std::max(greatest, scores[tried] = partitions.find_best(tried + 1) - cost);
+    }
+    edges.assign(first_best(std::span(scores).first(tried), n) + 2, range.low);
     for (std::size_t bins = edges.size() - 1; bins > 0; --bins) {
       edges[bins] = cuts[cut].edge;
       cut = partitions.last_cut(bins, cut, tolerance(n));
