@@ -147,17 +147,25 @@ Occupied* Multinomial::Sampler::list_pool(std::size_t index, Occupied* list) {
     equal_counts(first_ + static_cast<std::int64_t>(index));
     return list_all(hits_, list);
   }
+  const std::size_t points = pool_starts_[index + 1] - pool_starts_[index];
   // With a point for each bin, a pass over the bins is quicker.
-  if (bins > 0 && pool_starts_[index + 1] - pool_starts_[index] >= bins) {
+  if (points >= bins) {
     visit_pool(index, [hits](std::uint32_t bin) { ++hits[bin]; });
     end = list_all(hits_, list);
     std::ranges::fill(hits_, 0);
     return end;
   }
-  visit_pool(index, [&](std::uint32_t bin) {
-    end->bin = bin;
-    end += hits[bin]++ == 0 ? 1 : 0;
-  });
+  // Where repeats are rare a branch is foreseen, and no point then waits for the one before.
+  if (16 * points < bins) {
+    visit_pool(index, [&](std::uint32_t bin) {
+      if (hits[bin]++ == 0) end++->bin = bin;
+    });
+  } else {
+    visit_pool(index, [&](std::uint32_t bin) {
+      end->bin = bin;
+      end += hits[bin]++ == 0 ? 1 : 0;
+    });
+  }
   for (Occupied& entry : std::span(list, end)) entry.count = std::exchange(hits[entry.bin], 0);
   return end;
 }
@@ -174,6 +182,7 @@ std::span<const Occupied> Multinomial::Sampler::occupied(std::int64_t realizatio
 }
 
 std::span<const Occupied> Multinomial::Sampler::occupied_in_pool(std::int64_t realization) {
+  if (!law_->has_pool_) return {};
   return {occupied_.data(), list_pool(seek(realization), occupied_.data())};
 }
 
