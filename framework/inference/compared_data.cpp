@@ -52,7 +52,7 @@ std::string naming(const OptionNames& names, const std::string& option,
 }
 
 ComparedData::ComparedData(ComparedSample comparison, const EstimateOptions& options,
-                           bool by_default)
+                           bool by_default, bool may_glance)
     : ComparedSample(std::move(comparison)), options_(&options), by_default_(by_default) {
   sample.require_no_fault();
   if (n() == 0 || (m() == 0 && has_two_samples())) {
@@ -89,8 +89,17 @@ ComparedData::ComparedData(ComparedSample comparison, const EstimateOptions& opt
     for_numbers_.emplace(options).resolution =
         mapped(numeric_axes_, [&](std::size_t c) { return options.resolution[c]; });
   }
-  numbers_.emplace(std::move(measured), for_numbers_ ? *for_numbers_ : options, std::span<double>(),
-                   Measurements::Rows::as_given);
+  const EstimateOptions& own = for_numbers_ ? *for_numbers_ : options;
+  if (may_glance) numbers_ = Measurements::at_a_glance(measured, own);
+  is_glanced_ = numbers_.has_value();
+  if (!is_glanced_)
+    numbers_.emplace(std::move(measured), own, std::span<double>(), Measurements::Rows::as_given);
+}
+
+const ComparedData& ComparedData::in_full() const {
+  if (!is_glanced_) return *this;
+  if (!in_full_) in_full_.reset(new ComparedData(*this, *options_, by_default_, false));
+  return *in_full_;
 }
 
 // A divergence takes columns of one kind, so there all are labels or none.

@@ -20,9 +20,13 @@ class ComparedData : public ComparedSample {
  public:
   /// `by_default` if the user names no estimator; numbers that look like labels are then taken for
   /// them. `options` outlives it. Throws InputError for data that no estimator could take.
-  ComparedData(ComparedSample comparison, const EstimateOptions& options, bool by_default);
+  ComparedData(ComparedSample comparison, const EstimateOptions& options, bool by_default)
+      : ComparedData(std::move(comparison), options, by_default, /*may_glance=*/!by_default) {}
   ComparedData(const ComparedData&) = delete;
   ComparedData& operator=(const ComparedData&) = delete;
+
+  /// With every row checked, where large data were only taken at a glance.
+  const ComparedData& in_full() const;
 
   std::size_t dimension() const { return sample.columns.size(); }
   /// The columns that are not labels. Null if there are none.
@@ -69,6 +73,8 @@ class ComparedData : public ComparedSample {
   void load(Observation& observation, const Treatment& treatment, int spreadings = 1) const;
 
  private:
+  ComparedData(ComparedSample comparison, const EstimateOptions& options, bool by_default,
+               bool may_glance);
   void find_labels();
   void find_scores_and_strata(const AxisBlocks::Axes& block, bool is_given);
   Jumps jumps_along(std::size_t column, const Levels& levels) const;
@@ -84,6 +90,8 @@ class ComparedData : public ComparedSample {
   double share_in_codes_ = 0;
   std::optional<Measurements> numbers_;
   std::optional<DistinctRows> distinct_;
+  bool is_glanced_ = false;
+  mutable std::unique_ptr<const ComparedData> in_full_;
 };
 
 }  // namespace entrosim

@@ -88,20 +88,21 @@ void take_limits(DataEstimate& own, EntropyLimits limits, const Estimand& estima
 
 }  // namespace
 
-std::vector<DataEstimate> from_comparison(const ComparedData& data,
+std::vector<DataEstimate> from_comparison(const ComparedData& all,
                                           std::span<const Comparer> estimators,
                                           const EstimateOptions& options) {
-  if (options.permutations > 0 && !data.given_codes().empty()) {
+  if (options.permutations > 0 && !all.given_codes().empty()) {
     throw InputError(fmt::format(
         "permutations can condition only on labels; give {} to make each whole number a stratum, "
         "or leave out the test",
-        naming(options.names, "discrete", data.given_codes())));
+        naming(options.names, "discrete", all.given_codes())));
   }
-  if (options.permutations > 0) PermutationTest::require_testable(data.question);
+  if (options.permutations > 0) PermutationTest::require_testable(all.question);
   std::map<std::string, EntropyLimits> limits;  // by estimand
   std::vector<DataEstimate> found;
   for (const Comparer& asked : estimators) {
-    const EstimatorPtr estimator = asked.for_sizes(data.n(), data.m());
+    const EstimatorPtr estimator = asked.for_sizes(all.n(), all.m());
+    const ComparedData& data = ignores_rare_ties(*estimator) ? all : all.in_full();
     const ComparedData::Treatment treatment = data.treatment_for(*estimator);
     data.require_fit(treatment);
     options.announce(asked.label);
@@ -116,13 +117,14 @@ std::vector<DataEstimate> from_comparison(const ComparedData& data,
     } catch (const ValueError& error) {
       throw located(error, asked.node ? asked.node->where : Location{}, options.names);
     }
-    add_cautions(own, data, asked, *estimator, observation.sample(), options);
+    add_cautions(own, options.with_error ? all.in_full() : data, asked, *estimator,
+                 observation.sample(), options);
     if (!options.with_error || std::isinf(own.value)) continue;
     options.announce("the errors of " + asked.label);
     own.se = standard_error(data, asked, observation, options);
     const EstimandPtr estimand = estimator->estimand();
     if (!limits.contains(own.target))
-      limits.emplace(own.target, limits_for(*estimand, data, options));
+      limits.emplace(own.target, limits_for(*estimand, all.in_full(), options));
     take_limits(own, limits.at(own.target), *estimand, asked);
   }
   return found;

@@ -42,7 +42,7 @@ std::span<double> room_for_sorted(Observation& observation, std::size_t n) {
 void load(const Measurements& data, const Estimator& estimator, Observation& observation,
           const EstimateOptions& options) {
   const Step step = step_for(estimator);
-  if (data.dimension() == 1 && !estimator.binning()) {
+  if (data.dimension() == 1 && !ignores_rare_ties(estimator)) {
     const Values& column = data.column(0);
     const std::span<double> sorted = room_for_sorted(observation, column.size());
     if (data.is_rounded(step)) return data.spread_in_order(sorted, step, options.stream("dither"));
@@ -165,7 +165,7 @@ std::vector<DataEstimate> from_measurements(DataSample sample,
         sample, options,
         presorted ? room_for_sorted(*presorted, sample.rows()) : std::span<double>());
   };
-  const auto for_bins = [&]() -> const Measurements& {
+  const auto at_a_glance = [&]() -> const Measurements& {
     if (!glanced) glanced = Measurements::at_a_glance(sample, options);
     return glanced ? *glanced : in_full();
   };
@@ -176,7 +176,8 @@ std::vector<DataEstimate> from_measurements(DataSample sample,
   for (const Requested& asked : estimators) {
     const EstimatorPtr estimator = asked.for_size(n);
     const std::optional<double> order = estimator->estimand()->renyi_order();
-    const Measurements& data = estimator->binning() ? for_bins() : in_full();
+    const bool may_glance = ignores_rare_ties(*estimator);
+    const Measurements& data = may_glance ? at_a_glance() : in_full();
     if (assumes_density(*estimator)) data.require_density();
     if (options.with_error && order && !limits.contains(*order))
       limits.emplace(*order, limits_from_points(in_full(), *order, options));
@@ -188,8 +189,7 @@ std::vector<DataEstimate> from_measurements(DataSample sample,
         order >= 1 && !uses_covariance(*estimator) ? gaussian_bound(data) : missing;
     const bool counts_in_place = estimator->binning() && d == 1 && !options.with_error &&
                                  !is_bayesian(*estimator) && !data.is_rounded(step_for(*estimator));
-    const bool is_loaded =
-        presorted && !estimator->binning() && !data.is_rounded(step_for(*estimator));
+    const bool is_loaded = presorted && !may_glance && !data.is_rounded(step_for(*estimator));
     std::optional<Observation> fresh;
     Observation& observation = is_loaded ? *presorted : fresh.emplace();
     if (!counts_in_place && !is_loaded) load(data, *estimator, observation, options);

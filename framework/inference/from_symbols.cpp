@@ -115,7 +115,7 @@ bool calls_for_nsb(const DataSample& sample) {
   if (!sample.is_discrete() || sample.alphabet == 0 || sample.alphabet > most_symbols) return false;
   const Symbols symbols = symbols_of(sample);
   return symbols.total <= as_real(limit::sample_size) &&
-         may_fill_alphabet(counts_of_symbols(symbols.total, symbols.seen, sample.alphabet));
+         may_fill_alphabet(Counts::of_symbols(symbols.total, symbols.seen, sample.alphabet));
 }
 
 std::vector<DataEstimate> from_symbols(const DataSample& sample,
@@ -129,7 +129,7 @@ std::vector<DataEstimate> from_symbols(const DataSample& sample,
     throw InputError(fmt::format("{} were seen, which is more than the alphabet has; raise {}",
                                  counted(seen, "symbol"), names.option("alphabet")));
   }
-  const Counts counts = counts_of_symbols(
+  const Counts counts = Counts::of_symbols(
       symbols.total, symbols.seen, sample.alphabet > 0 ? sample.alphabet : as_real(symbols.listed));
 
   DataEstimate common;

@@ -17,7 +17,7 @@ class Measurements {
   /// into `room`, if that is given.
   Measurements(DataSample sample, const EstimateOptions& options, std::span<double> room = {},
                Rows rows = Rows::in_any_order);
-  /// For an estimate from bins, which rare ties do not move: a large sample as some random rows
+  /// For an estimate that rare ties do not move: a large sample as some random rows
   /// show it, with no sort of the rest. Empty unless they show no fault, and at most rare ties.
   static std::optional<Measurements> at_a_glance(const DataSample& sample,
                                                  const EstimateOptions& options);

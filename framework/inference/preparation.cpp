@@ -2,7 +2,15 @@
 
 #include <fmt/format.h>
 
+#include "estimators/from_cells.hpp"
+#include "estimators/points/gaussian.hpp"
+
 namespace entrosim {
+
+bool ignores_rare_ties(const Estimator& estimator) {
+  return estimator.binning() || dynamic_cast<const FromCells*>(&estimator) ||
+         uses_covariance(estimator);
+}
 
 Interval room_to_spread(const AxisBins& bins) {
   return bins.rule ? bins.range.value_or(everywhere) : nowhere;

@@ -5,6 +5,9 @@
 /// What is done to measurements for an estimator, and how its user is told.
 namespace entrosim {
 
+/// Whether rare ties leave its estimate as it is, so that a glance at large data is check enough.
+bool ignores_rare_ties(const Estimator& estimator);
+
 /// Where values may be spread: within the range of the bins, and nowhere if those have fixed edges.
 Interval room_to_spread(const AxisBins& bins);
 

@@ -99,7 +99,7 @@ std::vector<QuickEstimate> quick_from_symbols(const EstimatorForSize& for_size,
     try {
       EstimatorPtr& estimator = by_size[size];
       if (!estimator) estimator = for_size(std::llround(size));
-      const Counts counts = counts_of_symbols(size, occupied, alphabet);
+      const Counts counts = Counts::of_symbols(size, occupied, alphabet);
       const CountEstimator& formula = *estimator->of_counts();
       if (!formula.caution(counts).empty()) continue;
       const double value = formula.estimate(counts);

@@ -51,10 +51,4 @@ bool could_be_counts(std::span<const double> values);
 /// The points of a sample, one after another.
 void interleave(std::span<const Values> columns, std::span<double> points);
 
-/// Of n observations. Each of `seen` has the bin 0.
-inline Counts counts_of_symbols(double n, std::span<const Occupied> seen, double alphabet) {
-  static constexpr std::array no_width{0.0};
-  return {n, seen, no_width, alphabet, 0, false};
-}
-
 }  // namespace entrosim

@@ -153,8 +153,9 @@ std::string on_ties(const std::string& name, const Levels& levels, double resolu
     return fmt::format(
         "the column '{}' has only {} distinct values, so it is a label and no measurement; leave "
         "it out with {}, give {} for an estimate in each of its groups, or {} if all columns are "
-        "labels",
-        name, levels.size(), names.option("columns"), names.option("by"), names.flag("discrete"));
+        "labels, or {} if it says how often each symbol occurs",
+        name, levels.size(), names.option("columns"), names.option("by"), names.flag("discrete"),
+        names.flag("counts"));
   }
   if (std::string cause = on_atoms(name, levels, resolution, names); !cause.empty()) return cause;
   return resolution == 0 ? on_copies(name, levels, names) : "";

@@ -126,6 +126,29 @@ TEST(Glance, PassesADensityAndSeesWhatMovesAnEstimateFromBins) {
   EXPECT_FALSE(glance([](const auto& x, std::size_t i) { return as_real(i % 9) + 1e-6 * x[i]; }));
 }
 
+TEST(Glance, ServesTheComparisonsThatRareTiesDoNotMove) {
+  constexpr std::size_t n = 30'000;
+  std::vector<double> points = draw(*normal_law(), 2 * n);
+  for (std::size_t i = 0; i < n; ++i) points[2 * i + 1] += points[2 * i];
+  const auto estimates = [&](bool with_error) {
+    const ComparisonList list(yaml("[gaussian, ksg]"), {});
+    return mutual_information(list, DataTable::of(points, 2), {{0}, {1}, {}},
+                              {.with_error = with_error});
+  };
+  const auto is_spread = [](const DataEstimate& own) {
+    return own.reading.back().starts_with("rounded values spread");
+  };
+  points[2] = points[0];
+  const std::vector<DataEstimate> quick = estimates(false), full = estimates(true);
+  EXPECT_FALSE(is_spread(quick[0]));
+  EXPECT_TRUE(is_spread(quick[1]));
+  EXPECT_EQ(quick[0].value, full[0].value);
+  EXPECT_NEAR(full[0].value, std::numbers::ln2 / 2, z_limit * std::sqrt(0.5 / n));
+  EXPECT_LT(full[0].low, full[0].value);
+  for (double& x : points) x = std::round(10 * x) / 10;
+  EXPECT_TRUE(is_spread(estimates(false)[0]));
+}
+
 TEST(Extent, LeavesOutTheFurthestTenth) {
   for (std::size_t n = 2; n < 200; ++n) {
     std::vector<double> x = draw(*lognormal_law(0, 0.3), n, std::int64_t(n));
