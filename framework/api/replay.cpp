@@ -42,15 +42,17 @@ Replay replay(const std::string& file, const CellChoice& cell, std::int64_t real
 
   const auto names = mapped(study.cases(), [](const Case& one) -> Label { return one.name(); });
   const std::size_t in_case = chosen_label(names, cell.case_name, "--case");
+  std::map<std::string, std::string> at;
+  for (const std::string& setting : cell.at)
+    at[setting.substr(0, setting.find('='))] = setting.substr(setting.find('=') + 1);
   std::size_t point = 0;
   for (const Axis& axis : study.cases()[in_case].swept()) {
-    const auto given = std::ranges::find_if(
-        cell.at, [&](const std::string& setting) { return setting.starts_with(axis.name + "="); });
-    point =
-        point * axis.labels.size() +
-        chosen_label(axis.labels, given == cell.at.end() ? "" : given->substr(axis.name.size() + 1),
-                     "--at " + axis.name + "=");
+    point = point * axis.labels.size() +
+            chosen_label(axis.labels, at[axis.name], "--at " + axis.name + "=");
+    at.erase(axis.name);
   }
+  if (!at.empty())
+    throw InputError(fmt::format("'{}' is not swept; leave out its --at", at.begin()->first));
   const PlannedSeries& series = study.series_of(in_case)[point];
   const auto cells = study.grid_of(series);
   const auto sizes = mapped(cells, [](const PlannedCell& own) -> Label { return own.n; });
