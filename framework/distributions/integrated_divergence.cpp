@@ -9,11 +9,8 @@
 namespace entrosim {
 namespace {
 
-/// A function of ln p and ln q at a point, times exp(`log_weight`).
-using PairTerm = std::function<double(Point x, double log_p, double log_q, double log_weight)>;
-
-/// The sum or integral of a term, where p is positive.
-Integral total_under(const Distribution& p, const Distribution& q, const PairTerm& term) {
+/// The sum or integral of `term`(x, ln p, ln q, ln weight), where p is positive.
+Integral total_under(const Distribution& p, const Distribution& q, const auto& term) {
   if (!p.atoms()) {
     const auto with_q = [&](Point x, double log_p, double log_weight) {
       return term(x, log_p, q.as_density()->log_density(x), log_weight);
@@ -33,12 +30,6 @@ double accepted_divergence(const Integral& found) {
   throw ValueError(
       "this divergence is infinite, or cannot be integrated to 8 digits; keep both laws clear of "
       "their poles and far tails with 'truncate'");
-}
-
-/// ln(p^α·q^(1−α)).
-double log_blend(double log_p, double log_q, double order) {
-  if (log_p == -infinity) return log_p;
-  return order * log_p + (1 - order) * log_q;
 }
 
 /// Watches for points of P at which q is 0, which make a divergence of an order from 1 up infinite.
@@ -77,30 +68,6 @@ class Coverage {
   const Distribution* q_;
   double order_;
 };
-
-/// With δ = α − 1, ∫p^α·q^(1−α) = 1 + δ·J, and J has no small difference in it. At δ = 0 it is D.
-/// Empty if that integral is not near 1 after all.
-std::optional<Integral> near_kullback_leibler(const Distribution& p, const Distribution& q,
-                                              double delta, Coverage& coverage) {
-  const Integral j = total_under(p, q, [&](Point x, double log_p, double log_q, double log_weight) {
-    if (coverage.skips(x, log_p, log_q, log_weight)) return 0.0;
-    return weighted_expm1(log_p + log_weight, log_p - log_q, delta);
-  });
-  if (delta == 0) return j;
-  if (!(std::abs(delta * j.value) < 0.5)) return std::nullopt;
-  return Integral{scaled_log1p(j.value, delta), j.error / (1 + delta * j.value)};
-}
-
-Integral far_from_kullback_leibler(const Distribution& p, const Distribution& q, double order,
-                                   Coverage& coverage) {
-  const Integral found = log_of_integral([&](const RealFunction& exp) {
-    return total_under(p, q, [&](Point x, double log_p, double log_q, double log_weight) {
-      if (coverage.skips(x, log_p, log_q, log_weight)) return 0.0;
-      return exp(log_blend(log_p, log_q, order) + log_weight);
-    });
-  });
-  return {found.value / (order - 1), found.error / std::abs(order - 1)};
-}
 
 /// Whether Q has a positive probability at every listed point where P has.
 bool covers(const Atoms& q, const Atoms& p) {
@@ -142,23 +109,24 @@ std::optional<double> divergence_from_tails(const Distribution& p, const Distrib
 }  // namespace
 
 double integrated_renyi_divergence(const Distribution& p, const Distribution& q, double order) {
-  const double delta = order - 1;
-  const bool is_near_one = std::abs(delta) < near_order_one;
+  const bool is_near_one = std::abs(order - 1) < near_order_one;
   if (p.atoms()) {
     if (const auto found = divergence_from_tails(p, q, order, is_near_one)) return *found;
   }
   Coverage coverage(q, order);
-  std::optional<Integral> found;
-  if (is_near_one) found = near_kullback_leibler(p, q, delta, coverage);
-  if (!found) found = far_from_kullback_leibler(p, q, order, coverage);
-  if (coverage.has_gap || (order < 1 && found->value == infinity)) return infinity;
+  const Integral found = renyi_integral(order, is_near_one, [&](const PairTerm& term) {
+    return total_under(p, q, [&](Point x, double log_p, double log_q, double log_weight) {
+      return coverage.skips(x, log_p, log_q, log_weight) ? 0 : term(log_p, log_q, log_weight);
+    });
+  });
+  if (coverage.has_gap || (order < 1 && found.value == infinity)) return infinity;
   if (coverage.is_in_doubt) {
     throw ValueError(
         "the reference underflows to 0 where the law still has mass, and this divergence hangs on "
         "its values there; write a 'formula' as one exp(...), use a built-in law, or narrow the "
         "law with 'truncate'");
   }
-  return accepted_divergence(*found);
+  return accepted_divergence(found);
 }
 
 double integrated_mean(const Distribution& p, const Distribution& q, const RealFunction& of_ratio) {

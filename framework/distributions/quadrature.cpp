@@ -72,25 +72,6 @@ constexpr std::string_view milder_law =
 constexpr std::string_view milder_order =
     "choose an order nearer to 1, or keep clear of its poles and far tails with 'truncate'";
 
-// Both forms give H_α − H from E exp(δ·(ln f + H)), with δ = α − 1. By Jensen's inequality that
-// mean is at least 1, at any scale.
-
-Integral gap_near_shannon(const Density& law, double delta, double shannon) {
-  const Integral j = integral_of(law, [&](Point, double log_f, double log_weight) {
-    return weighted_expm1(log_f + log_weight, log_f + shannon, delta);
-  });
-  return {-scaled_log1p(j.value, delta), j.error / (1 + delta * j.value)};
-}
-
-Integral gap_far_from_shannon(const Density& law, double delta, double shannon) {
-  const Integral log_mean = log_of_integral([&](const RealFunction& exp) {
-    return integral_of(law, [&](Point, double log_f, double log_weight) {
-      return exp(log_f + log_weight + delta * (log_f + shannon));
-    });
-  });
-  return {-log_mean.value / delta, log_mean.error / std::abs(delta)};
-}
-
 }  // namespace
 
 std::optional<double> within_quadrature_budget(const std::function<double()>& integrate) {
@@ -122,6 +103,30 @@ Integral log_of_integral(const std::function<Integral(const RealFunction& exp)>&
   return {0, infinity};
 }
 
+double log_blend(double log_p, double log_q, double order) {
+  if (log_p == -infinity) return log_p;
+  return order * log_p + (1 - order) * log_q;
+}
+
+Integral renyi_integral(double order, bool is_near_one,
+                        const std::function<Integral(const PairTerm&)>& total) {
+  const double delta = order - 1;
+  if (is_near_one) {  // ∫p^α·q^(1−α) = 1 + δ·J, and J has no small difference in it
+    const Integral j = total([&](double log_p, double log_q, double log_weight) {
+      return weighted_expm1(log_p + log_weight, log_p - log_q, delta);
+    });
+    if (delta == 0) return j;
+    if (std::abs(delta * j.value) < 0.5)
+      return {scaled_log1p(j.value, delta), j.error / (1 + delta * j.value)};
+  }
+  const Integral found = log_of_integral([&](const RealFunction& exp) {
+    return total([&](double log_p, double log_q, double log_weight) {
+      return exp(log_blend(log_p, log_q, order) + log_weight);
+    });
+  });
+  return {found.value / delta, found.error / std::abs(delta)};
+}
+
 bool is_accepted(const Integral& found) {
   return std::isfinite(found.value) && found.error < accepted_error * (1 + std::abs(found.value));
 }
@@ -146,9 +151,13 @@ double Density::renyi(double order) const {
   };
   const double shannon = accepted(resolved_integral(*this, surprise), milder_law);
   if (order == 1) return shannon;
-  const Integral gap = (std::abs(order - 1) < 0.1 ? gap_near_shannon : gap_far_from_shannon)(
-      *this, order - 1, shannon);
-  return accepted({shannon + gap.value, gap.error}, milder_order);
+  // H − H_α is the divergence of f from the constant exp(−H), which is the same at any scale.
+  const Integral gap = renyi_integral(order, std::abs(order - 1) < 0.1, [&](const PairTerm& term) {
+    return integral_of(*this, [&](Point, double log_f, double log_weight) {
+      return term(log_f, -shannon, log_weight);
+    });
+  });
+  return accepted({shannon - gap.value, gap.error}, milder_order);
 }
 
 double renyi_by_slope(const RealFunction& mean_log_density, double order) {

@@ -30,6 +30,18 @@ bool is_accepted(const Integral& found);
 /// is repeated in units of the largest, until that is in range.
 Integral log_of_integral(const std::function<Integral(const RealFunction& exp)>& integral);
 
+/// A function of ln p and ln q at a point, times exp(`log_weight`).
+using PairTerm = std::function<double(double log_p, double log_q, double log_weight)>;
+
+/// ln(p^α·q^(1−α)).
+double log_blend(double log_p, double log_q, double order);
+
+/// ln(∫p^α·q^(1−α))/(α − 1), or ∫p·ln(p/q) at α = 1, where `total` sums or integrates a term over
+/// the points at which p is positive. If `is_near_one`, it first tries a form that keeps its digits
+/// there; α = 1 needs that.
+Integral renyi_integral(double order, bool is_near_one,
+                        const std::function<Integral(const PairTerm&)>& total);
+
 /// The result of `integrate`; or nothing if a law has over three dimensions, or its adaptive
 /// quadratures in three would need too many evaluations. Those are counted, never timed, so that a
 /// truth is the same everywhere.

@@ -6,6 +6,7 @@
 #include "distributions/discrete.hpp"
 #include "distributions/divergence_methods.hpp"
 #include "distributions/own_law.hpp"
+#include "distributions/quadrature.hpp"
 #include "distributions/simulated_entropy.hpp"
 #include "statistics/running_sums.hpp"
 
@@ -110,7 +111,7 @@ std::optional<double> divergence_over(Interval range, const LogDensities& of_p,
     mass.add(std::exp(log_p[i]));
     has_gap = has_gap || log_q[i] == -infinity;
     terms.push_back(order == 1 ? std::exp(log_p[i]) * (log_p[i] - log_q[i])
-                               : order * log_p[i] + (1 - order) * log_q[i]);
+                               : log_blend(log_p[i], log_q[i], order));
   }
   const auto is_tiny = [](double log) { return std::isfinite(log) && log < log_near_underflow; };
   if (std::abs(mass.value() - 1) > 1e-9 || (has_gap && std::ranges::any_of(log_q, is_tiny)))
