@@ -163,6 +163,8 @@ class Density : public Distribution {
   virtual double least_density(BoxView box) const;
 
   bool has_quantiles() const override { return dimension() == 1; }
+  /// Whether such a table would be accurate, even if the law finds it too costly for itself.
+  virtual bool can_be_tabulated() const { return has_quantiles(); }
   /// Made from `mass` and `knots`, in quantiles.cpp.
   std::shared_ptr<const Piecewise> quantiles() const override;
 

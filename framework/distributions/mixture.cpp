@@ -72,7 +72,10 @@ class Mixture final : public Density {
   // A table takes time quadratic in the components to make.
   bool has_quantiles() const override {
     constexpr std::size_t most_components = 32;
-    return Density::has_quantiles() && components_.size() <= most_components;
+    return components_.size() <= most_components && can_be_tabulated();
+  }
+  bool can_be_tabulated() const override {
+    return std::ranges::all_of(components_, &Density::can_be_tabulated);
   }
 
   double rarest_component() const override { return parts_.rarest(); }

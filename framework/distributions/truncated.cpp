@@ -14,7 +14,7 @@ class Truncated final : public Density {
       : Density(intersection(box, whole->support())),
         whole_(std::move(whole)),
         kept_(whole_->mass(support())) {
-    if (const double least = dimension() == 1 ? 1e-280 : 1e-4; !(kept_ >= least)) {
+    if (const double least = whole_->can_be_tabulated() ? 1e-280 : 1e-4; !(kept_ >= least)) {
       throw ValueError(
           fmt::format("truncation keeps less than {} of the mass, too little to work with; move "
                       "the interval nearer to the bulk of the law",
@@ -49,8 +49,9 @@ class Truncated final : public Density {
     return truncated_to(whole_, intersection(box, support()));
   }
 
+  bool has_quantiles() const override { return whole_->can_be_tabulated(); }
   void sample(RandomEngine& engine, std::span<double> points) const override {
-    if (dimension() == 1) return draw_by_quantiles(*quantiles(), engine, points);
+    if (has_quantiles()) return draw_by_quantiles(*quantiles(), engine, points);
     std::vector<double> tried;
     for (auto out = points.begin(); out != points.end();) {
       const double needed = as_real(points.end() - out) / as_real(dimension()) / kept_;

@@ -221,6 +221,34 @@ TEST(Quantiles, HoldAtTheEndsOfWhatLawsAllow) {
   }
 }
 
+TEST(Quantiles, AreNotTabulatedFromAPartThatDeclinesThem) {
+  struct Declining final : Density {  // its one draw tells its own sampler from a table
+    Declining() : Density(Box{Interval{0, 1}}) {}
+    double log_density(Point /*x*/) const override { return 0; }
+    double mass(BoxView box) const override { return uniform_law()->mass(box); }
+    std::vector<double> knots(Point /*earlier*/) const override { return {}; }
+    bool has_quantiles() const override { return false; }
+    void sample(RandomEngine& /*engine*/, std::span<double> points) const override {
+      std::ranges::fill(points, 0.25);
+    }
+  };
+  const DistributionPtr own = std::make_shared<Declining>();
+  const DistributionPtr mixture = mixture_of({own, own}, {0.5, 0.5});
+  const Box half{Interval{0, 0.5}};
+  for (const DistributionPtr& law :
+       {mixture, truncated_to(own, half), truncated_to(mixture, half)}) {
+    std::vector<double> points(200);
+    RandomEngine engine(Stream("declining"), 0);
+    draw_points(*law, engine, points);
+    EXPECT_EQ(points, std::vector(200, 0.25));
+  }
+  // A large mixture declines only the cost, and rejection could not reach its tail.
+  const DistributionPtr large =
+      mixture_of(std::vector<DistributionPtr>(64, normal_law()), std::vector(64, 1.0 / 64));
+  EXPECT_FALSE(large->has_quantiles());
+  EXPECT_TRUE(truncated_to(large, Box{Interval{8, 9}})->has_quantiles());
+}
+
 INSTANTIATE_TEST_SUITE_P(Examples, EveryLaw, testing::ValuesIn(laws_to_test()));
 
 TEST(MultivariateNormal, MapsNormalsByItsCholeskyFactor) {
