@@ -9,6 +9,8 @@
 
 #define HWY_TARGET_INCLUDE "binning/axis_kernels_simd.cpp"
 #include "core/simd.hpp"
+// After Highway.
+#include "geometry/lanes_simd.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace entrosim::HWY_NAMESPACE {
@@ -50,28 +52,20 @@ std::pair<double, double> moment_lanes(std::span<const double> values, double ce
 }
 
 double widest_gap_lanes(std::span<const double> sorted) {
-  const hn::ScalableTag<double> d;
-  auto widest = hn::Zero(d);
-  for (; sorted.size() > hn::Lanes(d); sorted = sorted.subspan(hn::Lanes(d)))
-    widest = hn::Max(widest, hn::Sub(hn::LoadU(d, &sorted[1]), hn::LoadU(d, sorted.data())));
-  double found = hn::GetLane(hn::MaxOfLanes(d, widest));
-  for (std::size_t i = 1; i < sorted.size(); ++i)
-    found = std::max(found, sorted[i] - sorted[i - 1]);
-  return found;
+  const auto gap = [&](auto d, std::size_t i) HWY_ATTR {
+    return hn::Sub(hn::LoadU(d, &sorted[i + 1]), hn::LoadU(d, &sorted[i]));
+  };
+  return sorted.size() < 2 ? 0 : extremes_by(sorted.size() - 1, gap).high;
 }
 
 std::size_t narrow_gap_lanes(std::span<const double> sorted, double share, Interval bounds) {
   std::size_t count = 0;
-  const auto add_up = [&](auto d) {
-    for (; sorted.size() > hn::Lanes(d); sorted = sorted.subspan(hn::Lanes(d))) {
-      const auto upper = hn::LoadU(d, &sorted[1]);
-      const auto limit = hn::Clamp(hn::Mul(hn::Set(d, share), hn::Abs(upper)),
-                                   hn::Set(d, bounds.low), hn::Set(d, bounds.high));
-      count += hn::CountTrue(d, hn::Le(hn::Sub(upper, hn::LoadU(d, sorted.data())), limit));
-    }
-  };
-  add_up(hn::ScalableTag<double>());
-  add_up(hn::CappedTag<double, 1>());
+  in_vectors(1, sorted.size(), [&](auto d, std::size_t i) HWY_ATTR {
+    const auto upper = hn::LoadU(d, &sorted[i]);
+    const auto limit = hn::Clamp(hn::Mul(hn::Set(d, share), hn::Abs(upper)), hn::Set(d, bounds.low),
+                                 hn::Set(d, bounds.high));
+    count += hn::CountTrue(d, hn::Le(hn::Sub(upper, hn::LoadU(d, &sorted[i - 1])), limit));
+  });
   return count;
 }
 
@@ -99,8 +93,8 @@ HWY_INLINE bool scale_all(std::span<const double> values, BinScale scale, std::i
       least = hn::Min(least, scale_vector<MarksDoubt>(d, &values[i], scale, bins + i));
     return !hn::AllFalse(d, hn::Le(least, hn::Set(d, scale.slack)));
   };
-  const bool in_vectors = any_doubt(hn::ScalableTag<double>());
-  return any_doubt(hn::CappedTag<double, 1>()) || in_vectors;
+  const bool by_vectors = any_doubt(hn::ScalableTag<double>());
+  return any_doubt(hn::CappedTag<double, 1>()) || by_vectors;
 }
 
 bool scale_lanes(std::span<const double> values, BinScale scale, std::span<std::int32_t> bins) {
@@ -156,8 +150,8 @@ bool add_bin_lanes(std::span<const double> values, const BinScale& even, double 
     }
     return scale.is_sure();
   };
-  const bool in_vectors = add(hn::ScalableTag<double>());
-  return add(hn::CappedTag<double, 1>()) && in_vectors;
+  const bool by_vectors = add(hn::ScalableTag<double>());
+  return add(hn::CappedTag<double, 1>()) && by_vectors;
 }
 
 bool one_step_lanes(std::span<const double> sorted, const BinScales& scales, std::uint64_t* steps) {

@@ -36,6 +36,19 @@ void cut_by(const AxisGrid& grid, std::span<const double> values, std::size_t fi
     work.log_widths[first++] += grid.log_widths().begin()[bin] - grid.mean_log_width();
 }
 
+/// The counts of each sample, once its cells are cut along every axis.
+std::span<const Counts> list_cells(const SampleGroup& samples, Binning::Workspace& work) {
+  const bool is_even = work.log_widths.empty();
+  work.cells.list(samples, !is_even, work.each);
+  for (std::size_t first = 0, n = samples.n(); Counts & counts : work.each) {
+    counts.log_widths = is_even ? std::span(&counts.mean_log_width, 1) : std::span(work.log_widths);
+    if (is_even) continue;
+    for (double& log_width : std::span(work.log_widths).subspan(std::exchange(first, first + n), n))
+      log_width += counts.mean_log_width;
+  }
+  return work.each;
+}
+
 }  // namespace
 
 Binning::Binning(std::vector<AxisBins> axes, bool has_widths)
@@ -131,17 +144,19 @@ Counts Binning::count(const PointSet& points, Workspace& work, bool ascending,
                       const Interval* extremes) const {
   if (points.coordinates.empty()) throw ValueError("there are no points to count; give some");
   if (by_distinct_points()) return count_distinct(points, work);
-  if (points.dimension == 1 && suits(1)) {
-    AxisValues values = ascending
-                            ? AxisValues(points.coordinates.data(), points.size(), 1, work.sorted)
-                            : AxisValues(points.coordinates, work.sorted, extremes);
-    const AxisGrid& grid = grid_for(0, values, work);
-    if (values.is_sorted_already() || grid.bins() <= bins_for_a_point * values.size()) {
-      return {as_real(values.size()), grid.count(values, work.occupied), grid.log_widths(),
-              as_real(grid.bins()), grid.mean_log_width()};
-    }
+  if (points.dimension > 1 || !suits(1)) return count_each({points}, work)[0];
+  AxisValues values = ascending
+                          ? AxisValues(points.coordinates.data(), points.size(), 1, work.sorted)
+                          : AxisValues(points.coordinates, work.sorted, extremes);
+  const AxisGrid& grid = grid_for(0, values, work);
+  if (values.is_sorted_already() || grid.bins() <= bins_for_a_point * values.size()) {
+    return {as_real(values.size()), grid.count(values, work.occupied), grid.log_widths(),
+            as_real(grid.bins()), grid.mean_log_width()};
   }
-  return count_each({points}, work)[0];
+  work.start({points});
+  cut_by(grid, points.coordinates, 0, work.each, work);
+  work.cells.finish_axis(grid.bins());
+  return list_cells({points}, work)[0];
 }
 
 void Binning::cut(const SampleGroup& samples, std::size_t axis, Workspace& work) const {
@@ -174,15 +189,7 @@ std::span<const Counts> Binning::count_each(const SampleGroup& samples, Workspac
   }
   work.start(samples);
   for (std::size_t axis = 0; axis < samples.points.dimension; ++axis) cut(samples, axis, work);
-  const bool is_even = work.log_widths.empty();
-  work.cells.list(samples, !is_even, work.each);
-  for (std::size_t first = 0, n = samples.n(); Counts & counts : work.each) {
-    counts.log_widths = is_even ? std::span(&counts.mean_log_width, 1) : std::span(work.log_widths);
-    if (is_even) continue;
-    for (double& log_width : std::span(work.log_widths).subspan(std::exchange(first, first + n), n))
-      log_width += counts.mean_log_width;
-  }
-  return work.each;
+  return list_cells(samples, work);
 }
 
 std::vector<std::uint32_t> Binning::number_bins(const PointSet& points) const {

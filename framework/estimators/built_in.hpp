@@ -1,8 +1,7 @@
 #pragma once
 
+#include "core/lazy.hpp"
 #include "estimators/counts.hpp"
-#include "estimators/counts/bayesian.hpp"
-#include "estimators/counts/table_sums.hpp"
 #include "estimators/divergences/against_known.hpp"
 #include "estimators/divergences/from_points.hpp"
 #include "estimators/from_cells.hpp"
@@ -64,6 +63,76 @@ struct ChaoWangJost final : CountEstimator {
 struct Shrinkage final : AlphabetEstimator {
   explicit Shrinkage(double alphabet = 0) : AlphabetEstimator(alphabet, any_finite) {}
   double estimate(const Counts& counts) const override;
+};
+
+struct Zhang final : CountEstimator {
+  double estimate(const Counts& counts) const override;
+};
+
+class Schuermann final : public CountEstimator {
+ public:
+  explicit Schuermann(double xi = std::exp(-0.5))
+      : xi_(checked("xi", xi, Allowed::from_to(0.5, 1))) {}
+  double estimate(const Counts& counts) const override;
+
+ private:
+  double xi_;
+  Lazy<std::vector<double>> table_;
+};
+
+struct Bonachela final : AlphabetEstimator {
+  explicit Bonachela(double alphabet = 0) : AlphabetEstimator(alphabet) {}
+  double estimate(const Counts& counts) const override;
+  std::string caution(const Counts& counts) const override;
+};
+
+struct WuYang final : AlphabetEstimator {
+  explicit WuYang(double alphabet = 0) : AlphabetEstimator(alphabet) {}
+  double estimate(const Counts& counts) const override;
+  std::string caution(const Counts& counts) const override;
+};
+
+class Bub final : public AlphabetEstimator {
+ public:
+  explicit Bub(int k_max = 11, double alphabet = 0);
+  double estimate(const Counts& counts) const override;
+  std::string caution(const Counts& counts) const override;
+
+ private:
+  int k_max_;
+};
+
+/// One that gives a `posterior`, whose mean is the estimate.
+template <class Base>
+struct Bayesian : Base {
+  using Base::Base;
+  bool is_bayesian() const final { return true; }
+  Posterior posterior(const Counts& counts) const override = 0;
+  double estimate(const Counts& counts) const final { return posterior(counts).mean; }
+};
+
+class WolpertWolf final : public Bayesian<AlphabetEstimator> {
+ public:
+  explicit WolpertWolf(double a = 1, double alphabet = 0);
+  Posterior posterior(const Counts& counts) const override;
+
+ private:
+  double a_;
+};
+
+struct Nsb final : Bayesian<AlphabetEstimator> {
+  explicit Nsb(double alphabet = 0) : Bayesian(alphabet) {}
+  Posterior posterior(const Counts& counts) const override;
+  std::string caution(const Counts& counts) const override;
+};
+
+struct NsbAsymptotic final : Bayesian<CountEstimator> {
+  Posterior posterior(const Counts& counts) const override;
+  std::string caution(const Counts& counts) const override;
+};
+
+struct Pym final : Bayesian<CountEstimator> {
+  Posterior posterior(const Counts& counts) const override;
 };
 
 }  // namespace entrosim

@@ -28,7 +28,6 @@ void Sample::forget(std::size_t n, std::size_t dimension, bool torus) {
   born_sorted_ = is_sorted_ = false;
   order_.reset();
   serial_ = next_serial();
-  line_rows_.clear();
   neighbours_.reset();
   max_neighbours_.reset();
   across_to_ = 0;
@@ -89,12 +88,6 @@ std::span<const double> Sample::neighbour_distances(std::size_t k, Norm norm) {
   return neighbours(norm).distances(points(), k);
 }
 
-std::span<const std::uint32_t> Sample::neighbour_rows(std::size_t k, Norm norm) {
-  if (!is_on_line()) return neighbours(norm).rows(points(), k);
-  if (line_rows_.empty()) line_rows_ = ascending_order(points().coordinates);
-  return line_rows_;
-}
-
 std::span<double> Sample::distances_to(Sample& other, std::size_t k) {
   const std::span<double> distances = scratch(size_);
   if (is_on_line()) {
@@ -102,7 +95,7 @@ std::span<double> Sample::distances_to(Sample& other, std::size_t k) {
     return distances;
   }
   if (std::exchange(across_to_, other.serial_) != other.serial_) across_.reset();
-  const std::span<const std::uint32_t> rows = neighbour_rows(k);
+  const std::span<const std::uint32_t> rows = neighbours_.rows(points(), k);
   const std::span<const double> by_row = across_.distances(points(), rows, other.points(), k);
   std::ranges::transform(rows, distances.begin(), [&](std::uint32_t row) { return by_row[row]; });
   return distances;

@@ -54,8 +54,6 @@ class Sample {
   /// Each point's distance to its k-th nearest other, for k < n, in an order that suits the search.
   /// Valid until the next `reset`.
   std::span<const double> neighbour_distances(std::size_t k, Norm norm = Norm::euclidean);
-  /// The row of `points` that each of those distances is from. Valid until the next search.
-  std::span<const std::uint32_t> neighbour_rows(std::size_t k, Norm norm = Norm::euclidean);
   /// The Euclidean distances of every rank from 1 to k, until the next call.
   std::span<const RankedDistances> every_neighbour_distance(std::size_t k) {
     return neighbours_.every_rank(points(), k);
@@ -88,7 +86,6 @@ class Sample {
   mutable std::optional<std::pair<Stream, std::int64_t>> order_;  // until the points are shuffled
   bool is_sorted_ = false;
   mutable SortedBatch line_;
-  std::vector<std::uint32_t> line_rows_;  // empty until they are asked for
 
   NeighbourSearch neighbours_;
   NeighbourSearch max_neighbours_{Norm::max};

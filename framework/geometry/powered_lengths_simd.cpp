@@ -37,12 +37,8 @@ HWY_INLINE Real relative_power(Real x, Real pivot, double power) {
 
 double log_power_lanes(std::span<const double> lengths, double power) {
   const double neutral = power > 0 ? 0 : infinity;
-  Real extreme = hn::Set(d, neutral);
-  for_vectors(lengths, neutral, [&](Real x) HWY_ATTR {
-    extreme = power > 0 ? hn::Max(extreme, x) : hn::Min(extreme, x);
-  });
-  const double pivot =
-      std::log(hn::GetLane(power > 0 ? hn::MaxOfLanes(d, extreme) : hn::MinOfLanes(d, extreme)));
+  const Interval range = extremes_of(lengths);
+  const double pivot = std::log(power > 0 ? range.high : range.low);
   if (!std::isfinite(pivot)) return power * pivot;
   Real sum = hn::Zero(d);
   for_vectors(lengths, neutral, [&](Real x) HWY_ATTR {

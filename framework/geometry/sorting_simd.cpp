@@ -30,25 +30,6 @@ bool ascending_lanes(std::span<const double> values) {
   return values.empty() || std::ranges::is_sorted(values.subspan(i - 1));
 }
 
-/// Of the values that `load(tag, i)` gives.
-template <class Load>
-HWY_INLINE Interval extremes_by(std::size_t size, const Load& load) {
-  const hn::ScalableTag<double> d;
-  auto low = hn::Set(d, infinity), high = hn::Neg(low);
-  std::size_t i = 0;
-  for (; i + 2 * hn::Lanes(d) <= size; i += 2 * hn::Lanes(d)) {
-    const auto x = load(d, i), y = load(d, i + hn::Lanes(d));
-    low = hn::Min(low, hn::Min(x, y));
-    high = hn::Max(high, hn::Max(x, y));
-  }
-  Interval extremes{hn::GetLane(hn::MinOfLanes(d, low)), hn::GetLane(hn::MaxOfLanes(d, high))};
-  for (; i < size; ++i) {
-    const double x = hn::GetLane(load(hn::CappedTag<double, 1>(), i));
-    extremes.cover({x, x});
-  }
-  return extremes;
-}
-
 Interval extreme_lanes(std::span<const double> values) {
   return extremes_by(values.size(),
                      [&](auto d, std::size_t i) HWY_ATTR { return hn::LoadU(d, &values[i]); });

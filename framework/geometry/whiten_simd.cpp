@@ -1,11 +1,12 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <utility>
+#include <vector>
 
 #include "core/aligned.hpp"
 #include "core/interruption.hpp"
 #include "core/numbers.hpp"
+#include "geometry/line_kernels.hpp"
 #include "geometry/point_set.hpp"
 #include "geometry/sorting.hpp"
 #include "geometry/whiten.hpp"
@@ -95,20 +96,6 @@ HWY_INLINE double copy_axis(const double* x, std::size_t n, std::size_t dimensio
   return std::max(range.high - centre, centre - range.low);
 }
 
-/// A product of any size, with few logarithms.
-class LogProduct {
- public:
-  void times(double factor) {
-    if (!std::isnormal(product_ * factor)) log_ += std::log(std::exchange(product_, 1));
-    product_ *= factor;
-  }
-  double log() const { return log_ + std::log(product_); }
-
- private:
-  double product_ = 1;
-  double log_ = 0;
-};
-
 // Whitening is the modified Gram–Schmidt process: each axis in turn gets the standard deviation 1,
 // and the later ones lose what it explains of them. They do so by panels, which stay in the cache.
 std::optional<double> rescale_lanes(std::span<double> points, std::size_t dimension, bool whitens) {
@@ -126,15 +113,16 @@ std::optional<double> rescale_lanes(std::span<double> points, std::size_t dimens
   const auto column = [&](std::size_t axis) { return Column(&room[axis * length], length); };
   double* const means = &room[dimension * length];
 
-  LogProduct volume;
+  thread_local std::vector<double> divisors;
+  divisors.clear();
   for (std::size_t axis = 0; axis < dimension; ++axis) {
     const double greatest = copy_axis(&points[axis], n, dimension, column(axis));
     if (!std::isnormal(greatest)) return std::nullopt;
     if (greatest < 1e-100 || greatest > 1e100) {  // so that squares stay in range
       multiply(column(axis), 1 / greatest);
-      volume.times(greatest);
+      divisors.push_back(greatest);
     }
-    volume.times(normalise(column(axis), n).sd);
+    divisors.push_back(normalise(column(axis), n).sd);
   }
   for (std::size_t axis = 0; whitens && dimension > 1 && axis < dimension; ++axis) {
     check_interruption();
@@ -147,13 +135,13 @@ std::optional<double> rescale_lanes(std::span<double> points, std::size_t dimens
     const auto [mean, sd] = normalise(column(axis), n);
     if (!(sd > least_residue)) return std::nullopt;
     means[axis] = mean;
-    volume.times(sd);
+    divisors.push_back(sd);
   }
   for (std::size_t axis = 0; axis < dimension; ++axis) {
     const Column x = column(axis);
     for (std::size_t i = 0; i < n; ++i) points[i * dimension + axis] = x[i];
   }
-  return volume.log();
+  return sum_of_logs(divisors);
 }
 
 }  // namespace entrosim::HWY_NAMESPACE

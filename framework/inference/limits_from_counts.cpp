@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "estimators/counts/bayesian.hpp"
+#include "estimators/built_in.hpp"
 #include "inference/entropy_limits.hpp"
 #include "inference/standard_error.hpp"
 #include "information/entropy.hpp"

@@ -131,6 +131,21 @@ TEST(BatchCounts, LeaveDoubtfulSamplesToBeCountedOneByOne) {
   });
 }
 
+TEST(Binning, AsksItsRuleOnceAlsoForSparseBins) {
+  int calls = 0;
+  const BinRulePtr rule = bins_of_width_among([&](AxisValues& /*values*/) {
+    ++calls;
+    return 1.0 / 64;
+  });
+  const Binning binning({{.rule = rule}});
+  const std::vector values{1.0, 0.0, 0.3, 0.301};
+  Binning::Workspace work;
+  const Counts counts = binning.count({values, 1}, work);
+  EXPECT_EQ(calls, 1);
+  EXPECT_EQ(counts.bins, 64);
+  EXPECT_NEAR(counts.plugin(), (1.5 - 6) * std::log(2), 1e-14);
+}
+
 TEST(Binning, CountsManySamplesAsItCountsEach) {
   RandomEngine engine(Stream("each"), 0);
   for (const std::vector<double>& edges :

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "geometry/line_kernels.hpp"
+#include "geometry/sorting.hpp"
 #include "geometry/tiles.hpp"
 #include "random/shuffle.hpp"
 #include "support/support.hpp"
@@ -85,6 +86,15 @@ bool same_by_row(std::span<const double> found, std::span<const std::uint32_t> r
          });
 }
 
+/// The row that each of a sample's `neighbour_distances` is from.
+std::vector<std::uint32_t> neighbour_rows(const PointSet& points, std::size_t k,
+                                          Norm norm = Norm::euclidean) {
+  if (points.dimension == 1 && !points.torus) return ascending_order(points.coordinates);
+  NeighbourSearch search(norm);
+  const std::span<const std::uint32_t> rows = search.rows(points, k);
+  return {rows.begin(), rows.end()};
+}
+
 std::vector<double> neighbours_by(NeighbourMethod method, const PointSet& points, std::size_t k,
                                   Norm norm = Norm::euclidean) {
   KdTree tree;
@@ -122,7 +132,7 @@ TEST(Neighbours, AgreeWithBruteForce) {
         sample.expect_neighbours(*rc::gen::element<std::size_t>(0, 9), norm);
         const std::vector<double> expected = plain_neighbours(points, k, norm);
         const std::span<const double> found = sample.neighbour_distances(k, norm);
-        RC_ASSERT(same_by_row(found, sample.neighbour_rows(k, norm), expected,
+        RC_ASSERT(same_by_row(found, neighbour_rows(points, k, norm), expected,
                               norm == Norm::max ? 0 : 1e-14));
         RC_ASSERT(same_values(neighbours_by(NeighbourMethod::walks(), points, k, norm), expected));
         if (sample.on_torus()) continue;
@@ -201,7 +211,7 @@ TEST(Neighbours, InAnotherSampleAgreeWithBruteForce) {
       if (k >= n) return;
       first.distances_to(first, k);  // which must not be taken for the next
       const std::span<const double> found = first.distances_to(second, k);
-      RC_ASSERT(same_by_row(found, first.neighbour_rows(k), expected));
+      RC_ASSERT(same_by_row(found, neighbour_rows(first.points(), k), expected));
     }));
   });
 }
@@ -215,7 +225,7 @@ TEST(Neighbours, InALargeOtherSampleAgreeWithBruteForce) {
     for (const std::size_t k : {1, 4, 60}) first.expect_neighbours(k);
     for (const std::size_t k : {4, 60}) {
       const std::span<const double> found = first.distances_to(second, k);
-      EXPECT_TRUE(same_by_row(found, first.neighbour_rows(k),
+      EXPECT_TRUE(same_by_row(found, neighbour_rows(first.points(), k),
                               plain_across(first.points(), second.points(), k)));
     }
   }

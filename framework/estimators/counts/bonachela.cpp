@@ -1,7 +1,7 @@
 #include <numbers>
 
+#include "estimators/built_in.hpp"
 #include "estimators/counts/corrections.hpp"
-#include "estimators/counts/table_sums.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim {

@@ -1,7 +1,7 @@
 #include "core/kept.hpp"
+#include "estimators/built_in.hpp"
 #include "estimators/counts/bub_fit.hpp"
 #include "estimators/counts/corrections.hpp"
-#include "estimators/counts/table_sums.hpp"
 
 namespace entrosim {
 namespace {

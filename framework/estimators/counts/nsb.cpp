@@ -1,6 +1,6 @@
 #include <unordered_map>
 
-#include "estimators/counts/bayesian.hpp"
+#include "estimators/built_in.hpp"
 #include "estimators/counts/dirichlet_run.hpp"
 
 namespace entrosim {

@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include "estimators/counts/bayesian.hpp"
+#include "estimators/built_in.hpp"
 #include "estimators/counts/belief.hpp"
 
 namespace entrosim {

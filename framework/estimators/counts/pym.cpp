@@ -3,7 +3,7 @@
 #include <unordered_map>
 
 #include "core/interruption.hpp"
-#include "estimators/counts/bayesian.hpp"
+#include "estimators/built_in.hpp"
 #include "estimators/counts/by_profile.hpp"
 #include "estimators/counts/mixed.hpp"
 

@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include "estimators/counts/table_sums.hpp"
+#include "estimators/built_in.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim {

@@ -1,5 +1,5 @@
 #include "core/remembered.hpp"
-#include "estimators/counts/bayesian.hpp"
+#include "estimators/built_in.hpp"
 #include "estimators/counts/belief.hpp"
 
 namespace entrosim {

@@ -1,8 +1,8 @@
 #include "core/double_double.hpp"
 #include "core/kept.hpp"
+#include "estimators/built_in.hpp"
 #include "estimators/counts/best_polynomial.hpp"
 #include "estimators/counts/corrections.hpp"
-#include "estimators/counts/table_sums.hpp"
 
 namespace entrosim {
 namespace {

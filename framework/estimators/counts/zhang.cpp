@@ -1,4 +1,4 @@
-#include "estimators/counts/table_sums.hpp"
+#include "estimators/built_in.hpp"
 #include "statistics/special.hpp"
 
 namespace entrosim {
