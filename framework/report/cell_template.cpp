@@ -7,7 +7,6 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
-#include "report/layout.hpp"
 
 namespace entrosim {
 namespace {
@@ -40,11 +39,6 @@ bool is_count(const std::string& quantity) {
 }
 
 }  // namespace
-
-Estimate Spot::operator[](const std::string& quantity) const {
-  const QuantityArray* array = results->quantity(quantity);
-  return array ? array->at(results->offset(array->axes, at)) : Estimate{};
-}
 
 CellTemplate::CellTemplate(std::string typed, const std::vector<std::string>& known)
     : typed_(std::move(typed)) {
@@ -117,10 +111,8 @@ Rounded CellTemplate::round(const Number& number, const Spot& spot, const TableL
   if (is_count(number.quantity)) return with_decimals(value, 0);
   if (layout.digits) return with_decimals(value, *layout.digits);
   if (exact && !layout.significant) return {"", number_text(value)};
-  const QuantityArray& array = *spot.results->quantity(number.quantity);
   const bool is_value = number.field == &Estimate::value;
-  if (is_value && logarithm_if_underflowed(*spot.results, array, spot.at).known())
-    return rounded_at(*spot.results, array, spot.at);
+  if (is_value && spot.has_underflowed(number.quantity)) return spot.shown(number.quantity);
   if (layout.significant) {
     // An event that never happened has no significant digits, but its limit has.
     const bool never = is_value && value == 0 && !with_errors_.contains(number.quantity) &&

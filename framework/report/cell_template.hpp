@@ -4,19 +4,11 @@
 #include <variant>
 
 #include "report/latex.hpp"
+#include "report/layout.hpp"
 #include "report/number.hpp"
 #include "report/report.hpp"
 
 namespace entrosim {
-
-/// A place in the results.
-struct Spot {
-  const CaseResults* results;
-  Position at;
-
-  /// Missing if the case has no such quantity.
-  Estimate operator[](const std::string& quantity) const;
-};
 
 /// What each cell of a table holds, such as "rmse (sd)" or "bias ± se 'nats'".
 class CellTemplate {

@@ -15,7 +15,7 @@ constexpr std::size_t most_columns_across = 8;
 
 struct Column {
   std::string name;
-  std::function<Entry(Position)> entry;
+  std::function<Entry(Spot)> entry;
 };
 
 bool blank(const Entry& entry) { return entry.text.empty() && entry.number.digits.empty(); }
@@ -39,7 +39,7 @@ Grid tabulate(const CaseResults& results, const std::vector<std::size_t>& over,
       auto [text, latex] = spelled_label(results.axes[a], at[a]);
       entries.push_back({std::move(text), {}, std::move(latex)});
     }
-    for (const Column& column : columns) entries.push_back(column.entry(at));
+    for (const Column& column : columns) entries.push_back(column.entry({&results, at}));
     if (!std::ranges::all_of(std::span(entries).subspan(shown.size()), blank))
       grid.rows.push_back(std::move(entries));
   }
@@ -59,16 +59,12 @@ Grid pivot(const CaseResults& results, std::vector<std::size_t> axes, const Colu
   std::vector<Column> columns;
   for (const Label& label : results.axes[*axis].labels) {
     columns.push_back({fmt::format("{}={}", across, label_text(label)),
-                       [&, a = *axis, index = columns.size()](Position at) {
-                         at[a] = index;
-                         return column.entry(at);
+                       [&, a = *axis, index = columns.size()](Spot spot) {
+                         spot.at[a] = index;
+                         return column.entry(spot);
                        }});
   }
   return tabulate(results, axes, columns, most_rows);
-}
-
-Estimate value_at(const CaseResults& results, const QuantityArray& quantity, const Position& at) {
-  return quantity.at(results.offset(quantity.axes, at));
 }
 
 std::string titled(const CaseResults& results, const Labelled& array) {
@@ -85,9 +81,9 @@ std::vector<std::size_t> axes_in_summary(const CaseResults& results,
   std::erase_if(axes, [&](std::size_t a) {
     if (!results.axes[a].name.starts_with("alternatives.")) return false;
     for (std::size_t i = 0; const double own : quantity.value) {
-      Position at = results.position(quantity.axes, i++);
-      at[a] = 0;
-      const double first = value_at(results, quantity, at).value;
+      Spot spot{&results, results.position(quantity.axes, i++)};
+      spot.at[a] = 0;
+      const double first = spot[quantity.name].value;
       if (own != first && !(std::isnan(own) && std::isnan(first))) return false;
     }
     return true;
@@ -101,10 +97,10 @@ Grid routes_grid(const CaseResults& results, const std::vector<const QuantityArr
                  const std::vector<std::size_t>& axes, std::string_view across,
                  std::size_t most_rows) {
   std::set<std::size_t> used;
-  const auto entry = [&](const Position& at) {
+  const auto entry = [&](const Spot& spot) {
     std::optional<std::size_t> best;
     for (std::size_t method = 0; method < methods.size(); ++method) {
-      const Estimate estimate = value_at(results, *methods[method], at);
+      const Estimate estimate = spot[methods[method]->name];
       if (!estimate.known()) continue;
       const bool sharp = !(estimate.high - estimate.low > 4 * std::abs(estimate.value) / 3);
       if (sharp || !best) best = method;
@@ -112,7 +108,7 @@ Grid routes_grid(const CaseResults& results, const std::vector<const QuantityArr
     }
     if (!best) return Entry{};
     used.insert(*best);
-    return Entry{std::string(*best, '*'), rounded_at(results, *methods[*best], at)};
+    return Entry{std::string(*best, '*'), spot.shown(methods[*best]->name)};
   };
   Grid grid = pivot(results, axes, {methods[0]->name, entry}, across, most_rows);
   grid.title = titled(results, *methods[0]);
@@ -126,19 +122,18 @@ Grid routes_grid(const CaseResults& results, const std::vector<const QuantityArr
 
 }  // namespace
 
-Estimate logarithm_if_underflowed(const CaseResults& results, const QuantityArray& quantity,
-                                  const Position& at) {
-  const QuantityArray* twin = value_at(results, quantity, at).value < 1e-290
-                                  ? results.quantity("log10_" + quantity.name)
-                                  : nullptr;
-  const Estimate logarithm = twin ? value_at(results, *twin, at) : Estimate{};
-  return std::isfinite(logarithm.value) ? logarithm : Estimate{};
+Estimate Spot::operator[](const std::string& quantity) const {
+  const QuantityArray* array = results->quantity(quantity);
+  return array ? array->at(results->offset(array->axes, at)) : Estimate{};
 }
 
-Rounded rounded_at(const CaseResults& results, const QuantityArray& quantity, const Position& at) {
-  const Estimate logarithm = logarithm_if_underflowed(results, quantity, at);
-  return logarithm.known() ? rounded_from_log10(logarithm)
-                           : rounded(value_at(results, quantity, at));
+bool Spot::has_underflowed(const std::string& quantity) const {
+  return (*this)[quantity].value < 1e-290 && std::isfinite((*this)["log10_" + quantity].value);
+}
+
+Rounded Spot::shown(const std::string& quantity) const {
+  return has_underflowed(quantity) ? rounded_from_log10((*this)["log10_" + quantity])
+                                   : rounded((*this)[quantity]);
 }
 
 std::string goal_of(const CaseResults& results, const std::string& quantity) {
@@ -166,17 +161,17 @@ Grid summary_grid(const CaseResults& results, const SummaryTable& table, std::si
   std::vector<Column> columns;
   std::vector<std::pair<std::string, Entry>> constants;
   for (const QuantityArray* quantity : present) {
-    const Column column{quantity->name, [&, quantity](const Position& at) {
-                          return Entry{"", rounded_at(results, *quantity, at)};
-                        }};
+    const auto entry = [quantity](const Spot& spot) {
+      return Entry{"", spot.shown(quantity->name)};
+    };
     const bool folds = fold_constants && all_equal(quantity->value);
     if (folds && quantity->name == "failures" && quantity->value[0] == 0) continue;
     if (folds &&
         (quantity->axes.empty() || (!quantity->simulated() && quantity->value.size() > 1))) {
-      constants.emplace_back(quantity->name, column.entry(Position(results.axes.size())));
+      constants.emplace_back(quantity->name, entry({&results, Position(results.axes.size())}));
     } else {
       axes.insert(quantity->axes.begin(), quantity->axes.end());
-      columns.push_back(column);
+      columns.push_back({quantity->name, entry});
     }
   }
   Grid grid = tabulate(results, {axes.begin(), axes.end()}, columns, most_rows);
@@ -189,8 +184,8 @@ Grid quantity_grid(const CaseResults& results, const QuantityArray& quantity) {
 }
 
 Grid claim_grid(const CaseResults& results, const Claim& claim) {
-  const auto entry = [&](const Position& at) {
-    const std::size_t offset = results.offset(claim.axes, at);
+  const auto entry = [&](const Spot& spot) {
+    const std::size_t offset = results.offset(claim.axes, spot.at);
     if (claim.verdict[offset] == Verdict::none) return Entry{};
     const std::string name = verdict_name(claim.verdict[offset]);
     const double margin = claim.margin[offset];

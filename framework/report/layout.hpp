@@ -6,11 +6,18 @@
 /// Lays out result arrays as tables for people.
 namespace entrosim {
 
-/// A probability that has underflowed is shown from its twin, the decimal logarithm. That is
-/// missing for any other number.
-Estimate logarithm_if_underflowed(const CaseResults& results, const QuantityArray& quantity,
-                                  const Position& at);
-Rounded rounded_at(const CaseResults& results, const QuantityArray& quantity, const Position& at);
+/// A place in the results.
+struct Spot {
+  const CaseResults* results;
+  Position at;
+
+  /// Missing if the case has no such quantity.
+  Estimate operator[](const std::string& quantity) const;
+  /// Whether it is a probability that only its twin, the decimal logarithm, can tell.
+  bool has_underflowed(const std::string& quantity) const;
+  /// With the digits that its error supports, and from that twin if need be.
+  Rounded shown(const std::string& quantity) const;
+};
 
 /// " for rmse <= 0.05", to follow the name `n_needed`. Empty for any other quantity, or if a sweep
 /// varies the goal.

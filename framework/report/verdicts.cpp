@@ -8,7 +8,7 @@
 
 #include "core/text.hpp"
 #include "report/axis_names.hpp"
-#include "report/cell_template.hpp"
+#include "report/layout.hpp"
 
 namespace entrosim {
 namespace {
