@@ -17,8 +17,7 @@ UNREACHED = r"n_needed is empty, as ([^;\n]*)"
 def _shares(view: View, failures: str, along: str) -> Floats:
     """The greatest over n, for a quantity that is made from all n."""
     if "n" in view.axes_of(failures) and "n" not in (*view.fixed, along):
-        sizes = range(len(view.labels("n")))
-        return np.array(np.fmax.reduce([_shares(view.at(n=i), failures, along) for i in sizes]))
+        return np.array(np.fmax.reduce([_shares(at, failures, along) for _, at in view.each("n")]))
     counts = view.values(failures, along)
     done = view.values("realizations_done", along)
     return np.where(counts > 0, np.minimum(counts / done, 1), 0)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .companions import METHODS, Bound, bounds_on
+from .companions import Bound, bounds_on
 from .data import Floats, View
 from .gaps import mark_failures, with_values
 from .panel import Panel
@@ -52,7 +52,7 @@ def _draw_methods(
     panel: Panel, trace: Trace, x: Floats, name: str, decades: bool, look: Look
 ) -> None:
     """Where there are exact values the line joins those, and the simulated ones stand alone."""
-    simulated, exact, weighted = (trace.curve(name + method, decades) for method in METHODS)
+    simulated, exact, weighted = trace.methods(name, decades)
     colour = look["color"]
     if trace.is_level and not panel.categories:
         panel.band(x, exact or simulated or weighted, **look)
@@ -127,7 +127,7 @@ def _draw_guides(panel: Panel, traces: list[Trace], quantity: str) -> None:
             panel.omissions.append(f"up to {100 * most:.3g}% of the samples got no limits")
     elif quantity in ("power", "size") and traces[0].roles.x != "level":
         views = [view for trace in traces for view in trace.views if "level" in view.fixed]
-        for level in {view.labels("level")[view.fixed["level"]] for view in views}:
+        for level in {view.fixed_labels()["level"] for view in views}:
             panel.level(level, "level of the test", **GUIDE)
     elif quantity.endswith(("bias", "_difference")):
         panel.zero_line()
@@ -136,13 +136,14 @@ def _draw_guides(panel: Panel, traces: list[Trace], quantity: str) -> None:
 
 
 def draw_curves(panel: Panel, traces: list[Trace], quantity: str) -> None:
-    twins = [f"log10_{quantity}{method}" for method in METHODS]
-    logs = np.concatenate([trace.curve(twin).value for trace in traces for twin in twins])
+    logs = np.concatenate(
+        [own.value for trace in traces for own in trace.methods(f"log10_{quantity}")]
+    )
     decades = bool((logs[np.isfinite(logs)] < LEAST_DECADE).any())
     if not (traces := with_values(panel, traces, quantity)):
         return
     logarithmic = quantity.removesuffix("_exact").removesuffix("_importance") in LOGARITHMIC
-    curves = (own.curve(quantity + method) for own in traces for method in METHODS)
+    curves = (own for trace in traces for own in trace.methods(quantity))
     if decades:
         panel.scale = "decades"
     elif logarithmic and any((own.value > 0).any() for own in curves):

@@ -70,6 +70,13 @@ class View:
     def labels(self, axis: str) -> Sequence[Any]:
         return [self.case.name] if axis == "case" else self.case.axes.get(axis, [])
 
+    def fixed_labels(self) -> dict[str, Any]:
+        return {axis: self.labels(axis)[index] for axis, index in self.fixed.items()}
+
+    def each(self, axis: str) -> list[tuple[Any, "View"]]:
+        """Every label of the axis, with the view that is fixed there."""
+        return [(label, self.at(**{axis: i})) for i, label in enumerate(self.labels(axis))]
+
     def numbers(self, axis: str) -> Floats:
         return np.array(self.labels(axis), dtype=np.float64)
 

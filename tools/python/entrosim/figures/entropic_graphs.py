@@ -53,8 +53,7 @@ def _explain_cells(panel: Panel, view: View) -> None:
 
 def _length(panel: Panel, view: View) -> None:
     sizes, powers = view.numbers("n"), view.labels("gamma")
-    for index, power in enumerate(powers):
-        own = view.at(gamma=index)
+    for power, own in view.each("gamma"):
         look: Look = {"color": "black", "marker": "o"}
         look = panel.keys.colour("gamma", power) if len(powers) > 1 else look
         panel.points(sizes, own.curve("normalized_length", "n"), linestyle="-", **look)
@@ -71,8 +70,8 @@ def _error(panel: Panel, view: View) -> None:
     if len(view.labels("gamma")) > 1:
         panel.omissions.append(rf"only $\gamma$ = {view.labels('gamma')[0]:g} is drawn")
     panel.scale = "log"
-    for index, name in enumerate(view.labels("estimator")):
-        own, look = first.at(estimator=index), panel.keys.colour("estimator", name, linestyle="-")
+    for name, own in first.each("estimator"):
+        look = panel.keys.colour("estimator", name, linestyle="-")
         panel.points(sizes, own.curve("rmse", "n"), **look)
         shares, whose = failed_shares(own, "rmse", "n"), panel.names.label("estimator", name)
         panel.mark_failures(sizes, own.values("rmse", "n"), shares, whose)

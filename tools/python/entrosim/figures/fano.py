@@ -31,8 +31,8 @@ def _family(panel: Panel, view: View) -> None:
 
 def _risk(panel: Panel, view: View, quantity: str) -> None:
     sizes = view.numbers("n")
-    for index, rule in enumerate(view.labels("estimator")):
-        own, filling = view.at(estimator=index), "none" if index else "full"
+    for index, (rule, own) in enumerate(view.each("estimator")):
+        filling = "none" if index else "full"
         look = panel.keys.colour("estimator", rule, rule.replace("_", " "), fillstyle=filling)
         panel.points(sizes, own.curve(quantity, "n"), **look)
         if exact := own.curve(f"{quantity}_exact", "n"):

@@ -5,7 +5,6 @@ import itertools
 import numpy as np
 
 from .cautions import unreached_goals
-from .companions import METHODS
 from .data import Floats
 from .names import listing
 from .panel import Panel
@@ -50,8 +49,8 @@ def _note_empty_places(panel: Panel, traces: list[Trace], quantity: str) -> None
     filled = {
         place
         for trace in traces
-        for method in METHODS
-        for place in trace.x[~np.isnan(trace.curve(quantity + method).value)]
+        for curve in trace.methods(quantity)
+        for place in trace.x[~np.isnan(curve.value)]
     }
     along, places = traces[0].roles.x, traces[0].places
     if empty := [panel.names.entry(along, own) for own in places if places[own] not in filled]:
@@ -60,7 +59,7 @@ def _note_empty_places(panel: Panel, traces: list[Trace], quantity: str) -> None
 
 def with_values(panel: Panel, traces: list[Trace], quantity: str) -> list[Trace]:
     """The traces that can be drawn. The panel names the others."""
-    filled = [any(own.curve(quantity + method) for method in METHODS) for own in traces]
+    filled = [any(own.methods(quantity)) for own in traces]
     empty = [own for own, full in zip(traces, filled, strict=True) if not full]
     drawn = list(itertools.compress(traces, filled))
     for trace in empty:

@@ -110,8 +110,7 @@ def _panels(page: Page, views: list[View], quantity: str, roles: Roles) -> Itera
         for setting, fixed in itertools.islice(own, MOST_PANELS + 1):
             panels.setdefault(setting, []).append(fixed)
     for setting, (first, *others) in panels.items():
-        labels = dict(zip(roles.panels, setting, strict=True))
-        labels |= {axis: first.labels(axis)[index] for axis, index in first.fixed.items()}
+        labels = dict(zip(roles.panels, setting, strict=True)) | first.fixed_labels()
         yield from _parts(page, page.names.setting(labels), [first, *others], quantity, roles)
 
 

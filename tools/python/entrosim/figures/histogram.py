@@ -87,8 +87,8 @@ def _probability(panel: Panel, view: View) -> None:
     bounds += [own for own in bounds_on(view, "p_omega_c") if own.users]
     # The axis spans the values, and the top of each bound, which may then run out at the bottom.
     spanned = [np.array([-1.0, 0.0])]
-    for index, size in enumerate(view.labels("n")):
-        read, look = partial(read_curve, view.at(n=index), "eta"), panel.keys.colour("n", size)
+    for size, cell in view.each("n"):
+        read, look = partial(read_curve, cell, "eta"), panel.keys.colour("n", size)
         colour = look["color"]
         simulated, exact, weighted = (read(f"p_omega_c{way}", True) for way in METHODS)
         if simulated:
@@ -116,8 +116,7 @@ def _probability(panel: Panel, view: View) -> None:
 
 def _sampling_bias(panel: Panel, view: View) -> None:
     bias = view.curve("sampling_bias_controlled", "n")
-    if "plugin" in view.labels("estimator"):
-        plugin = view.at(estimator=view.labels("estimator").index("plugin"))
+    if plugin := dict(view.each("estimator")).get("plugin"):
         bias = plugin.curve("sampling_bias", "n") or plugin.curve("sampling_bias_exact", "n")
     look: Look = {"color": "black", "marker": ".", "linestyle": "-", "linewidth": 0.8}
     panel.points(view.numbers("n"), bias, "sampling bias", **look)

@@ -32,8 +32,7 @@ def _views(case: Case, most: int) -> list[View]:
 
 
 def _title(page: Page, view: View) -> str:
-    labels = {axis: view.labels(axis)[index] for axis, index in view.fixed.items()}
-    return page.names.setting({"case": view.case.name} | labels)
+    return page.names.setting({"case": view.case.name} | view.fixed_labels())
 
 
 def first_views(page: Page, most: int = MOST_ROWS) -> list[View]:

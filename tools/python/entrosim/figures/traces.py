@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .cautions import failed_shares
-from .companions import read_curve
+from .companions import METHODS, read_curve
 from .data import Curve, Floats, View
 from .names import Names
 from .parameters import ignores
@@ -41,7 +41,7 @@ class Trace:
     def tried(self) -> Any:
         """Where its estimator ran at some n. A family need not have each value of a parameter."""
         ran = [
-            [view.at(n=i).values("failures", self.roles.x) for i in range(len(view.labels("n")))]
+            [cell.values("failures", self.roles.x) for _, cell in view.each("n")]
             for view in self.views
         ]
         return ~np.isnan(self._gather([np.fmax.reduce(own) for own in ran]))
@@ -65,6 +65,10 @@ class Trace:
         curves = [read_curve(view, self.roles.x, array, decades) for view in self.views]
         fields = zip(*((own.value, own.low, own.high) for own in curves), strict=True)
         return Curve(*(self._gather(list(parts)) for parts in fields))
+
+    def methods(self, quantity: str, decades: bool = False) -> list[Curve]:
+        """Its simulated, exact and importance-sampled values."""
+        return [self.curve(quantity + method, decades) for method in METHODS]
 
     def samples(self, array: str) -> list[Floats]:
         """The realizations at each x, of which cases may have different numbers."""

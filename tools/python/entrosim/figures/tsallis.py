@@ -18,10 +18,10 @@ MOST_ROWS = 3
 def _by_size(panel: Panel, view: View, quantity: str, along: str) -> None:
     x = view.numbers(along)
     panel.line(x, view.values(f"{quantity}_exact", along), "exact", color="black")
-    for index, size in enumerate(view.labels("n")):
-        if curve := view.at(n=index).curve(quantity, along):
+    for size, cell in view.each("n"):
+        if curve := cell.curve(quantity, along):
             panel.points(x, curve, **panel.keys.colour("n", size))
-        shares = failed_shares(view.at(n=index), quantity, along)
+        shares = failed_shares(cell, quantity, along)
         panel.mark_failures(x, curve.value, shares, panel.names.entry("n", size))
     scales.x_scale(panel.axes, x, log=bool(x.min() > 0))
     panel.axes.set_ylabel(quantity_name(view, quantity))
@@ -67,9 +67,9 @@ def _measure(panel: Panel, view: View) -> None:
     if not len(ratios):
         return
     panel.scale = "log"
-    for index, root in enumerate(view.labels("root")):
+    for root, own in view.each("root"):
         if root > 1:
-            further = view.at(root=index).curve("measure_v_roots_exact", "k")
+            further = own.curve("measure_v_roots_exact", "k")
             panel.points(ratios, further, "further exact roots", color="black", marker="x")
     _by_size(panel, view, "measure_v", "k")
     panel.level(view.number("beta"), r"cluster variance $\beta$")

@@ -20,8 +20,8 @@ def _sizes(panel: Panel, view: View) -> None:
     logs = np.log(np.sort(levels))
     spread = np.diff(logs).min(initial=0.1 * np.ptp(logs))
     places = np.outer(np.exp(offsets(len(view.labels("n")), spread)), levels)
-    for index, (size, x) in enumerate(zip(view.labels("n"), places, strict=True)):
-        cell, look = view.at(n=index), panel.keys.colour("n", size)
+    for (size, cell), x in zip(view.each("n"), places, strict=True):
+        look = panel.keys.colour("n", size)
         found = cell.curve("size", "level")
         ratio = Curve(found.value / levels, found.low / levels, found.high / levels)
         panel.points(x, ratio, **look)
