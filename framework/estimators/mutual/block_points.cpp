@@ -6,26 +6,40 @@
 #include <bit>
 #include <cmath>
 
-#include "binning/axis_kernels.hpp"
 #include "core/interruption.hpp"
 
 namespace entrosim {
 namespace {
+
+/// Σ term(x), in four sums so that none waits for the last addition.
+double sum_in_fours(std::span<const double> values, const auto& term) {
+  std::array<double, 4> sums{};
+  for (; values.size() >= sums.size(); values = values.subspan(sums.size())) {
+#pragma GCC unroll 4
+    for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += term(values[i]);
+  }
+  for (const double x : values) sums[0] += term(x);
+  return sums[0] + sums[1] + (sums[2] + sums[3]);
+}
 
 // Rounding must not break ties between distances, since the counts turn on them. So the factor
 // keeps only 40 bits, which leaves the products of small integers exact, and the values lose only
 // an offset that they all share. The sums go in the order of size, so that of the rows has no say.
 void divide_by_deviation(RankedAxis& axis) {
   constexpr std::uint64_t dropped_bits = (1 << 13) - 1;
-  const Interval range{axis.sorted.front(), axis.sorted.back()};
-  if (!std::isnormal(range.width())) return;
-  const double offset = std::clamp(0.0, range.low, range.high);
-  const double unit = std::ldexp(1.0, -std::ilogb(range.width()));  // keeps the factor in range
-  const double deviation = standard_deviation(axis.sorted, range) * unit;
+  const double width = axis.sorted.back() - axis.sorted.front();
+  if (!std::isnormal(width)) return;
+  const double offset = std::clamp(0.0, axis.sorted.front(), axis.sorted.back());
+  const double unit = std::ldexp(1.0, -std::ilogb(width));  // which keeps the squares in range
+  const auto plain = [&](double x) { return (x - offset) * unit; };
+  const double n = as_real(axis.size());
+  const double mean = sum_in_fours(axis.sorted, plain) / n;
+  const double squares =
+      sum_in_fours(axis.sorted, [&](double x) { return square(plain(x) - mean); });
   const auto factor =
-      std::bit_cast<double>(std::bit_cast<std::uint64_t>(1 / deviation) & ~dropped_bits);
-  for (double& x : axis.values) x = (x - offset) * unit * factor;
-  for (double& x : axis.sorted) x = (x - offset) * unit * factor;
+      std::bit_cast<double>(std::bit_cast<std::uint64_t>(std::sqrt(n / squares)) & ~dropped_bits);
+  for (double& x : axis.values) x = plain(x) * factor;
+  for (double& x : axis.sorted) x = plain(x) * factor;
 }
 
 }  // namespace
