@@ -24,15 +24,15 @@ class Truths {
   Truth of(const Estimand& estimand,
            const std::string& remedy = "choose an order nearer to 1") const {
     const std::scoped_lock lock(finding_);
-    const auto [known, fresh] = truths_.try_emplace(estimand.key());
-    if (!fresh) return known->second;
+    const std::string key = estimand.key();
+    if (truths_.contains(key)) return truths_[key];
     try {
       const Estimate value = estimand.truth(*law_);
-      if (std::isfinite(value.value)) return known->second = {value, ""};
+      if (std::isfinite(value.value)) return truths_[key] = {value, ""};
       throw ValueError("this law's " + estimand.description() +
                        " is infinite, so there is nothing to estimate; " + remedy);
     } catch (const ValueError& error) {
-      return known->second = {{}, error.what()};
+      return truths_[key] = {{}, error.what()};
     }
   }
 
