@@ -14,6 +14,7 @@
 #include "scoring/truth.hpp"
 #include "scoring/user_bounds.hpp"
 #include "statistics/special.hpp"
+#include "statistics/stirling.hpp"
 
 namespace entrosim::entropic_graphs {
 namespace {

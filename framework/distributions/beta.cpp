@@ -5,6 +5,7 @@
 #include "distributions/univariate.hpp"
 #include "random/gamma.hpp"
 #include "statistics/special.hpp"
+#include "statistics/stirling.hpp"
 
 namespace entrosim {
 namespace {

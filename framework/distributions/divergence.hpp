@@ -9,9 +9,6 @@ namespace entrosim {
 /// D_α(P‖Q) = ln(∫p^α·q^(1−α))/(α − 1); order 1 is Kullback and Leibler's. It may be infinite.
 Estimate renyi_divergence_estimate(const Sampler& p, const Sampler& q, double order,
                                    double se = truth_se);
-inline double renyi_divergence(const Sampler& p, const Sampler& q, double order) {
-  return renyi_divergence_estimate(p, q, order).value;
-}
 
 /// ½·D(P‖M) + ½·D(Q‖M), for M = (P + Q)/2.
 Estimate jensen_shannon_divergence(const Sampler& p, const Sampler& q);

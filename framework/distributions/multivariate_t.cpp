@@ -5,6 +5,7 @@
 #include "distributions/quantiles.hpp"
 #include "distributions/registry.hpp"
 #include "statistics/special.hpp"
+#include "statistics/stirling.hpp"
 
 namespace entrosim {
 namespace {

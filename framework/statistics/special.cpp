@@ -40,14 +40,6 @@ double digamma(double x) {
   return bm::digamma(x, InDouble());
 }
 
-double log_beta(double a, double b) {
-  // The ratio Γ(a)/Γ(a + b) keeps its digits when one argument is far larger than the other.
-  const double small = std::min(a, b);
-  const double ratio = small < 20 ? gamma_ratio(std::max(a, b), small) : 0;
-  return std::isnormal(ratio) ? log_gamma(small) + std::log(ratio)
-                              : log_gamma(a) + log_gamma(b) - log_gamma(a + b);
-}
-
 double scaled_exponential_integral(double x) {
   if (x < 500) return std::exp(x) * bm::expint(1, x, InDouble());
   double series = 1;  // asymptotic, where E₁ would underflow

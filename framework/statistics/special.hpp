@@ -17,7 +17,6 @@ double log_gamma(double x);
 /// Γ(x)/Γ(x + step), which keeps its digits for a large x.
 double gamma_ratio(double x, double step);
 double digamma(double x);
-double log_beta(double a, double b);
 /// e^x·E₁(x), for x > 0.
 double scaled_exponential_integral(double x);
 

@@ -53,7 +53,7 @@ double trigamma_excess(double x) {
   return far == x ? excess : x * (skipped + (1 + excess) * inverse) - 1;
 }
 
-double stirling_log_beta(double a, double b) {
+double log_beta(double a, double b) {
   const auto [small, large] = std::minmax(a, b);
   if (small < series_start) return log_gamma(small) - log_rise(large, small);
   const double sum = a + b;

@@ -10,6 +10,6 @@ double stirling_remainder(double x);
 double trigamma_excess(double x);
 
 /// ln B(a, b), to a few units in its last place however large both are.
-double stirling_log_beta(double a, double b);
+double log_beta(double a, double b);
 
 }  // namespace entrosim

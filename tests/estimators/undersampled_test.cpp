@@ -220,7 +220,7 @@ TEST(Nsb, HasTheTermsOfLargeCountsThatPlainCodeGives) {
         const double of_a = a < 10 ? log_gamma(a) - (a - 0.5) * std::log(a) + a
                                    : stirling_remainder(a) + std::log(2 * std::numbers::pi) / 2;
         EXPECT_TRUE(close(all[c].log_beta[i++] + of_a + stirling_remainder(k) - std::log(k) / 2,
-                          stirling_log_beta(k, a), 1e-14, 1e-13));
+                          log_beta(k, a), 1e-14, 1e-13));
       }
     }
   });

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "distributions/divergence.hpp"
 #include "entrosim.hpp"
 
 namespace entrosim::test {
@@ -80,5 +81,9 @@ void load_points(const Node& file, const std::string& name, Sample& sample, doub
 /// fails too if the error is missing, or well above both that and `widest_error` of the truth. That
 /// errors have the right size is tested in coverage_test.cpp.
 testing::AssertionResult agrees(const Estimate& estimate, double expected, double its_error = 0);
+
+inline double renyi_divergence(const Sampler& p, const Sampler& q, double order) {
+  return renyi_divergence_estimate(p, q, order).value;
+}
 
 }  // namespace entrosim::test

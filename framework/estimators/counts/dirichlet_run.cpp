@@ -47,7 +47,7 @@ void DirichletRun::set_totals(double n, double bins) {
     const Polygammas total = Polygammas::at(mass + 1);
     totals_.psi[i] = total.psi;
     totals_.spread[i] = total.spread;
-    totals_.log_constant[i] = log_hyperprior(a, bins) + stirling_log_beta(n, a * bins);
+    totals_.log_constant[i] = log_hyperprior(a, bins) + log_beta(n, a * bins);
     totals_.prior_share[i] = a * bins / mass;
     totals_.per_mass[i] = 1 / mass;
     totals_.per_mass_and_one[i] = 1 / (mass + 1);
@@ -58,7 +58,7 @@ RunTerms DirichletRun::evaluate(std::size_t k) const {
   RunTerms terms{};
   for (std::size_t i = 0; i < run_length; ++i) {
     const Polygammas x = Polygammas::at(as_real(k) + totals_.a[i] + 1);
-    terms.log_beta[i] = k > 0 ? stirling_log_beta(as_real(k), totals_.a[i]) : 0;
+    terms.log_beta[i] = k > 0 ? log_beta(as_real(k), totals_.a[i]) : 0;
     terms.psi[i] = x.psi;
     terms.spread[i] = x.spread;
   }

@@ -47,7 +47,7 @@ struct Concentration {
   Concentration(double t, double n)
       : alpha(std::exp(t)),
         head(digamma_rise(alpha)),
-        log_weight(t + stirling_log_beta(alpha + 1, n - 1)),
+        log_weight(t + log_beta(alpha + 1, n - 1)),
         total(Polygammas::at(n + alpha + 1)) {}
 
   double alpha;
@@ -152,7 +152,7 @@ class Discount {
   Terms terms_of(std::size_t repeats) {
     constexpr std::size_t most_kept = 1024;  // larger counts seldom recur
     const auto evaluate = [this, k = as_real(repeats)] {
-      return Terms{Polygammas::at(k + rest_ + 1), k > 0 ? stirling_log_beta(rest_, k) : 0};
+      return Terms{Polygammas::at(k + rest_ + 1), k > 0 ? log_beta(rest_, k) : 0};
     };
     if (repeats >= most_kept) return evaluate();
     if (repeats >= terms_.size()) terms_.resize(repeats + 1);
@@ -175,7 +175,7 @@ class Discount {
           q,
           {(q * unseen_.spread - own.total.spread) * inverse, 0, q * p * inverse, p * inverse},
           own.log_weight + log_weight - 10 * tail / own.head -
-              (seen > 1 ? stirling_log_beta(own.alpha / delta_ + 1, seen - 1) : 0),
+              (seen > 1 ? log_beta(own.alpha / delta_ + 1, seen - 1) : 0),
           std::max(std::abs(own.log_weight), std::abs(log_weight))};
     };
     return mixed<OutlineSums>(outline_at, pym_fineness);
