@@ -6,7 +6,6 @@
 #include <numeric>
 
 #include "estimators/divergences/against_known.hpp"
-#include "inference/comparison_list.hpp"
 #include "inference/estimator_list.hpp"
 #include "random/shuffle.hpp"
 
@@ -55,10 +54,7 @@ class Coverage::Inference {
  public:
   explicit Inference(const Coverage& coverage)
       : coverage_(coverage), reader_(coverage.samples_.reader()) {
-    for (const Scored& own : coverage.intervals_) {
-      lists_.emplace_back(own.as_typed, options_.names);
-      comparison_lists_.emplace_back(own.as_typed, options_.names);
-    }
+    for (const Scored& own : coverage.intervals_) lists_.emplace_back(own.as_typed, options_.names);
   }
 
   void operator()(ScoreSheet& sheet) {
@@ -115,7 +111,7 @@ class Coverage::Inference {
                                       std::span<const std::size_t> wanted) {
     const std::size_t d = coverage_.samples_.shape().dimension;
     const std::vector<Requested> asked =
-        mapped(wanted, [&](std::size_t e) { return lists_[e].for_data(is_discrete(), d)[0]; });
+        mapped(wanted, [&](std::size_t e) { return lists_[e].for_entropy(is_discrete(), d)[0]; });
     return is_discrete() ? from_symbols(draw(realization), asked, options_)
                          : from_measurements(draw(realization), asked, options_);
   }
@@ -125,7 +121,7 @@ class Coverage::Inference {
     reader_.draw(realization, observation_);
     const ComparedData data(comparison_of(observation_, question(), options_), options_, false);
     return from_comparison(
-        data, mapped(wanted, [&](std::size_t e) { return comparison_lists_[e].for_data(data)[0]; }),
+        data, mapped(wanted, [&](std::size_t e) { return lists_[e].for_comparison(data)[0]; }),
         options_);
   }
 
@@ -133,9 +129,7 @@ class Coverage::Inference {
   EstimateOptions options_{.with_error = true};
   SampleReader reader_;
   Observation observation_;
-  // Of one estimator each. The question says which kind is used.
-  std::deque<EstimatorList> lists_;
-  std::deque<ComparisonList> comparison_lists_;
+  std::deque<EstimatorList> lists_;  // of one estimator each
 };
 
 Coverage::Coverage(const Accuracy& accuracy, const LawSamples& samples,
@@ -174,10 +168,9 @@ void Coverage::add(const EstimatorPanel::Member& member) {
         "the law's as they are");
   }
   try {
+    const Question& asked = is_entropy ? question_of_entropy(discrete) : question;
     const Named<Estimator> for_data =
-        is_entropy
-            ? read_estimators(with_defaults_for_data(node, discrete), {shape, discrete})[0]
-            : read_comparer(with_defaults_for(question, node).children[0], question, shape, {});
+        read_for_data(with_defaults_for(asked, node).children[0], asked, shape, {});
     const Estimate truth = accuracy_.question.truth(*for_data->estimand(), shape.n).value;
     intervals_.push_back({{for_data, member.label, truth}, std::move(node)});
   } catch (const InputError&) {

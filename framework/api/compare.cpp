@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/answers.hpp"
+#include "distributions/marginals.hpp"
 #include "estimators/divergences/against_known.hpp"
 #include "random/shuffle.hpp"
 
@@ -28,63 +29,50 @@ void check_options_for(std::span<const ComparedSample> all, const EstimateOption
 }
 
 std::vector<DataEstimate> comparison_answers(ComparedSample comparison,
-                                             const ComparisonList& estimators, bool is_alone,
+                                             const EstimatorList& estimators, bool is_alone,
                                              const EstimateOptions& options) {
   const Heading heading(comparison.sample);
   const std::string title = comparison.title;
-  const bool discrete = comparison.sample.is_discrete();
   const Subject answered_by =
       comparison.has_two_samples() ? Subject::divergence : comparison.question.answered_by();
-  std::vector<std::string> labels;
-  std::vector<DataEstimate> found;
+  std::vector<Requested> asked;
   try {
     options.announce("checking the data");
     const ComparedData data(std::move(comparison), options, estimators.is_default());
-    const std::vector<Comparer> asked = estimators.for_data(data);
-    labels = mapped(asked, &Comparer::label);
-    found = from_comparison(data, asked, options);
+    asked = estimators.for_comparison(data);
+    return heading.completed(from_comparison(data, asked, options), asked, options);
   } catch (const InputError& error) {
     if (is_alone) throw;
-    if (labels.empty()) labels = estimators.labels(answered_by);
-    DataEstimate refused = refused_estimate(error.what(), discrete);
-    refused.compared = title;
-    refused.columns_are = discrete ? "discrete" : "continuous";
-    found.assign(labels.size(), refused);
+    if (asked.empty()) asked = estimators.unchosen(answered_by);
+    std::vector<DataEstimate> refused = heading.refusals(error.what(), asked);
+    for (DataEstimate& own : refused) {
+      own.compared = title;
+      own.columns_are = own.discrete ? "discrete" : "continuous";
+    }
+    return refused;
   }
-  for (std::size_t i = 0; i < found.size(); ++i) heading.complete(found[i], labels[i], options);
-  return found;
 }
 
-std::vector<DataEstimate> compare(const ComparisonList& estimators, std::vector<ComparedSample> all,
+std::vector<DataEstimate> compare(const EstimatorList& estimators, std::vector<ComparedSample> all,
                                   const EstimateOptions& options) {
   check_options_for(all, options);
-  if (all.empty()) throw InputError("the data have no rows; give some");
-  std::size_t most_values = 0;
-  for (const ComparedSample& own : all)
-    most_values = std::max(most_values, own.sample.rows() * own.sample.columns.size());
-  return answers_of_each(
-      all.size(), most_values, options, [&](std::size_t i, const EstimateOptions& in_turn) {
-        return comparison_answers(std::move(all[i]), estimators, all.size() == 1, in_turn);
-      });
+  const auto values = mapped(all, [](const ComparedSample& own) { return own.sample.values(); });
+  return answers_of_each(values, options, [&](std::size_t i, const EstimateOptions& in_turn) {
+    return comparison_answers(std::move(all[i]), estimators, all.size() == 1, in_turn);
+  });
 }
 
 /// By an estimator that is given as an object, or else by the default one.
 DataEstimate compare_one(const Estimator* estimator, std::vector<ComparedSample> all,
                          const EstimateOptions& options) {
   if (options.each)
-    throw InputError("'each' gives several estimates; give a ComparisonList and a DataTable");
+    throw InputError("'each' gives several estimates; give an EstimatorList and a DataTable");
   if (!estimator)
     return compare({Node::list("estimators", {}), options.names}, std::move(all), options)[0];
   check_options_for(all, options);
   const ComparedData data(std::move(all[0]), options, false);
-  const auto for_sizes = [&](std::size_t n, std::size_t /*m*/) {
-    estimator->check({static_cast<std::int64_t>(n), data.dimension()});
-    return borrowed(*estimator);
-  };
-  DataEstimate found =
-      from_comparison(data, std::array{Comparer{for_sizes, "estimator"}}, options)[0];
-  Heading(data.sample).complete(found, "estimator", options);
-  return found;
+  const std::array asked{as_requested(*estimator, data.dimension())};
+  return Heading(data.sample).completed(from_comparison(data, asked, options), asked, options)[0];
 }
 
 /// With the columns numbered from 0.
@@ -177,21 +165,21 @@ DataEstimate divergence(const Estimator& of_entropy, const Variable& p, const Di
   return from_law(&estimator, p, q, options);
 }
 
-std::vector<DataEstimate> mutual_information(const ComparisonList& estimators,
+std::vector<DataEstimate> mutual_information(const EstimatorList& estimators,
                                              const DataTable& table, const AxisBlocks& blocks,
                                              const EstimateOptions& options) {
   return with_reading(table.reading,
                       compare(estimators, comparisons_of(table, blocks, options), options));
 }
 
-std::vector<DataEstimate> divergence(const ComparisonList& estimators, TwoSamples samples,
+std::vector<DataEstimate> divergence(const EstimatorList& estimators, TwoSamples samples,
                                      const EstimateOptions& options) {
   const std::vector<std::string> reading = std::move(samples.table.reading);
   return with_reading(reading,
                       compare(estimators, comparisons_of(std::move(samples), options), options));
 }
 
-std::vector<DataEstimate> divergence(const ComparisonList& estimators, const DataTable& table,
+std::vector<DataEstimate> divergence(const EstimatorList& estimators, const DataTable& table,
                                      const Named<Sampler>& reference,
                                      const EstimateOptions& options) {
   return with_reading(table.reading,

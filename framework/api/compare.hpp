@@ -2,7 +2,7 @@
 
 #include "estimators/comparisons.hpp"
 #include "estimators/permutation_test.hpp"
-#include "inference/comparison_list.hpp"
+#include "inference/estimator_list.hpp"
 
 /// Mutual informations and divergences from a user's data, as docs/information.md describes them.
 /// Each function throws InputError where the estimate is undefined, or the data are not what it
@@ -38,12 +38,12 @@ DataEstimate divergence(const Estimator& of_entropy, const Variable& p, const Di
 /// The same for each sample of a table, and each estimator of a list. One sample of several that is
 /// refused has estimates with no value, and the reason for their caution. The blocks name the
 /// table's columns; under `each`, X is every other one in turn.
-std::vector<DataEstimate> mutual_information(const ComparisonList& estimators,
+std::vector<DataEstimate> mutual_information(const EstimatorList& estimators,
                                              const DataTable& table, const AxisBlocks& blocks,
                                              const EstimateOptions& options);
-std::vector<DataEstimate> divergence(const ComparisonList& estimators, TwoSamples samples,
+std::vector<DataEstimate> divergence(const EstimatorList& estimators, TwoSamples samples,
                                      const EstimateOptions& options);
-std::vector<DataEstimate> divergence(const ComparisonList& estimators, const DataTable& table,
+std::vector<DataEstimate> divergence(const EstimatorList& estimators, const DataTable& table,
                                      const Named<Sampler>& reference,
                                      const EstimateOptions& options);
 

@@ -46,34 +46,21 @@ std::vector<DataEstimate> estimates_of(DataSample sample, std::span<const Reques
   return found;
 }
 
-/// Where an estimator was typed is no part of the reason why one sample has no estimate.
-std::string without_place(const std::string& message, std::span<const Requested> asked) {
-  for (const Requested& own : asked) {
-    const std::string place = own.where.prefix();
-    if (message.starts_with(place)) return message.substr(place.size());
-  }
-  return message;
-}
-
 /// One sample of several that is refused has estimates with no value.
 std::vector<DataEstimate> answers_for(DataSample sample, const EstimatorList& estimators,
                                       bool is_alone, const EstimateOptions& options) {
   const Heading heading(sample);
-  const bool discrete = sample.is_discrete();
-  std::span<const Requested> asked = estimators.for_data(discrete, sample.columns.size());
-  std::vector<DataEstimate> found;
+  const std::size_t dimension = sample.columns.size();
+  std::vector<Requested> asked = estimators.for_entropy(heading.discrete, dimension);
   try {
     require_values(sample, options);
     if (estimators.is_default() && calls_for_nsb(sample))
-      asked = estimators.for_data(discrete, sample.columns.size(), /*by_nsb=*/true);
-    found = estimates_of(std::move(sample), asked, options);
+      asked = estimators.for_entropy(heading.discrete, dimension, /*by_nsb=*/true);
+    return heading.completed(estimates_of(std::move(sample), asked, options), asked, options);
   } catch (const InputError& error) {
     if (is_alone) throw;
-    found.assign(asked.size(), refused_estimate(without_place(error.what(), asked), discrete));
+    return heading.refusals(error.what(), asked);
   }
-  for (std::size_t i = 0; i < found.size(); ++i)
-    heading.complete(found[i], asked[i].label, options);
-  return found;
 }
 
 }  // namespace
@@ -96,15 +83,9 @@ DataEstimate estimate(const Estimator& estimator, const PointSet& points,
                                 "widths, or set 'discrete' if the numbers are labels"
                               : "labels and counts need no bins; use the estimator without Binned");
   }
-  const auto for_size = [&](std::int64_t n) {
-    estimator.check({n, points.dimension});
-    return borrowed(estimator);
-  };
+  const std::array asked{as_requested(estimator, points.dimension)};
   const Heading heading(samples[0]);
-  DataEstimate found =
-      estimates_of(std::move(samples[0]), std::array{Requested{"estimator", for_size}}, options)[0];
-  heading.complete(found, "estimator", options);
-  return found;
+  return heading.completed(estimates_of(std::move(samples[0]), asked, options), asked, options)[0];
 }
 
 std::vector<DataEstimate> estimate(const Node& estimators, DataTable table,
@@ -122,13 +103,11 @@ std::vector<DataEstimate> estimate(const EstimatorList& estimators, DataTable ta
 std::vector<DataEstimate> estimate(const EstimatorList& estimators, std::vector<DataSample> samples,
                                    const EstimateOptions& options) {
   check_options_for(samples, options);
-  std::size_t most_values = 0;
-  for (const DataSample& sample : samples)
-    most_values = std::max(most_values, sample.rows() * sample.columns.size());
-  return answers_of_each(
-      samples.size(), most_values, options, [&](std::size_t i, const EstimateOptions& in_turn) {
-        return answers_for(std::move(samples[i]), estimators, samples.size() == 1, in_turn);
-      });
+  return answers_of_each(mapped(samples, &DataSample::values), options,
+                         [&](std::size_t i, const EstimateOptions& in_turn) {
+                           return answers_for(std::move(samples[i]), estimators,
+                                              samples.size() == 1, in_turn);
+                         });
 }
 
 std::vector<DataEstimate> estimate_among_others(const EstimatorList& estimators, DataTable table,

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "api/answers.hpp"
-#include "api/each_sample.hpp"
 #include "inference/quick_estimates.hpp"
 
 namespace entrosim {
@@ -43,9 +42,9 @@ std::vector<QuickEstimate> quick_estimates(const EstimatorList& estimators,
       !std::isnan(of_one[0].posterior_sd) || of_one[0].rows_skipped > 0 || options.with_error ||
       !options.resolution.empty() || (estimators.is_default() && options.alphabet > 0))
     return {};
-  const EstimatorForSize& for_size = estimators.for_data(of_one[0].discrete, 1)[0].for_size;
-  if (of_one[0].discrete) return quick_from_symbols(for_size, piece.coordinates, piece.n, options);
-  return quick_from_measurements(*for_size(std::ssize(piece[0])), piece.coordinates, piece.n, far);
+  const Requested asked = estimators.for_entropy(of_one[0].discrete, 1)[0];
+  if (of_one[0].discrete) return quick_from_symbols(asked, piece.coordinates, piece.n, options);
+  return quick_from_measurements(*asked.for_sizes(piece.n, 0), piece.coordinates, piece.n, far);
 }
 
 /// The one column of a sample does not name it: its place in the batch does.

@@ -66,7 +66,7 @@ void require_apart(const EstimateCommand& command) {
 }
 
 std::vector<DataEstimate> information_in(const EstimateCommand& command, DataRequest request,
-                                         const ComparisonList& list,
+                                         const EstimatorList& list,
                                          const EstimateOptions& options) {
   if (command.y.empty() || (command.x.empty() && !options.each)) {
     throw InputError(
@@ -92,7 +92,7 @@ std::vector<DataEstimate> information_in(const EstimateCommand& command, DataReq
 }
 
 std::vector<DataEstimate> divergence_between(const std::string& choice, DataRequest request,
-                                             const ComparisonList& list,
+                                             const EstimatorList& list,
                                              const EstimateOptions& options) {
   const std::size_t sign = choice.find('=');
   const std::string listed = choice.substr(sign + 1);
@@ -110,7 +110,7 @@ std::vector<DataEstimate> divergence_between(const std::string& choice, DataRequ
 }
 
 std::vector<DataEstimate> divergence_against(const std::string& own_name, const std::string& other,
-                                             DataRequest request, const ComparisonList& list,
+                                             DataRequest request, const EstimatorList& list,
                                              const EstimateOptions& options) {
   DataTable first = read_data(request);
   if (options.counts && !request.columns.empty() &&
@@ -128,7 +128,7 @@ std::vector<DataEstimate> divergence_against(const std::string& own_name, const 
 std::vector<DataEstimate> estimates_asked(const EstimateCommand& command,
                                           const DataRequest& request, const Node& estimators,
                                           const EstimateOptions& options) {
-  const ComparisonList list(estimators, options.names);
+  const EstimatorList list(estimators, options.names);
   if (command.between) return divergence_between(*command.between, request, list, options);
   if (command.reference) {
     const Node law = parse_yaml_value(*command.reference, "--reference " + *command.reference);
@@ -139,7 +139,7 @@ std::vector<DataEstimate> estimates_asked(const EstimateCommand& command,
     return divergence_against(command.data.path, *command.against, request, list, options);
   if (!command.x.empty() || !command.y.empty() || !command.given.empty())
     return information_in(command, request, list, options);
-  return estimate(estimators, read_data(request), options);
+  return estimate(list, read_data(request), options);
 }
 
 /// Rows and tables go to programs, so a person is told of cautions apart from them.

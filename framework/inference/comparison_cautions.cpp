@@ -99,7 +99,7 @@ std::string on_probabilities(const ComparedData& data, const OptionNames& names)
       names.flag("counts"));
 }
 
-void add_cautions_on_numbers(DataEstimate& own, const ComparedData& data, const Comparer& asked,
+void add_cautions_on_numbers(DataEstimate& own, const ComparedData& data, const Requested& asked,
                              const Estimator& estimator, const EstimateOptions& options) {
   using Cause = Measurements::Cause;
   const Measurements& numbers = *data.numbers();
@@ -134,7 +134,7 @@ void add_cautions_on_numbers(DataEstimate& own, const ComparedData& data, const 
 
 }  // namespace
 
-void add_cautions(DataEstimate& own, const ComparedData& data, const Comparer& asked,
+void add_cautions(DataEstimate& own, const ComparedData& data, const Requested& asked,
                   const Estimator& estimator, Sample& sample, const EstimateOptions& options) {
   if (own.value < 0) {
     own.remarks.push_back(

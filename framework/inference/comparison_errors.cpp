@@ -35,13 +35,13 @@ std::size_t most_groups(const ComparedData& data, const Estimator& estimator) {
 
 }  // namespace
 
-std::vector<double> estimates_on_groups(const Comparer& asked, const Splits& splits,
+std::vector<double> estimates_on_groups(const Requested& asked, const Splits& splits,
                                         Observation& whole, Stream stream) {
   return splits.estimates(*asked.for_sizes(splits.group_size(), splits.second_group_size()),
                           whole.sample().points(), stream, whole.second().points());
 }
 
-double error_from_groups(const ComparedData& data, const Comparer& asked, Observation& whole,
+double error_from_groups(const ComparedData& data, const Requested& asked, Observation& whole,
                          std::size_t degrees_of_freedom, Stream stream) {
   const EstimatorPtr estimator = asked.for_sizes(data.n(), data.m());
   const Splits splits =
@@ -52,7 +52,7 @@ double error_from_groups(const ComparedData& data, const Comparer& asked, Observ
                         : std::max(error, least_error_of_labels(data, *estimator->estimand()));
 }
 
-double standard_error(const ComparedData& data, const Comparer& asked, Observation& whole,
+double standard_error(const ComparedData& data, const Requested& asked, Observation& whole,
                       const EstimateOptions& options) {
   if (data.n() < fewest_points || (data.has_two_samples() && data.m() < fewest_points))
     return missing;

@@ -122,8 +122,8 @@ double added_against_known(const ComparedData& data, const Estimator& estimator)
 /// their estimate, with three times the greatest standard error that a normal law gives it.
 double shown_by_correlations(const ComparedData& data, Observation& normal,
                              const EstimateOptions& options) {
-  const ComparisonList linear(Node::scalar("estimators", "gaussian", {}), options.names);
-  const double value = linear.for_data(data)[0].for_sizes(data.n(), 0)->apply(normal);
+  const EstimatorList linear(Node::scalar("estimators", "gaussian", {}), options.names);
+  const double value = linear.for_comparison(data)[0].for_sizes(data.n(), 0)->apply(normal);
   const AxisBlocks& blocks = data.question.blocks;
   // Its variance is Σρ²/n over the canonical correlations ρ, and Σρ² is at most 2I.
   const double squares =
@@ -140,7 +140,7 @@ struct Readings {
 };
 
 /// Leaves the points that the value is from in `whole`.
-Readings readings_of(const Comparer& yardstick, const ComparedData& data, Observation& whole,
+Readings readings_of(const Requested& yardstick, const ComparedData& data, Observation& whole,
                      const EstimateOptions& options) {
   constexpr std::size_t degrees_of_freedom = 49;
   // The mean over p passes adds a share 1/p to the drift's variance. Large samples can afford that.
@@ -216,9 +216,9 @@ EntropyLimits limits_for(const Estimand& estimand, const ComparedData& data,
   if (data.numbers()) require_plain_numbers(*data.numbers(), options);
   if (!data.label_axes().empty()) require_full_cells(estimand, data);
 
-  const ComparisonList yardstick(Node::scalar("estimators", name, {}), options.names);
+  const EstimatorList yardstick(Node::scalar("estimators", name, {}), options.names);
   Observation whole;
-  const Comparer measure = yardstick.for_data(data)[0];
+  const Requested measure = yardstick.for_comparison(data)[0];
   const Readings readings = readings_of(measure, data, whole, options);
   const double hidden = name == "knn" && data.has_two_samples()
                             ? hidden_beyond_q(whole.sample().points(), whole.second().points())

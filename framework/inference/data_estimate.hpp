@@ -5,6 +5,8 @@
 
 namespace entrosim {
 
+class ComparedData;
+
 /// One estimator's answer on one sample of a user's data. `low` and `high` are 95% limits for the
 /// target itself. They and `se` are NaN unless they were asked for and are sound.
 struct DataEstimate : Estimate {
@@ -49,14 +51,16 @@ struct DataEstimate : Estimate {
 
 /// An estimator that the user has asked for.
 struct Requested {
-  std::string name;
-  EstimatorForSize for_size;
-  Location where{};
-  std::string label = name;  // in the results
-};
+  /// For the data, or for a part of them with n rows, and m in a second sample.
+  std::function<EstimatorPtr(std::size_t n, std::size_t m)> for_sizes{};
+  std::string label = "estimator";  // in the results
+  const Node* node = nullptr;       // null if it was given as an object
 
-/// For one that outlives the pointer.
-inline EstimatorPtr borrowed(const Estimator& estimator) { return {EstimatorPtr(), &estimator}; }
+  /// For one sample.
+  EstimatorPtr for_size(std::int64_t n) const { return for_sizes(static_cast<std::size_t>(n), 0); }
+  const std::string& name() const { return node ? type_of(*node, Method::kind).text : label; }
+  Location where() const { return node ? node->where : Location{}; }
+};
 
 /// Whether the data are labels or counts that may be spread almost evenly over a stated alphabet.
 /// There nsb errs far less than chao_wang_jost, which may even exceed the alphabet's logarithm;
@@ -71,5 +75,8 @@ std::vector<DataEstimate> from_measurements(DataSample sample,
 std::vector<DataEstimate> from_symbols(const DataSample& sample,
                                        std::span<const Requested> estimators,
                                        const EstimateOptions& options);
+std::vector<DataEstimate> from_comparison(const ComparedData& data,
+                                          std::span<const Requested> estimators,
+                                          const EstimateOptions& options);
 
 }  // namespace entrosim

@@ -73,9 +73,8 @@ void add_details(DataEstimate& own, const ComparedData& data, const Estimator& e
 
 /// The estimate is not clipped, so the limits reach past the estimand's range only to hold it.
 void take_limits(DataEstimate& own, EntropyLimits limits, const Estimand& estimand,
-                 const Comparer& asked) {
-  if (asked.node && type_of(*asked.node, Method::kind).text == limits.estimator)
-    limits.estimator.clear();
+                 const Requested& asked) {
+  if (asked.name() == limits.estimator) limits.estimator.clear();
   own.take(limits);
   if (std::isnan(own.low)) return;
   const Divergence::Kind kind = estimand.divergence().value_or(Divergence{}).kind;
@@ -89,7 +88,7 @@ void take_limits(DataEstimate& own, EntropyLimits limits, const Estimand& estima
 }  // namespace
 
 std::vector<DataEstimate> from_comparison(const ComparedData& all,
-                                          std::span<const Comparer> estimators,
+                                          std::span<const Requested> estimators,
                                           const EstimateOptions& options) {
   if (options.permutations > 0 && !all.given_codes().empty()) {
     throw InputError(fmt::format(
@@ -100,7 +99,7 @@ std::vector<DataEstimate> from_comparison(const ComparedData& all,
   if (options.permutations > 0) PermutationTest::require_testable(all.question);
   std::map<std::string, EntropyLimits> limits;  // by estimand
   std::vector<DataEstimate> found;
-  for (const Comparer& asked : estimators) {
+  for (const Requested& asked : estimators) {
     const EstimatorPtr estimator = asked.for_sizes(all.n(), all.m());
     const ComparedData& data = ignores_rare_ties(*estimator) ? all : all.in_full();
     const ComparedData::Treatment treatment = data.treatment_for(*estimator);
@@ -115,7 +114,7 @@ std::vector<DataEstimate> from_comparison(const ComparedData& all,
       if (!own.known()) own.value = value_of(*estimator, observation);
       add_details(own, data, *estimator, observation, options);
     } catch (const ValueError& error) {
-      throw located(error, asked.node ? asked.node->where : Location{}, options.names);
+      throw located(error, asked.where(), options.names);
     }
     add_cautions(own, options.with_error ? all.in_full() : data, asked, *estimator,
                  observation.sample(), options);

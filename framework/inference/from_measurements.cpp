@@ -182,7 +182,7 @@ std::vector<DataEstimate> from_measurements(DataSample sample,
     if (options.with_error && order && !limits.contains(*order))
       limits.emplace(*order, limits_from_points(in_full(), *order, options));
 
-    options.announce(asked.name);
+    options.announce(asked.name());
     DataEstimate& own = found.emplace_back(prepared(data, *estimator));
     add_cautions_on(options.with_error ? in_full() : data, own, *estimator, options);
     const double bound =
@@ -211,7 +211,7 @@ std::vector<DataEstimate> from_measurements(DataSample sample,
         own.details = bare(estimator)->details(observation.sample());
       }
     } catch (const ValueError& error) {
-      throw located(error, asked.where, options.names);
+      throw located(error, asked.where(), options.names);
     }
     if (own.value > bound) {
       own.add_caution(
@@ -219,7 +219,7 @@ std::vector<DataEstimate> from_measurements(DataSample sample,
           "data's covariance, which no law exceeds.");
     }
     if (!options.with_error) continue;
-    options.announce("the standard error of " + asked.name);
+    options.announce("the standard error of " + asked.name());
     own.se = standard_error(
         *estimator, [&](std::int64_t size) { return bare(asked.for_size(size)); }, observation,
         options.stream("splits"));

@@ -95,16 +95,16 @@ void warn_of_excess(DataEstimate& own, const Counts& counts, double alphabet, do
 
 void require_fit(const Estimator& estimator, const Requested& asked, const Symbols& symbols) {
   if (!estimator.of_counts()) {
-    throw InputError(asked.where,
+    throw InputError(asked.where(),
                      fmt::format("'{}' is for measurements, and these data are labels or counts; "
                                  "use an estimator of counts, such as chao_wang_jost",
-                                 asked.name));
+                                 asked.name()));
   }
   if (symbols.are_shares && estimator.needs().sample_size) {
-    throw InputError(asked.where,
+    throw InputError(asked.where(),
                      fmt::format("'{}' needs the size of the sample, and these are shares, not "
                                  "whole counts; give the counts, or use the estimator plugin",
-                                 asked.name));
+                                 asked.name()));
   }
 }
 
@@ -152,7 +152,7 @@ std::vector<DataEstimate> from_symbols(const DataSample& sample,
   std::vector<DataEstimate> found;
   std::optional<InputError> refusal;  // the first; it stands only if no estimator answers
   for (const Requested& asked : estimators) {
-    options.announce(asked.name);
+    options.announce(asked.name());
     const EstimatorPtr estimator = asked.for_size(std::llround(counts.n));
     require_fit(*estimator, asked, symbols);
     DataEstimate& own = found.emplace_back(common);
@@ -163,7 +163,7 @@ std::vector<DataEstimate> from_symbols(const DataSample& sample,
     try {
       own.take(formula, counts);
     } catch (const ValueError& error) {
-      if (!refusal) refusal.emplace(asked.where, error.what());
+      if (!refusal) refusal.emplace(asked.where(), error.what());
       own.refuse(error.what());
       continue;
     }

@@ -82,7 +82,7 @@ std::vector<QuickEstimate> quick_from_measurements(const Estimator& estimator,
   return found;
 }
 
-std::vector<QuickEstimate> quick_from_symbols(const EstimatorForSize& for_size,
+std::vector<QuickEstimate> quick_from_symbols(const Requested& asked,
                                               std::span<const double> samples, std::size_t n,
                                               const EstimateOptions& options) {
   std::vector<QuickEstimate> found(samples.size() / n);
@@ -98,7 +98,7 @@ std::vector<QuickEstimate> quick_from_symbols(const EstimatorForSize& for_size,
     if (size == 0 || alphabet < seen) continue;
     try {
       EstimatorPtr& estimator = by_size[size];
-      if (!estimator) estimator = for_size(std::llround(size));
+      if (!estimator) estimator = asked.for_size(std::llround(size));
       const Counts counts = Counts::of_symbols(size, occupied, alphabet);
       const CountEstimator& formula = *estimator->of_counts();
       if (!formula.caution(counts).empty()) continue;

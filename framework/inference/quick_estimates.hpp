@@ -20,7 +20,7 @@ std::vector<QuickEstimate> quick_from_measurements(const Estimator& estimator,
                                                    double far = threshold::far);
 
 /// Of counts or labels, for samples with no missing value and no shares.
-std::vector<QuickEstimate> quick_from_symbols(const EstimatorForSize& for_size,
+std::vector<QuickEstimate> quick_from_symbols(const Requested& asked,
                                               std::span<const double> samples, std::size_t n,
                                               const EstimateOptions& options);
 

@@ -31,6 +31,7 @@ struct DataSample {
   std::size_t rows() const {
     return tally ? static_cast<std::size_t>(tally->rows()) : columns[0].size();
   }
+  std::size_t values() const { return rows() * columns.size(); }
 };
 
 /// Splits a table by its groups, and by columns if the options say so. Throws InputError if its

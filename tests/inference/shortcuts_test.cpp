@@ -131,7 +131,7 @@ TEST(Glance, ServesTheComparisonsThatRareTiesDoNotMove) {
   std::vector<double> points = draw(*normal_law(), 2 * n);
   for (std::size_t i = 0; i < n; ++i) points[2 * i + 1] += points[2 * i];
   const auto estimates = [&](bool with_error) {
-    const ComparisonList list(yaml("[gaussian, ksg]"), {});
+    const EstimatorList list(yaml("[gaussian, ksg]"), {});
     return mutual_information(list, DataTable::of(points, 2), {{0}, {1}, {}},
                               {.with_error = with_error});
   };
@@ -147,6 +147,19 @@ TEST(Glance, ServesTheComparisonsThatRareTiesDoNotMove) {
   EXPECT_LT(full[0].low, full[0].value);
   for (double& x : points) x = std::round(10 * x) / 10;
   EXPECT_TRUE(is_spread(estimates(false)[0]));
+}
+
+TEST(EstimatorList, KeepsTheEstimatorsOfEachQuestionApart) {
+  const EstimatorList list(yaml("knn"), {});
+  const std::vector<double> x = draw(*normal_law(), 200);
+  const DataTable table = DataTable::of(x, 1);
+  const double entropy = estimate(list, table, {})[0].value;
+  const Named<Sampler> law{normal_law(), "normal"};
+  EXPECT_EQ(divergence(list, table, law, {})[0].value,
+            divergence(EstimatorList(yaml("knn"), {}), table, law, {})[0].value);
+  EXPECT_EQ(estimate(list, table, {})[0].value, entropy);
+  EXPECT_THROW(estimate(list, table, {.discrete = true}), InputError);
+  EXPECT_THROW(estimate(list, std::vector<DataSample>(), {}), InputError);
 }
 
 TEST(Extent, LeavesOutTheFurthestTenth) {

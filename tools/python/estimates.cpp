@@ -37,9 +37,10 @@ class Estimation {
   Estimation(const std::string& estimator, bool discrete, bool counts, bool each, double alphabet,
              std::vector<double> resolution, std::int64_t seed, std::string units,
              std::int64_t permutations)
-      : estimators_(std::make_shared<Estimators>(estimator.empty()
-                                                     ? Node::list("estimate", {})
-                                                     : parse_yaml_value(estimator, "estimate"))),
+      : estimators_(std::make_shared<EstimatorList>(estimator.empty()
+                                                        ? Node::list("estimate", {})
+                                                        : parse_yaml_value(estimator, "estimate"),
+                                                    option_names())),
         options_{discrete,         counts, each,           alphabet, std::move(resolution), seed,
                  std::move(units), false,  option_names(), {},       permutations} {}
 
@@ -49,11 +50,10 @@ class Estimation {
     const bool brief = is_brief(table.rows() * width,
                                 {std::ssize(table.columns[0].values), options_.each ? 1 : width},
                                 std::ranges::all_of(table.columns, &Column::has_labels));
-    nb::list found =
-        as_answers(done({brief, with_error, view, make_progress},
-                        [table = std::move(table)](auto& lists, auto& options) mutable {
-                          return estimate(lists.of_entropy, std::move(table), options);
-                        }));
+    nb::list found = as_answers(done({brief, with_error, view, make_progress},
+                                     [table = std::move(table)](auto& list, auto& options) mutable {
+                                       return estimate(list, std::move(table), options);
+                                     }));
     last_dimension_ = options_.each ? 1 : width;
     return found;
   }
@@ -64,8 +64,8 @@ class Estimation {
     if (options_.alphabet > 0) sample.alphabet = options_.alphabet;
     const bool brief = is_brief(sample.tally->counts.size(), {}, true);
     return as_answers(done({brief, with_error, view, make_progress},
-                           [samples = std::move(samples)](auto& lists, auto& options) mutable {
-                             return estimate(lists.of_entropy, std::move(samples), options);
+                           [samples = std::move(samples)](auto& list, auto& options) mutable {
+                             return estimate(list, std::move(samples), options);
                            }));
   }
 
@@ -76,8 +76,8 @@ class Estimation {
     const bool brief =
         is_brief(array.size(), {static_cast<std::int64_t>(batch.n), batch.dimension}, false);
     BatchEstimates found =
-        done({brief, with_error, view, make_progress}, [=](auto& lists, auto& options) {
-          return estimate_batch(lists.of_entropy, batch, options, enough_cautions);
+        done({brief, with_error, view, make_progress}, [=](auto& list, auto& options) {
+          return estimate_batch(list, batch, options, enough_cautions);
         });
     return nb::make_tuple(as_answers(found.examples), handed_over(std::move(found.kinds)),
                           handed_over(std::move(found.values)));
@@ -92,8 +92,8 @@ class Estimation {
       (c + y + given < width ? blocks.x : c + given < width ? blocks.y : blocks.given).push_back(c);
     const bool brief = is_brief_comparison(table.columns);
     return as_answers(done({brief, with_error, view, make_progress},
-                           [table = std::move(table), blocks](auto& lists, auto& options) {
-                             return mutual_information(lists.of_comparison, table, blocks, options);
+                           [table = std::move(table), blocks](auto& list, auto& options) {
+                             return mutual_information(list, table, blocks, options);
                            }));
   }
 
@@ -102,8 +102,8 @@ class Estimation {
     const bool brief =
         !options_.counts && is_brief_comparison(std::span(both.table.columns).subspan(1));
     return as_answers(done({brief, with_error, nb::none(), make_progress},
-                           [both = std::move(both)](auto& lists, auto& options) mutable {
-                             return divergence(lists.of_comparison, std::move(both), options);
+                           [both = std::move(both)](auto& list, auto& options) mutable {
+                             return divergence(list, std::move(both), options);
                            }));
   }
 
@@ -112,21 +112,13 @@ class Estimation {
     DataTable table = table_from(view);
     const bool brief = table.columns.size() <= few_dimensions && is_brief_comparison(table.columns);
     return as_answers(done({brief, with_error, view, make_progress},
-                           [table = std::move(table), law](auto& lists, auto& options) {
-                             return divergence(lists.of_comparison, table,
+                           [table = std::move(table), law](auto& list, auto& options) {
+                             return divergence(list, table,
                                                read_sampler(parse_yaml_value(law, "q")), options);
                            }));
   }
 
  private:
-  struct Estimators {
-    explicit Estimators(const Node& given)
-        : of_entropy(given, option_names()), of_comparison(given, option_names()) {}
-
-    EstimatorList of_entropy;
-    ComparisonList of_comparison;
-  };
-
   struct Job {
     bool is_brief;  // without its errors
     bool with_error;
@@ -143,8 +135,7 @@ class Estimation {
         (is_small && (d <= few_dimensions || d == last_dimension_)))
       return true;
     try {
-      const EstimatorPtr estimator =
-          estimators_->of_entropy.for_data(false, d)[0].for_size(shape.n);
+      const EstimatorPtr estimator = estimators_->for_entropy(false, d)[0].for_size(shape.n);
       const Needs needs = estimator->needs();
       return estimator->of_counts() || (d == 1 ? needs.density : is_small && needs.neighbours > 0);
     } catch (const InputError&) {
@@ -161,8 +152,8 @@ class Estimation {
 
   /// The result of `work`. Unless it is brief it runs in the background.
   template <class Work>
-  std::invoke_result_t<Work&, const Estimators&, const EstimateOptions&> done(const Job& job,
-                                                                              Work work) const {
+  std::invoke_result_t<Work&, const EstimatorList&, const EstimateOptions&> done(const Job& job,
+                                                                                 Work work) const {
     if (job.is_brief && !job.with_error) {
       decltype(work(*estimators_, options_)) found;
       without_gil([&] { found = work(*estimators_, options_); });
@@ -184,7 +175,7 @@ class Estimation {
     }
   }
 
-  std::shared_ptr<const Estimators> estimators_;
+  std::shared_ptr<const EstimatorList> estimators_;
   EstimateOptions options_;
   mutable std::size_t last_dimension_ = 0;  // for which any constant is known by now
 };
