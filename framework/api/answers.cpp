@@ -6,7 +6,6 @@
 #include <mutex>
 
 #include "core/interruption.hpp"
-#include "distributions/marginals.hpp"
 #include "engine/threads.hpp"
 
 namespace entrosim {

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "api/answers.hpp"
-#include "distributions/marginals.hpp"
 #include "estimators/divergences/against_known.hpp"
 #include "random/shuffle.hpp"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 namespace entrosim {
 
 /// The base of every interface. Its objects are not copied, so none is ever sliced.
@@ -10,5 +12,11 @@ class Polymorphic {
   Polymorphic& operator=(const Polymorphic&) = delete;
   virtual ~Polymorphic() = default;
 };
+
+/// The same object, for a callee that keeps it no longer than the caller does.
+template <class Object>
+std::shared_ptr<const Object> borrowed(const Object& object) {
+  return {std::shared_ptr<const Object>(), &object};
+}
 
 }  // namespace entrosim

@@ -26,10 +26,4 @@ AxisBlocks blocks_within(const AxisBlocks& blocks, std::size_t first, std::size_
 /// The axis on which the box cuts into the support, if there is no second such; 0 if there is none.
 std::optional<std::size_t> only_cut_axis(BoxView box, BoxView support);
 
-/// The same law, for a callee that keeps it no longer than the caller does.
-template <class Law>
-std::shared_ptr<const Law> borrowed(const Law& law) {
-  return {std::shared_ptr<const Law>(), &law};
-}
-
 }  // namespace entrosim

@@ -219,11 +219,6 @@ Named<Estimator> EstimatorReader::with_bins(Named<Estimator> named, const Node* 
           std::move(named.identity) + " on " + bins.identity};
 }
 
-std::vector<Named<Estimator>> read_estimators(const Node& list, const SampleSource& source) {
-  EstimatorReader read(source);
-  return mapped(list.items(), std::ref(read));
-}
-
 void require_suited(const Estimator& estimator, const std::string& name, bool discrete,
                     const std::string& remedy) {
   if (discrete && estimator.needs().density) {

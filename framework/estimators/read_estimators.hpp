@@ -44,9 +44,6 @@ class EstimatorReader {
   std::map<std::string, BinningPtr> bins_;
 };
 
-/// Each of a list, in that way.
-std::vector<Named<Estimator>> read_estimators(const Node& list, const SampleSource& source);
-
 /// Throws ValueError if the estimator is not for this kind of points. `remedy` is any other way out
 /// for one that lacks bins.
 void require_suited(const Estimator& estimator, const std::string& name, bool discrete,

@@ -52,7 +52,7 @@ class EveryEstimator : public testing::TestWithParam<std::string> {
   /// One of counts gets bins that move with the sample.
   EstimatorPtr make(std::int64_t n, std::size_t d) const {
     const Node bins = yaml("{bins: sturges}");
-    return read_estimators(yaml(example_of(about)), {{n, d}, false, nullptr, &bins})[0].object;
+    return EstimatorReader({{n, d}, false, nullptr, &bins})(yaml(example_of(about))).object;
   }
 
   double on(const std::vector<double>& points, std::size_t d) const {

@@ -14,8 +14,7 @@ double from_points(const std::string& estimator, const std::vector<double>& poin
   Observation observation;
   observation.assign({points, d});
   const EstimatorPtr own =
-      read_estimators(yaml(estimator), {{std::ssize(points) / std::int64_t(d), d}, false})[0]
-          .object;
+      EstimatorReader({{std::ssize(points) / std::int64_t(d), d}, false})(yaml(estimator)).object;
   return own->apply(observation);
 }
 
@@ -121,7 +120,7 @@ TEST_P(ErrorsOnALaw, CoverTheEstimatorsMean) {
   const DistributionPtr law = law_of(law_text);
   const Node settings = yaml(name);
   const auto for_size = [&](std::int64_t n) {
-    return read_estimators(settings, {{n, law->dimension()}, law->atoms() != nullptr})[0].object;
+    return EstimatorReader({{n, law->dimension()}, law->atoms() != nullptr})(settings).object;
   };
   const EstimatorPtr estimator = for_size(200);
   Observation observation;

@@ -56,7 +56,7 @@ TEST(SortedBatch, GivesEachSampleItsOwnEstimate) {
   for (const auto& [name, method] : Registry<Method>::all()) {
     Named<Estimator> estimator;
     if (!refusal([&] {
-           estimator = read_estimators(yaml(example_of(method.about)), {{n, 1}, false})[0];
+           estimator = EstimatorReader({{n, 1}, false})(yaml(example_of(method.about)));
          }).empty())
       continue;
     bool took = false;
