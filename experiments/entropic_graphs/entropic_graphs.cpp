@@ -116,7 +116,8 @@ struct Graphs : CommonSettings {
     if (!out.keeps_figure_data()) return;
     constexpr std::int64_t drawn_points = 150, most_drawn_cells = 4;
     Observation small;
-    PointDraws(*this, law, drawn_points, torus).draw(0, small);
+    const PointDraws draws(*this, law, drawn_points, torus);
+    PointDraws::Reader(draws).draw(0, small);
     out.put_figure_data(
         edge_figure(small.sample(), graph, std::min(cells_an_axis(sizes[0]), most_drawn_cells)));
   }

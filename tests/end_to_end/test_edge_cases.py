@@ -179,6 +179,13 @@ def test_the_approximations_rate_is_judged_only_if_its_cells_grow():
     assert verdict("ceil(n^(1/7))") in ("holds", "inconclusive")
 
 
+def test_a_replay_refuses_a_setting_that_is_not_swept():
+    study("{experiment: accuracy, distribution: normal, n: 9, estimators: knn, realizations: 2}")
+    assert "'distribution.sd' is not swept" in refusal(
+        "replay", "study.h5", "--at", "distribution.sd=2"
+    )
+
+
 def test_a_replay_of_steins_test_gives_the_samples_that_it_judged():
     found = study(
         "{experiment: stein, p0: [1, 1], p1: [1, 3], n: 21, level: 0.3, realizations: 30}"
