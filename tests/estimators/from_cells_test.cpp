@@ -108,6 +108,23 @@ TEST(CountDivergence, MatchesTheReference) {
   EXPECT_NEAR(CountDivergence({.order = 1 + 1e-11}).estimate(p, q), 0.702505250486, 1e-10);
 }
 
+TEST(CountDivergence, CountsSortedSamplesAsAnyOthers) {
+  const auto bins = std::make_shared<Binning>(std::vector{AxisBins{.edges = {0, 1, 3, 4, 9}}});
+  const CountDivergence estimator({}, 0.5, {bins});
+  Sample p, q, sorted_p, sorted_q;
+  const auto fill = [](Sample& plain, Sample& sorted, std::size_t n, double top) {
+    const std::span<double> x = plain.reset(n, 1);
+    for (std::size_t i = 0; i < n; ++i)  // with values on each edge
+      x[i] = std::round(2 * top * as_real(i) / as_real(n)) / 2;
+    std::ranges::copy(x, sorted.reset_sorted(n, Stream("order"), 0).begin());
+  };
+  fill(p, sorted_p, 300, 9);
+  fill(q, sorted_q, 500, 3.5);
+  EXPECT_EQ(estimator.estimate(sorted_p, sorted_q), estimator.estimate(p, q));
+  fill(q, sorted_q, 500, 10);
+  EXPECT_THROW(estimator.estimate(sorted_p, sorted_q), ValueError);
+}
+
 TEST(CountDivergence, OfSamplesApartIsAsLargeAsItCanBe) {
   Sample p, q;
   spell_out({3, 4}, p);

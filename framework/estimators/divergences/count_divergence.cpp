@@ -97,6 +97,28 @@ auto paired(std::span<const std::uint32_t> p, const std::uint32_t* q) {
          std::views::transform([=](std::size_t j) { return CellCounts{p[j], q[j]}; });
 }
 
+/// Counts two ascending samples by bisection. Returns false, having done nothing, unless the bins
+/// cover them and are few enough for that to pay.
+bool count_ascending(std::span<const double> edges, Point p, Point q,
+                     std::vector<CellCounts>& cells) {
+  constexpr std::size_t least_points_an_edge = 64;
+  for (const Point x : {p, q}) {
+    if (edges.empty() || x.size() < least_points_an_edge * edges.size() ||
+        x.front() < edges.front() || x.back() > edges.back())
+      return false;
+  }
+  const auto take_below = [](Point& x, double edge) {
+    const std::ptrdiff_t below = std::ranges::lower_bound(x, edge) - x.begin();
+    x = x.subspan(static_cast<std::size_t>(below));
+    return below;
+  };
+  cells.clear();
+  for (const double edge : edges.subspan(1, edges.size() - 2))
+    cells.push_back({take_below(p, edge), take_below(q, edge)});
+  cells.push_back({std::ssize(p), std::ssize(q)});
+  return true;
+}
+
 double logarithm(double x) { return std::log(x); }
 /// For a ratio of the samples' sizes, which recurs.
 double log_of_ratio(double x) {
@@ -254,8 +276,12 @@ bool CountDivergence::apply_to_each(const SampleGroup& p, const SampleGroup& q,
 
 double CountDivergence::estimate(Sample& p, Sample& q) const {
   const SampleGroup first{p.points_in_any_order()}, second{q.points_in_any_order()};
-  if (double value = missing; apply_to_each(first, second, {&value, 1})) return value;
   thread_local Tables tables;
+  if (p.is_born_sorted() && q.is_born_sorted() && !bins_.empty() && bins_[0] &&
+      count_ascending(bins_[0]->axis(0).edges, first.points.coordinates, second.points.coordinates,
+                      tables.cells))
+    return of_cells(tables.cells, p.n(), q.n(), as_real(tables.cells.size()));
+  if (double value = missing; apply_to_each(first, second, {&value, 1})) return value;
   const PointSet pooled = tables.pool(first.points, second.points);
   if (may_tabulate(bins_, tables.axes, pooled.size())) {  // bins that follow the pooled sample
     tables.cut(bins_, {pooled}, tables.of_p);
