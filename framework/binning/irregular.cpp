@@ -65,10 +65,12 @@ class BestPartitions {
     }
     take_logs(log_widths_);
     const Tabulated<x_log_x> k_log_k;
-    for (std::size_t from = 0, pair = 0; from < size_; ++from) {
-      for (std::size_t to = from + 1; to < size_; ++to) {
-        const std::int64_t k = cuts[to].below - cuts[from].below;
-        gains_[from * stride_ + to] = k_log_k(k) - as_real(k) * log_widths_[pair++];
+    const double* log_width = log_widths_.data();
+    for (std::size_t from = 0; from < size_; ++from) {
+      double* gain = &gains_[from * stride_ + from];
+      for (const Cut& to : cuts.subspan(from + 1)) {
+        const std::int64_t k = to.below - cuts[from].below;
+        *++gain = k_log_k(k) - as_real(k) * *log_width++;
       }
     }
   }

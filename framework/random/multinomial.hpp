@@ -132,7 +132,8 @@ class Multinomial::Sampler {
   std::vector<std::size_t> pool_starts_;    // the batch's pooled points are numbered in turn
   std::vector<std::uint32_t> pooled_bins_;  // the bins of one run of those
   std::size_t drawn_run_ = 0;
-  std::vector<std::uint32_t> hits_;  // by bin; zeros between calls, unless they are `equal_counts`
+  std::vector<std::uint32_t> hits_;  // by bin: counts, or in a sparse law the numbers of entries
+  std::uint32_t entries_ = 0;        // that a sparse law has listed
   std::vector<Occupied> occupied_;
 };
 

@@ -147,25 +147,33 @@ Occupied* Multinomial::Sampler::list_pool(std::size_t index, Occupied* list) {
     equal_counts(first_ + static_cast<std::int64_t>(index));
     return list_all(hits_, list);
   }
-  const std::size_t points = pool_starts_[index + 1] - pool_starts_[index];
+  // Where repeats are rare, a branch is foreseen. A bin then keeps the number of its latest entry,
+  // counted over all lists, so that nothing need be cleared.
+  if (16 * law_->n_ < bins) {
+    if (entries_ > INT32_MAX) std::ranges::fill(hits_, entries_ = 0);
+    const std::uint32_t before = entries_;
+    visit_pool(index, [&](std::uint32_t bin) {
+      if (hits[bin] > before) {
+        ++list[hits[bin] - before - 1].count;
+      } else {
+        *end++ = {bin, 1};
+        hits[bin] = before + static_cast<std::uint32_t>(end - list);
+      }
+    });
+    entries_ += static_cast<std::uint32_t>(end - list);
+    return end;
+  }
   // With a point for each bin, a pass over the bins is quicker.
-  if (points >= bins) {
+  if (pool_starts_[index + 1] - pool_starts_[index] >= bins) {
     visit_pool(index, [hits](std::uint32_t bin) { ++hits[bin]; });
     end = list_all(hits_, list);
     std::ranges::fill(hits_, 0);
     return end;
   }
-  // Where repeats are rare a branch is foreseen, and no point then waits for the one before.
-  if (16 * points < bins) {
-    visit_pool(index, [&](std::uint32_t bin) {
-      if (hits[bin]++ == 0) end++->bin = bin;
-    });
-  } else {
-    visit_pool(index, [&](std::uint32_t bin) {
-      end->bin = bin;
-      end += hits[bin]++ == 0 ? 1 : 0;
-    });
-  }
+  visit_pool(index, [&](std::uint32_t bin) {
+    end->bin = bin;
+    end += hits[bin]++ == 0 ? 1 : 0;
+  });
   for (Occupied& entry : std::span(list, end)) entry.count = std::exchange(hits[entry.bin], 0);
   return end;
 }

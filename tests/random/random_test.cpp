@@ -348,6 +348,8 @@ TEST(Multinomial, MarginalsFitByEveryMethod) {
       {4'000'000, {0.25, 0.75}},
       {1'000'000'000, {1e-9, 0.001, 0.999 - 1e-9}},
       {1'000'000'000'000, halving},
+      {18, many},
+      {18, std::vector(300, 1.0 / 300)},
       {40, many},
       {40, std::vector(300, 1.0 / 300)},
       {400, std::vector(300, 1.0 / 300)},
