@@ -7,6 +7,7 @@
 #include <cmath>
 #include <utility>
 
+#include "binning/search_kernels.hpp"
 #include "core/error.hpp"
 #include "core/numbers.hpp"
 #include "core/text.hpp"
@@ -35,8 +36,9 @@ void AxisGrid::assign(std::span<const double> edges, bool has_widths) {
     scale.slack = std::max(scale.slack, std::abs(scale(edge) - as_real(j++)));
   scale_ = scale;
   if (!has_widths || scale_.is_even()) return set_even_width(has_widths);
-  log_widths_.clear();
-  for (std::size_t j = 0; j < bins(); ++j) log_widths_.push_back(std::log(edges[j + 1] - edges[j]));
+  log_widths_.resize(bins());
+  std::ranges::transform(edges.subspan(1), edges, log_widths_.begin(), std::minus());
+  take_logs(log_widths_);
   mean_log_width_ = sum_of(log_widths_) / as_real(bins());
 }
 
@@ -107,14 +109,16 @@ std::size_t AxisGrid::count_sorted(std::span<const double> sorted, Occupied* fou
   }
   std::size_t seen = 0;
   // At first, each count is of the values up to the end of its bin.
-  if (search_steps < n) {  // a step takes as long as locating a value
-    const std::span<const double> edges = this->edges();
-    for (std::size_t j = 0, before = 0; j < bins(); ++j) {
-      const auto is_below = [&](std::size_t i) { return sorted[i] < edges[j + 1]; };
-      const std::size_t end = j + 1 < bins() ? count_leading(n, is_below) : n;
+  // A step takes as long as locating a value by the scale.
+  if (search_steps < n * (scale_.slack < most_slack ? 1 : std::bit_width(bins()))) {
+    std::size_t before = 0;
+    const auto end_bin = [&](std::size_t j, std::size_t end) {
       found[seen] = {static_cast<std::uint32_t>(j), static_cast<std::int64_t>(end)};
       seen += std::exchange(before, end) < end ? 1 : 0;
-    }
+    };
+    const auto is_below = [&](std::size_t i, double edge) { return sorted[i] < edge; };
+    count_leading_for_each(edges().subspan(1, bins() - 1), n, is_below, end_bin);
+    end_bin(bins() - 1, n);
   } else {
     std::int32_t latest = -1;
     std::int64_t end = 0;

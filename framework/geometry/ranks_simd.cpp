@@ -58,9 +58,11 @@ namespace entrosim {
 
 void doubled_ranks(std::span<const double> values, std::span<std::uint32_t> ranks) {
   if (values.empty() || ENTROSIM_DISPATCH(rank_by_pairs)(values, ranks)) return;
-  const std::vector<std::uint32_t> order = ascending_order(values);
+  std::vector<double> sorted(values.size());
+  std::vector<std::uint32_t> order(values.size());
+  sort_with_order(values, sorted, order);
   for (std::size_t first = 0, end = 1; first < order.size(); first = end++) {
-    while (end < order.size() && values[order[end]] == values[order[first]]) ++end;
+    while (end < order.size() && sorted[end] == sorted[first]) ++end;
     for (std::size_t i = first; i < end; ++i)
       ranks[order[i]] = static_cast<std::uint32_t>(first + 1 + end);
   }

@@ -59,12 +59,13 @@ PointSet GaussianCopula::fitted(const PointSet& points, std::span<double> room) 
   const std::size_t n = points.size();
   const std::size_t d = axes().size();
   const std::span<const double> table = normal_score_table(n);
-  thread_local std::vector<std::uint32_t> ranks;
-  ranks.resize(n * d);
+  thread_local std::vector<std::uint32_t> kept;
+  kept.resize(n * d);
+  const std::span ranks(kept);
   for (std::size_t c = 0; c < d; ++c) {
     check_interruption();
     gather(&points.coordinates[axes()[c]], points.dimension, room.first(n));
-    doubled_ranks(room.first(n), std::span(ranks).subspan(c * n, n));
+    doubled_ranks(room.first(n), ranks.subspan(c * n, n));
   }
   for (std::size_t i = 0; i < n; ++i) {
     for (std::size_t c = 0; c < d; ++c) {
