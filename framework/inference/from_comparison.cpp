@@ -87,43 +87,43 @@ void take_limits(DataEstimate& own, EntropyLimits limits, const Estimand& estima
 
 }  // namespace
 
-std::vector<DataEstimate> from_comparison(const ComparedData& all,
+std::vector<DataEstimate> from_comparison(const ComparedData& data,
                                           std::span<const Requested> estimators,
                                           const EstimateOptions& options) {
-  if (options.permutations > 0 && !all.given_codes().empty()) {
+  if (options.permutations > 0 && !data.given_codes().empty()) {
     throw InputError(fmt::format(
         "permutations can condition only on labels; give {} to make each whole number a stratum, "
         "or leave out the test",
-        naming(options.names, "discrete", all.given_codes())));
+        naming(options.names, "discrete", data.given_codes())));
   }
-  if (options.permutations > 0) PermutationTest::require_testable(all.question);
+  if (options.permutations > 0) PermutationTest::require_testable(data.question);
   std::map<std::string, EntropyLimits> limits;  // by estimand
   std::vector<DataEstimate> found;
   for (const Requested& asked : estimators) {
-    const EstimatorPtr estimator = asked.for_sizes(all.n(), all.m());
-    const ComparedData& data = ignores_rare_ties(*estimator) ? all : all.in_full();
-    const ComparedData::Treatment treatment = data.treatment_for(*estimator);
-    data.require_fit(treatment);
+    const EstimatorPtr estimator = asked.for_sizes(data.n(), data.m());
+    const ComparedData& examined = ignores_rare_ties(*estimator) ? data : data.in_full();
+    const ComparedData::Treatment treatment = examined.treatment_for(*estimator);
+    examined.require_fit(treatment);
     options.announce(asked.label);
-    DataEstimate& own = found.emplace_back(introduced(data, *estimator, treatment));
+    DataEstimate& own = found.emplace_back(introduced(examined, *estimator, treatment));
     Observation observation;
     try {
-      own.value = value_from_counts(*estimator, data);
+      own.value = value_from_counts(*estimator, examined);
       if (!own.known() || options.with_error || options.permutations > 0)
-        data.load(observation, treatment);
+        examined.load(observation, treatment);
       if (!own.known()) own.value = value_of(*estimator, observation);
-      add_details(own, data, *estimator, observation, options);
+      add_details(own, examined, *estimator, observation, options);
     } catch (const ValueError& error) {
       throw located(error, asked.where(), options.names);
     }
-    add_cautions(own, options.with_error ? all.in_full() : data, asked, *estimator,
+    add_cautions(own, options.with_error ? data.in_full() : examined, asked, *estimator,
                  observation.sample(), options);
     if (!options.with_error || std::isinf(own.value)) continue;
     options.announce("the errors of " + asked.label);
-    own.se = standard_error(data, asked, observation, options);
+    own.se = standard_error(examined, asked, observation, options);
     const EstimandPtr estimand = estimator->estimand();
     if (!limits.contains(own.target))
-      limits.emplace(own.target, limits_for(*estimand, all.in_full(), options));
+      limits.emplace(own.target, limits_for(*estimand, data.in_full(), options));
     take_limits(own, limits.at(own.target), *estimand, asked);
   }
   return found;
