@@ -92,8 +92,11 @@ ComparedData::ComparedData(ComparedSample comparison, const EstimateOptions& opt
   const EstimateOptions& own = for_numbers_ ? *for_numbers_ : options;
   if (may_glance) numbers_ = Measurements::at_a_glance(measured, own);
   is_glanced_ = numbers_.has_value();
-  if (!is_glanced_)
-    numbers_.emplace(std::move(measured), own, std::span<double>(), Measurements::Rows::as_given);
+  if (is_glanced_) return;
+  numbers_.emplace(std::move(measured), own, std::span<double>(), Measurements::Rows::as_given);
+  if (!has_two_samples()) return;
+  numbers_->look_at_part(0, n(), "first");
+  numbers_->look_at_part(n(), m(), "second");
 }
 
 const ComparedData& ComparedData::in_full() const {
@@ -232,7 +235,8 @@ ComparedData::Treatment ComparedData::treatment_for(const Estimator& estimator) 
     treatment.assumes_density = treatment.assumes_density || (bins && bins->depends_on_sample());
     treatment.room.push_back(room_to_spread(bins ? bins->axis(0) : AxisBins{}));
   }
-  if (!treatment.assumes_density) treatment.step = Measurements::Step::stated;
+  if (!treatment.assumes_density || uses_covariance(estimator))
+    treatment.step = Measurements::Step::stated;
   return treatment;
 }
 

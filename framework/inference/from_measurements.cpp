@@ -22,8 +22,10 @@ bool assumes_density(const Estimator& estimator) {
          (estimator.binning() && estimator.binning()->depends_on_sample());
 }
 
+/// Ties do a covariance no harm, and spreading would only add to it.
 Step step_for(const Estimator& estimator) {
-  return assumes_density(estimator) ? Step::stated_or_shown : Step::stated;
+  return assumes_density(estimator) && !uses_covariance(estimator) ? Step::stated_or_shown
+                                                                   : Step::stated;
 }
 
 /// Empty for an estimator without bins.

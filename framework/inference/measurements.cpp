@@ -75,6 +75,27 @@ Measurements::Measurements(DataSample sample, const EstimateOptions& options,
   unless_found(Cause::other, [&] { return on_repeated_rows(levels); });
 }
 
+void Measurements::look_at_part(std::size_t first, std::size_t count, const std::string& name) {
+  // With so many, twice as many gaps are one step, so a wider least gap is not by chance.
+  constexpr std::size_t fewest_repeats = 10;
+  std::vector<Levels> levels;
+  std::string fault;
+  for (std::size_t c = 0; c < dimension(); ++c) {
+    if (!roundings_[c].shown()) continue;
+    const Levels& own = levels.emplace_back(Values::borrowed({columns_[c].begin() + first, count}));
+    const ColumnRounding part(own);
+    if (part.repeats().size() >= fewest_repeats && !part.atom() &&
+        part.of_single().width > 1.5 * roundings_[c].of_single().width)
+      roundings_[c].replace_rows(first, part);
+    if (fault.empty() && stated(c) == 0) fault = on_copies(sample_.names[c], own, options_->names);
+  }
+  if (fault.empty() && dimension() > 1 && levels.size() == dimension())
+    fault = on_repeated_rows(levels);
+  if (fault.empty() || !fault_.empty()) return;
+  fault_ = fmt::format("in the {} sample, {}", name, fault);
+  cause_ = Cause::other;
+}
+
 double Measurements::stated(std::size_t column) const {
   const std::vector<double>& resolution = options_->resolution;
   return resolution.empty() ? 0 : resolution[column % resolution.size()];

@@ -22,6 +22,10 @@ class Measurements {
   static std::optional<Measurements> at_a_glance(const DataSample& sample,
                                                  const EstimateOptions& options);
 
+  /// For rows as given, of which so many from the `first` are a sample of their own. The others may
+  /// hide that those are copies, or are rounded more coarsely.
+  void look_at_part(std::size_t first, std::size_t count, const std::string& name);
+
   const DataSample& sample() const { return sample_; }
   std::size_t dimension() const { return sample_.columns.size(); }
   const Extent& extent(std::size_t column) const { return extents_[column]; }

@@ -156,4 +156,11 @@ ColumnRounding::ColumnRounding(const Levels& levels) {
   }
 }
 
+void ColumnRounding::replace_rows(std::size_t first, const ColumnRounding& part) {
+  repeats_.push_back({0, 1, part.of_single_, false});
+  const auto of_single = static_cast<std::uint32_t>(repeats_.size());
+  repeats_.insert(repeats_.end(), part.repeats_.begin(), part.repeats_.end());
+  for (const std::uint32_t repeat : part.of_row_) of_row_[first++] = of_single + repeat;
+}
+
 }  // namespace entrosim

@@ -32,6 +32,9 @@ class ColumnRounding {
   ColumnRounding() = default;
   explicit ColumnRounding(const Levels& levels);
 
+  /// Gives the rows from `first` on the catchments that they show by themselves.
+  void replace_rows(std::size_t first, const ColumnRounding& part);
+
   /// Whether any value repeats. The others are for a column in which one does.
   bool shown() const { return !of_row_.empty(); }
   Catchment at(std::size_t row) const {

@@ -89,18 +89,6 @@ bool has_uneven_steps(const Levels& levels) {
   return lacking > 0;
 }
 
-std::string on_copies(const std::string& name, const Levels& levels, const OptionNames& names) {
-  if (!has_counts_of_copies(levels) && !has_uneven_steps(levels)) return "";
-  // Spreading over a fifth of the spread adds about 0.005 to the entropy of a normal law.
-  return fmt::format(
-      "the {} rows have only {} distinct values in the column '{}', which no even rounding "
-      "explains; if they are repeated rows, keep one for each independent observation, and if the "
-      "values were converted or computed from rounded ones, give {}",
-      grouped_text(as_real(levels.rows)), grouped_text(as_real(levels.size())), name,
-      names.with("resolution", number_text(*plain_number<double>(
-                                   fmt::format("{:.1g}", levels.extent.spread / 5)))));
-}
-
 /// Noise that was added to rounded values leaves gaps of two sizes: within clumps, and over a
 /// hundred times as wide between them. Outliers do so too, but beside one clump that holds most
 /// rows.
@@ -144,6 +132,18 @@ std::string on_clumps(const std::string& name, const Levels& levels, double reso
 }
 
 }  // namespace
+
+std::string on_copies(const std::string& name, const Levels& levels, const OptionNames& names) {
+  if (!has_counts_of_copies(levels) && !has_uneven_steps(levels)) return "";
+  // Spreading over a fifth of the spread adds about 0.005 to the entropy of a normal law.
+  return fmt::format(
+      "the {} rows have only {} distinct values in the column '{}', which no even rounding "
+      "explains; if they are repeated rows, keep one for each independent observation, and if the "
+      "values were converted or computed from rounded ones, give {}",
+      grouped_text(as_real(levels.rows)), grouped_text(as_real(levels.size())), name,
+      names.with("resolution", number_text(*plain_number<double>(
+                                   fmt::format("{:.1g}", levels.extent.spread / 5)))));
+}
 
 std::string on_ties(const std::string& name, const Levels& levels, double resolution,
                     const OptionNames& names) {

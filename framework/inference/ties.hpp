@@ -15,4 +15,7 @@ std::string on_ties(const std::string& name, const Levels& levels, double resolu
 /// Rows of several columns that are equal far more often than rounding makes them.
 std::string on_repeated_rows(std::span<const Levels> columns);
 
+/// Of `on_ties`, only the repeats that no even rounding explains.
+std::string on_copies(const std::string& name, const Levels& levels, const OptionNames& names);
+
 }  // namespace entrosim

@@ -137,3 +137,17 @@ def test_a_label_with_a_comma_is_quoted():
     file = table(x=x, site=["Leeds", "Troy, NY"] * 100)
     assert "double quotes" in refusal("estimate", file, "--between", "site=Leeds,Troy, NY")
     assert value(file, "--between", 'site=Leeds,"Troy, NY"') == plain
+
+
+def test_copies_in_one_sample_are_refused_though_the_other_has_none():
+    p, q = np.random.default_rng(3).normal(size=(2, 1000))
+    copies, plain = table("p.csv", x=np.tile(p[:500], 2)), table("q.csv", x=q)
+    assert "first sample, the 1,000 rows" in refusal("estimate", copies, "--against", plain)
+    assert "second sample, the 1,000 rows" in refusal("estimate", plain, "--against", copies)
+
+
+def test_fine_rounding_of_one_sample_alone_is_undone():
+    """The pooled rows alone show no step, which gives -0.07. False alarms: 1e-5."""
+    p, q = np.random.default_rng(4).normal(size=(2, 100_000))
+    samples = [table("p.csv", x=p.round(4)), "--against", table("q.csv", x=q)]
+    assert abs(value(*samples, "--no-errors")) < 0.012

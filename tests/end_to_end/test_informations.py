@@ -210,3 +210,12 @@ def test_advice_on_strata_names_only_what_is_given():
     options += ["-e", "ksg", "--permutations", 9]
     assert "--discrete=z " in refusal("estimate", *options)
     assert 0 < value(*options, "--discrete=z", quantity="p_value") <= 1
+
+
+def test_a_fitted_normal_law_takes_repeated_values_as_they_are():
+    x, y = normal_pair(0.6).round(1)
+    x[:8] = -999
+    data = [table(x=x, y=y), "--no-errors", "-e", "{type: gaussian, corrected: false}"]
+    assert value(*data) == pytest.approx(stats.multivariate_normal(cov=np.cov(x, y)).entropy())
+    information = -math.log1p(-(np.corrcoef(x, y)[0, 1] ** 2)) / 2
+    assert value(*data, "--x", "x", "--y", "y") == pytest.approx(information)

@@ -131,7 +131,7 @@ TEST(Glance, ServesTheComparisonsThatRareTiesDoNotMove) {
   std::vector<double> points = draw(*normal_law(), 2 * n);
   for (std::size_t i = 0; i < n; ++i) points[2 * i + 1] += points[2 * i];
   const auto estimates = [&](bool with_error) {
-    const EstimatorList list(yaml("[gaussian, ksg]"), {});
+    const EstimatorList list(yaml("[gaussian, ksg, {type: plugin, partition: {bins: 8}}]"), {});
     return mutual_information(list, DataTable::of(points, 2), {{0}, {1}, {}},
                               {.with_error = with_error});
   };
@@ -140,13 +140,14 @@ TEST(Glance, ServesTheComparisonsThatRareTiesDoNotMove) {
   };
   points[2] = points[0];
   const std::vector<DataEstimate> quick = estimates(false), full = estimates(true);
-  EXPECT_FALSE(is_spread(quick[0]));
+  EXPECT_FALSE(is_spread(quick[2]));
+  EXPECT_EQ(quick[2].value, full[2].value);
   EXPECT_TRUE(is_spread(quick[1]));
   EXPECT_EQ(quick[0].value, full[0].value);
   EXPECT_NEAR(full[0].value, std::numbers::ln2 / 2, z_limit * std::sqrt(0.5 / n));
   EXPECT_LT(full[0].low, full[0].value);
   for (double& x : points) x = std::round(10 * x) / 10;
-  EXPECT_TRUE(is_spread(estimates(false)[0]));
+  EXPECT_TRUE(is_spread(estimates(false)[2]));
 }
 
 TEST(EstimatorList, KeepsTheEstimatorsOfEachQuestionApart) {
